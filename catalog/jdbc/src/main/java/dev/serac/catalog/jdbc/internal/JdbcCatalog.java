@@ -1,0 +1,319 @@
+package dev.serac.catalog.jdbc.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.core.internal.catalog.TableName;
+import dev.serac.core.internal.storage.Cleanup;
+import dev.serac.core.internal.storage.Location;
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.core.internal.storage.TableLocations;
+import dev.serac.error.AlreadyExistsException;
+import dev.serac.error.CommitConflictException;
+import dev.serac.error.CommitUnknownException;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.NotFoundException;
+import dev.serac.error.SeracException;
+import dev.serac.format.internal.avro.Compression;
+import dev.serac.format.internal.metadata.Commit;
+import dev.serac.format.internal.metadata.MetadataReader;
+import dev.serac.format.internal.metadata.MetadataWriter;
+import dev.serac.format.internal.metadata.StaleCommitException;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.format.internal.metadata.ViewMetadata;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One catalog of a {@link CatalogDatabase}. A commit writes a new metadata file, and then swaps the pointer to it. */
+public final class JdbcCatalog implements Catalog {
+    private static final int CACHED_TABLES = 32;
+
+    private final String name;
+    private final CatalogDatabase database;
+    private final String warehouse;
+    private final Storage storage;
+    private final Environment environment;
+    private final NamespaceRows namespaces;
+    private final PointerRows tables;
+    private final PointerRows views;
+    /** Metadata files never change, so the last one read of a table serves while the pointer stays. */
+    private final Map<TableName, TableMetadata> lastRead = new ConcurrentHashMap<>();
+
+    public JdbcCatalog(
+            String name, CatalogDatabase database, String warehouse, Storage storage, Environment environment) {
+        this.name = name;
+        this.database = database;
+        this.warehouse = warehouse;
+        this.storage = storage;
+        this.environment = environment;
+        this.namespaces = new NamespaceRows(database, name);
+        this.tables = new PointerRows(database, name, "TABLE");
+        this.views = new PointerRows(database, name, "VIEW");
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Storage storage() {
+        return storage;
+    }
+
+    @Override
+    public List<List<String>> listNamespaces(List<String> parent) {
+        return namespaces.childrenOf(parent);
+    }
+
+    @Override
+    public boolean namespaceExists(List<String> namespace) {
+        return namespaces.exists(namespace);
+    }
+
+    @Override
+    public void createNamespace(List<String> namespace, Map<String, String> properties) {
+        database.transaction(() -> {
+            if (namespaces.exists(namespace)) {
+                throw new AlreadyExistsException("The namespace " + NamespaceRows.key(namespace) + " exists already.");
+            }
+            namespaces.write(namespace, properties, Set.of());
+        });
+    }
+
+    @Override
+    public Map<String, String> namespaceProperties(List<String> namespace) {
+        return namespaces.properties(namespace);
+    }
+
+    @Override
+    public void updateNamespace(List<String> namespace, Map<String, String> set, Set<String> unset) {
+        database.transaction(() -> {
+            namespaces.require(namespace);
+            namespaces.write(namespace, set, unset);
+        });
+    }
+
+    @Override
+    public void dropNamespace(List<String> namespace) {
+        database.transaction(() -> {
+            namespaces.require(namespace);
+            Stream.of(
+                            tables.list(namespace),
+                            views.list(namespace),
+                            namespaces.childrenOf(namespace).stream()
+                                    .map(NamespaceRows::key)
+                                    .toList())
+                    .flatMap(List::stream)
+                    .findFirst()
+                    .ifPresent(member -> {
+                        throw new InvalidInputException("The namespace " + NamespaceRows.key(namespace)
+                                + " is not empty: it holds " + member + ". Drop what is in it first.");
+                    });
+            namespaces.delete(namespace);
+        });
+    }
+
+    @Override
+    public List<TableName> listTables(List<String> namespace) {
+        return tables.list(namespace);
+    }
+
+    @Override
+    public Optional<TableMetadata> findTable(TableName table) {
+        return tables.find(table).map(location -> {
+            TableMetadata cached = lastRead.get(table);
+            if (cached != null && location.equals(cached.fileLocation())) {
+                return cached;
+            }
+            try {
+                return remember(table, MetadataReader.read(storage.read(location), location));
+            } catch (NotFoundException e) {
+                // Later commits may have removed the file since the pointer was read.
+                if (tables.find(table).equals(Optional.of(location))) {
+                    throw e;
+                }
+                return findTable(table).orElse(null);
+            }
+        });
+    }
+
+    @Override
+    public String newLocation(TableName table, UUID id) {
+        String own = namespaces.exists(table.namespace())
+                ? namespaces.properties(table.namespace()).get("location")
+                : null;
+        String folder = own != null
+                ? own
+                : Location.child(
+                        warehouse,
+                        table.namespace().stream().map(JdbcCatalog::folderName).collect(joining("/")));
+        return Location.child(
+                folder,
+                folderName(table.name()) + "-" + id.toString().replace("-", "").substring(0, 12));
+    }
+
+    @Override
+    public Map<TableName, TableMetadata> commit(Map<TableName, Commit> commits) {
+        Map<TableName, TableMetadata> bases = new HashMap<>();
+        Map<TableName, TableMetadata> results = new LinkedHashMap<>();
+        List<String> written = new ArrayList<>();
+        swapOrDiscard(written, () -> {
+            commits.forEach((table, commit) -> {
+                TableMetadata base = findTable(table).orElse(null);
+                TableMetadata next = commit.applyTo(base, environment.nowMs());
+                String location = new TableLocations(next).nextVersionFile(fileOf(base), environment.newId());
+                byte[] json = MetadataWriter.toJson(next).getBytes(UTF_8);
+                storage.create(location, location.endsWith(".gz.metadata.json") ? Compression.gzip(json) : json);
+                written.add(location);
+                bases.put(table, base);
+                results.put(table, next.storedAt(location));
+            });
+            database.transaction(() -> results.forEach((table, next) ->
+                    point(tables, table, fileOf(bases.get(table)), requireNonNull(next.fileLocation()))));
+        });
+        results.forEach((table, next) -> removeOldMetadata(bases.get(table), remember(table, next)));
+        return results;
+    }
+
+    @Override
+    public TableMetadata registerTable(TableName table, String metadataFile) {
+        TableMetadata metadata = MetadataReader.read(storage.read(metadataFile), metadataFile);
+        database.transaction(() -> {
+            tables.requireFree(table);
+            point(tables, table, null, metadataFile);
+        });
+        return metadata;
+    }
+
+    @Override
+    public void dropTable(TableName table) {
+        database.transaction(() -> tables.delete(table));
+    }
+
+    @Override
+    public void renameTable(TableName from, TableName to) {
+        rename(tables, from, to);
+    }
+
+    @Override
+    public List<TableName> listViews(List<String> namespace) {
+        return views.list(namespace);
+    }
+
+    @Override
+    public Optional<ViewMetadata> findView(TableName view) {
+        return views.find(view).map(location -> ViewMetadata.read(storage.read(location), location));
+    }
+
+    @Override
+    public void saveView(
+            TableName view, ViewMetadata.Definition definition, Map<String, String> properties, boolean replace) {
+        ViewMetadata old = replace ? findView(view).orElse(null) : null;
+        if (old == null) {
+            views.requireFree(view);
+        }
+        UUID id = environment.newId();
+        String folder = old == null ? newLocation(view, id) : old.location();
+        String previous = old == null ? null : old.fileLocation();
+        String location = Location.child(folder, "metadata/" + TableLocations.versionName(previous, id, false));
+        String json = old == null
+                ? ViewMetadata.create(id.toString(), folder, definition, properties, environment.nowMs())
+                : old.replace(definition, properties, environment.nowMs());
+        storage.create(location, json.getBytes(UTF_8));
+        try {
+            swapOrDiscard(List.of(location), () -> database.transaction(() -> point(views, view, previous, location)));
+        } catch (StaleCommitException e) {
+            throw new CommitConflictException("Another writer changed the view " + view
+                    + " at the same time. Nothing was changed; run it again.");
+        }
+    }
+
+    @Override
+    public void dropView(TableName view) {
+        database.transaction(() -> views.delete(view));
+    }
+
+    @Override
+    public void renameView(TableName from, TableName to) {
+        rename(views, from, to);
+    }
+
+    private void point(PointerRows rows, TableName key, @Nullable String expected, String location) {
+        if (expected == null) {
+            if (!namespaces.exists(key.namespace())) {
+                environment
+                        .notices()
+                        .accept("Created the namespace " + name + "." + NamespaceRows.key(key.namespace()) + ".");
+            }
+            namespaces.write(key.namespace(), Map.of(), Set.of());
+        }
+        rows.swap(key, expected, location);
+    }
+
+    private void rename(PointerRows rows, TableName from, TableName to) {
+        database.transaction(() -> {
+            namespaces.require(to.namespace());
+            rows.rename(from, to);
+        });
+    }
+
+    private void swapOrDiscard(List<String> written, Runnable swap) {
+        try {
+            swap.run();
+        } catch (StaleCommitException | SeracException refused) {
+            if (!(refused instanceof CommitUnknownException)) {
+                Cleanup.discard(storage, environment, written);
+            }
+            throw refused;
+        }
+    }
+
+    private void removeOldMetadata(@Nullable TableMetadata base, TableMetadata next) {
+        if (base != null
+                && "true".equalsIgnoreCase(next.properties().get(TableProperties.DELETE_OLD_METADATA.name()))) {
+            Set<String> dropped = base.metadataLog().stream()
+                    .map(TableMetadata.MetadataLogEntry::location)
+                    .collect(Collectors.toCollection(LinkedHashSet::new));
+            next.metadataLog().forEach(kept -> dropped.remove(kept.location()));
+            Cleanup.discard(storage, environment, dropped);
+        }
+    }
+
+    private TableMetadata remember(TableName table, TableMetadata metadata) {
+        if (lastRead.size() >= CACHED_TABLES) {
+            lastRead.clear();
+        }
+        lastRead.put(table, metadata);
+        return metadata;
+    }
+
+    private static @Nullable String fileOf(@Nullable TableMetadata metadata) {
+        return metadata == null ? null : metadata.fileLocation();
+    }
+
+    /** A name is any text, and must not steer the path. */
+    private static String folderName(String name) {
+        StringBuilder safe = new StringBuilder();
+        name.codePoints()
+                .limit(64)
+                .forEach(point -> safe.append(
+                        point < 128 && (Character.isLetterOrDigit(point) || point == '-') ? (char) point : '_'));
+        return safe.toString();
+    }
+}

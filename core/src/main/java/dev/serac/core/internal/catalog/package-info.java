@@ -1,0 +1,5 @@
+/** The catalog port. */
+@NullMarked
+package dev.serac.core.internal.catalog;
+
+import org.jspecify.annotations.NullMarked;

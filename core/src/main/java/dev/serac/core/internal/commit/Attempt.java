@@ -1,0 +1,108 @@
+package dev.serac.core.internal.commit;
+
+import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.catalog.TableName;
+import dev.serac.core.internal.storage.Storage;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What one change keeps from one try to the next: its snapshot id, and the metadata files that it wrote. */
+public final class Attempt {
+    private final TableName tableName;
+    private final Storage storage;
+    private final Environment environment;
+    private final long snapshotId;
+    private final String fileNamePrefix;
+    private final Map<Long, @Nullable Long> firstParents;
+    private final Set<String> written = new LinkedHashSet<>();
+    private final Set<String> used = new HashSet<>();
+    private final Map<Object, List<NewManifests.Stored>> reusable = new HashMap<>();
+    private int fileCount;
+
+    /** @param firstParents shared by a transaction's changes: their snapshots, each with the parent that it was first planned on */
+    Attempt(TableName tableName, Storage storage, Environment environment, Map<Long, @Nullable Long> firstParents) {
+        this.tableName = tableName;
+        this.storage = storage;
+        this.environment = environment;
+        this.snapshotId = environment.randomLong();
+        this.fileNamePrefix = environment.newId().toString();
+        this.firstParents = firstParents;
+    }
+
+    public TableName tableName() {
+        return tableName;
+    }
+
+    public Storage storage() {
+        return storage;
+    }
+
+    public Environment environment() {
+        return environment;
+    }
+
+    /** The same in every try, so that a commit whose reply was lost can be recognised. */
+    public long snapshotId() {
+        return snapshotId;
+    }
+
+    /** Takes over a file that planning wrote: it is deleted unless a try that calls this for it lands. */
+    public void adopt(String location) {
+        written.add(location);
+        used.add(location);
+    }
+
+    String newFileName(String kind) {
+        return kind + "-" + fileNamePrefix + "-" + fileCount++ + ".avro";
+    }
+
+    void write(String location, byte[] content) {
+        adopt(location);
+        storage.create(location, content);
+    }
+
+    /** Manifests that depend on the key alone are written once. */
+    List<NewManifests.Stored> reuse(Object key, Supplier<List<NewManifests.Stored>> writer) {
+        List<NewManifests.Stored> manifests = reusable.computeIfAbsent(key, unused -> writer.get());
+        manifests.forEach(stored -> used.add(stored.manifest().path()));
+        return manifests;
+    }
+
+    void planned(@Nullable Long parentId) {
+        if (!firstParents.containsKey(snapshotId)) {
+            firstParents.put(snapshotId, parentId);
+        }
+    }
+
+    boolean isOwnSnapshot(long id) {
+        return firstParents.containsKey(id);
+    }
+
+    /** The committed snapshot behind one that was read: a transaction's own snapshots move when it is planned again. */
+    @Nullable
+    Long committedBase(@Nullable Long readSnapshotId) {
+        Long id = readSnapshotId;
+        while (id != null && isOwnSnapshot(id)) {
+            id = firstParents.get(id);
+        }
+        return id;
+    }
+
+    void startTry() {
+        used.clear();
+    }
+
+    List<String> writtenFiles() {
+        return List.copyOf(written);
+    }
+
+    List<String> unusedFiles() {
+        return written.stream().filter(location -> !used.contains(location)).toList();
+    }
+}

@@ -1,0 +1,27 @@
+package dev.serac.core.internal.commit;
+
+import dev.serac.error.CommitConflictException;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.Update;
+import java.util.List;
+
+/** Something to do to a table, as an immutable value. It is planned anew against each version that it meets. */
+public interface Change {
+    /**
+     * The updates that make this change; none when there is nothing to do.
+     *
+     * @throws CommitConflictException when the change can no longer be made
+     */
+    List<Update> plan(TableMetadata base, Attempt attempt);
+
+    /** The updates for a table that does not exist. */
+    default List<Update> planCreation(Attempt attempt) {
+        throw new CommitConflictException(
+                "The table " + attempt.tableName() + " was dropped or renamed by another writer.");
+    }
+
+    /** The files that were written for this change alone. They are deleted when it is certain not to land. */
+    default List<String> ownFiles() {
+        return List.of();
+    }
+}

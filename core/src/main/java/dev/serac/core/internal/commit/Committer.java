@@ -1,0 +1,151 @@
+package dev.serac.core.internal.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.core.internal.catalog.TableName;
+import dev.serac.error.CommitConflictException;
+import dev.serac.error.CommitUnknownException;
+import dev.serac.error.SeracException;
+import dev.serac.format.internal.metadata.Commit;
+import dev.serac.format.internal.metadata.StaleCommitException;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.TableProperties;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Commits changes to a catalog. It owns the only retry loop, and acts on each of a swap's four outcomes. Thread-safe. */
+public final class Committer implements Tables {
+    private final Catalog catalog;
+    private final Environment environment;
+
+    public Committer(Catalog catalog, Environment environment) {
+        this.catalog = catalog;
+        this.environment = environment;
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public Optional<TableMetadata> find(TableName name) {
+        return catalog.findTable(name);
+    }
+
+    @Override
+    public TableMetadata apply(TableName name, @Nullable TableMetadata seen, List<? extends Change> changes) {
+        PendingTable table = pending(name, seen);
+        table.add(changes);
+        return requireNonNull(commit(List.of(table)).get(name));
+    }
+
+    @Override
+    public long firstTentativeRowId(TableName name) {
+        return Long.MAX_VALUE;
+    }
+
+    public Transaction begin() {
+        return new Transaction(this);
+    }
+
+    PendingTable pending(TableName name, @Nullable TableMetadata seen) {
+        return new PendingTable(name, seen, catalog.storage(), environment);
+    }
+
+    Map<TableName, TableMetadata> commit(List<PendingTable> tables) {
+        TableMetadata settings = tables.get(0).seen();
+        Backoff backoff = new Backoff(settings == null ? Map.of() : settings.properties(), environment);
+        String lastRefusal = null;
+        while (true) {
+            Map<TableName, TableMetadata> result = new LinkedHashMap<>();
+            Map<TableName, Commit> commits = new LinkedHashMap<>();
+            Map<TableName, TableMetadata> bases = reload(tables, lastRefusal != null);
+            if (tables.stream().anyMatch(table -> table.hasLandedIn(bases.get(table.name())))) {
+                return committed(tables, bases);
+            }
+            try {
+                if (lastRefusal != null && backoff.isExhausted()) {
+                    throw new CommitConflictException("Gave up committing to "
+                            + tables.get(0).name() + " after " + backoff.tries() + " tries: " + lastRefusal
+                            + ". Try again, or raise commit.retry.num-retries and commit.retry.total-timeout-ms.");
+                }
+                for (PendingTable table : tables) {
+                    Commit commit = table.plan(bases.get(table.name()));
+                    if (commit.updates().isEmpty()) {
+                        result.put(table.name(), requireNonNull(table.planned()));
+                    } else {
+                        commits.put(table.name(), commit);
+                    }
+                }
+            } catch (RuntimeException rejected) {
+                tables.forEach(PendingTable::discardAll);
+                throw rejected;
+            }
+            try {
+                result.putAll(commits.isEmpty() ? Map.of() : catalog.commit(commits));
+            } catch (StaleCommitException stale) {
+                lastRefusal = stale.getMessage();
+                backoff.pause();
+                continue;
+            } catch (RuntimeException failure) {
+                // Only a catalog's considered refusal shows that nothing landed.
+                if (failure instanceof CommitUnknownException || !(failure instanceof SeracException)) {
+                    return committed(tables, awaitProof(tables, failure));
+                }
+                tables.forEach(PendingTable::discardAll);
+                throw failure;
+            }
+            return committed(tables, result);
+        }
+    }
+
+    /** After a try that was called stale, its files must stay until a reload shows that it did not land. */
+    private Map<TableName, TableMetadata> reload(List<PendingTable> tables, boolean tried) {
+        Map<TableName, TableMetadata> current = new LinkedHashMap<>();
+        try {
+            tables.forEach(table ->
+                    catalog.findTable(table.name()).ifPresent(metadata -> current.put(table.name(), metadata)));
+            return current;
+        } catch (RuntimeException e) {
+            if (!tried) {
+                tables.forEach(PendingTable::discardAll);
+            }
+            throw e;
+        }
+    }
+
+    /** Not finding our snapshot proves nothing: the commit may still be on its way. */
+    private Map<TableName, TableMetadata> awaitProof(List<PendingTable> tables, RuntimeException cause) {
+        Map<String, String> properties = requireNonNull(tables.get(0).planned()).properties();
+        for (int check = 0; check <= TableProperties.STATUS_CHECKS.in(properties); check++) {
+            try {
+                environment
+                        .sleeper()
+                        .accept(Duration.ofMillis(check * TableProperties.STATUS_CHECK_WAIT.in(properties)));
+                Map<TableName, TableMetadata> current = reload(tables, true);
+                if (tables.stream().anyMatch(table -> table.hasLandedIn(current.get(table.name())))) {
+                    return current;
+                }
+            } catch (RuntimeException e) {
+                cause.addSuppressed(e);
+            }
+        }
+        throw new CommitUnknownException(
+                "It is unknown whether the commit to " + tables.get(0).name() + " landed: " + cause.getMessage()
+                        + " No file was deleted. Look at the table's history before running it again.",
+                cause);
+    }
+
+    private static Map<TableName, TableMetadata> committed(
+            List<PendingTable> tables, Map<TableName, TableMetadata> result) {
+        tables.forEach(PendingTable::cleanUpAfterCommit);
+        return result;
+    }
+}

@@ -1,0 +1,204 @@
+package dev.serac.core.internal.commit;
+
+import dev.serac.core.internal.scan.DeleteIndex;
+import dev.serac.core.internal.scan.Manifests;
+import dev.serac.core.internal.storage.Cleanup;
+import dev.serac.error.CommitConflictException;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.expr.FileFilter;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.manifest.FileContent;
+import dev.serac.format.internal.manifest.ManifestEntry;
+import dev.serac.format.internal.manifest.ManifestFile;
+import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Snapshot;
+import dev.serac.format.internal.metadata.TableMetadata;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a change against what other writers committed since its read. That its removed files are still there is checked as they are removed. */
+final class ConflictCheck {
+    private final FileChange change;
+    private final TableMetadata base;
+    private final Attempt attempt;
+    private final Manifests manifests;
+    private final Map<Integer, FileFilter> scopes = new HashMap<>();
+
+    ConflictCheck(FileChange change, TableMetadata base, Attempt attempt) {
+        this.change = change;
+        this.base = base;
+        this.attempt = attempt;
+        this.manifests = new Manifests(base, attempt.storage());
+    }
+
+    void run(@Nullable Snapshot head) {
+        checkDeleteFormats();
+        Read read = change.read;
+        if (read == null) {
+            return;
+        }
+        if (read.scan().table().formatVersion() != base.formatVersion()) {
+            throw conflict("it was prepared for format version "
+                    + read.scan().table().formatVersion() + ", and the table now has version " + base.formatVersion());
+        }
+        List<Snapshot> concurrent = since(attempt.committedBase(read.scan().snapshotId()), head);
+        for (Snapshot snapshot : concurrent) {
+            check(read, snapshot, manifests.changesOf(snapshot).toList());
+        }
+        if (!concurrent.isEmpty() && !change.files.targets().isEmpty()) {
+            checkTargetsAreLive(head);
+        }
+    }
+
+    private void checkDeleteFormats() {
+        for (ContentFile file : change.files.added()) {
+            if (!file.isData() && base.formatVersion() == 1) {
+                throw new InvalidInputException(
+                        "Delete files need format version 2. Set the table property 'format-version' to '2' first.");
+            }
+            if (file.content() == FileContent.POSITION_DELETES && file.isVector() != (base.formatVersion() >= 3)) {
+                throw conflict("the table now has format version " + base.formatVersion() + ", which does not take "
+                        + file.path());
+            }
+        }
+    }
+
+    private List<Snapshot> since(@Nullable Long readId, @Nullable Snapshot head) {
+        List<Snapshot> concurrent = new ArrayList<>();
+        Long next = head == null ? null : head.id();
+        for (Snapshot snapshot : base.ancestry(next)) {
+            if (Objects.equals(next, readId)) {
+                break;
+            }
+            if (!attempt.isOwnSnapshot(snapshot.id())) {
+                concurrent.add(snapshot);
+            }
+            next = snapshot.parentId();
+        }
+        if (!Objects.equals(next, readId)) {
+            throw conflict("the snapshot that it read (" + readId + ") is no longer an ancestor of the branch "
+                    + change.destination.branch() + ", after a rollback, a replacement or an expiry");
+        }
+        return concurrent;
+    }
+
+    private void check(Read read, Snapshot other, List<ManifestEntry> entries) {
+        boolean changesRows = !other.is(Snapshot.Operation.REPLACE);
+        List<ManifestEntry> newDeletes = new ArrayList<>();
+        for (ManifestEntry entry : entries) {
+            ContentFile file = entry.file();
+            if (!entry.isLive()) {
+                if (file.isData() && change.kind == FileChange.Kind.OVERWRITE && inScope(read, file)) {
+                    throw conflict(other, "removed " + file.path());
+                }
+            } else if (!file.isData()) {
+                newDeletes.add(entry);
+                boolean watched =
+                        change.kind == FileChange.Kind.OVERWRITE || change.kind == FileChange.Kind.MERGE_ON_READ_UPDATE;
+                if (watched && changesRows && inScope(read, file)) {
+                    throw conflict(other, "deleted rows within what it read, in " + file.path());
+                }
+            } else if (changesRows && read.isolation() == Read.Isolation.SERIALIZABLE && inScope(read, file)) {
+                throw conflict(other, "added rows within what it read, in " + file.path());
+            }
+        }
+        DeleteIndex index = new DeleteIndex(
+                base,
+                newDeletes.stream()
+                        .filter(delete -> !change.carry
+                                .carriedOver()
+                                .contains(delete.file().key()))
+                        .toList());
+        for (ContentFile replaced : changesRows ? change.files.removed() : List.<ContentFile>of()) {
+            if (replaced.isData()) {
+                refuseDeletes(other, index, replaced, this::wouldBeLost);
+            }
+        }
+        // A data file may have one vector, and ours would hide the other writer's positions.
+        change.files
+                .targets()
+                .forEach(target -> refuseDeletes(
+                        other,
+                        index,
+                        target,
+                        delete -> base.formatVersion() >= 3 && delete.content() == FileContent.POSITION_DELETES));
+    }
+
+    private void refuseDeletes(Snapshot other, DeleteIndex index, ContentFile data, Predicate<ContentFile> matters) {
+        if (index.applyingTo(data, 0).stream().map(ManifestEntry::file).anyMatch(matters)) {
+            throw conflict(other, "deleted rows of " + data.path());
+        }
+    }
+
+    /** Whether a new delete on a replaced file would miss the files that take its place. */
+    private boolean wouldBeLost(ContentFile delete) {
+        return switch (change.kind) {
+            case COMPACTION ->
+                delete.content() == FileContent.POSITION_DELETES
+                        || !change.carry.keepsSequenceNumber()
+                        || (!DeleteIndex.isGlobal(base, delete)
+                                && change.files.added().stream()
+                                        .anyMatch(output -> output.specId() != delete.specId()));
+            // The rows go whatever else has deleted them.
+            case MERGE_ON_READ_DELETE -> false;
+            default -> true;
+        };
+    }
+
+    private boolean inScope(Read read, ContentFile file) {
+        Set<Partition> partitions = read.partitions();
+        if (partitions != null
+                && partitions.stream()
+                        .findFirst()
+                        .filter(some -> some.specId() == file.specId())
+                        .isPresent()
+                && !DeleteIndex.isGlobal(base, file)) {
+            return partitions.contains(file.partition());
+        }
+        FileFilter filter = scopes.computeIfAbsent(
+                file.specId(),
+                id -> new FileFilter(read.scan().filter(), read.scan().schema(), manifests.layout(id)));
+        return file.isData() ? filter.mightMatch(file) : filter.mightMatch(file.partition());
+    }
+
+    private void checkTargetsAreLive(@Nullable Snapshot head) {
+        Set<String> missing = new LinkedHashSet<>(Cleanup.pathsOf(change.files.targets()));
+        PartitionSet partitions = new PartitionSet(manifests, change.files.targets());
+        for (ManifestFile manifest : manifests.of(head)) {
+            if (!missing.isEmpty() && !manifest.holdsDeletes() && partitions.mayBeIn(manifest)) {
+                manifests
+                        .entries(manifest, Manifests.NO_STATISTICS, ManifestEntry::isLive)
+                        .forEach(entry -> missing.remove(entry.file().path()));
+            }
+        }
+        if (!missing.isEmpty()) {
+            throw gone(change, attempt, missing.iterator().next());
+        }
+    }
+
+    static CommitConflictException gone(FileChange change, Attempt attempt, String path) {
+        return conflict(change, attempt, "another writer removed or rewrote " + path);
+    }
+
+    private CommitConflictException conflict(Snapshot other, String deed) {
+        return conflict("the concurrent " + other.operation() + " snapshot " + other.id() + " " + deed);
+    }
+
+    private CommitConflictException conflict(String reason) {
+        return conflict(change, attempt, reason);
+    }
+
+    private static CommitConflictException conflict(FileChange change, Attempt attempt, String reason) {
+        String ours = change.kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        return new CommitConflictException("The " + ours + " change to " + attempt.tableName()
+                + " cannot be committed: " + reason + ". Nothing was changed; run it again.");
+    }
+}

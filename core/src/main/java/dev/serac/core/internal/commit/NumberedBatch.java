@@ -1,0 +1,38 @@
+package dev.serac.core.internal.commit;
+
+import dev.serac.format.internal.metadata.Property;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.Update;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/**
+ * A change that lands at most once for a writer and batch number. The last number is a table property, so it outlives
+ * the snapshot.
+ */
+public record NumberedBatch(String writerId, long number, Change change) implements Change {
+    public static OptionalLong lastCommitted(TableMetadata table, String writerId) {
+        return property(writerId).find(table.properties()).map(OptionalLong::of).orElse(OptionalLong.empty());
+    }
+
+    @Override
+    public List<Update> plan(TableMetadata base, Attempt attempt) {
+        if (lastCommitted(base, writerId).orElse(-1) >= number) {
+            return List.of();
+        }
+        List<Update> updates = new ArrayList<>(change.plan(base, attempt));
+        updates.add(new Update.SetProperties(Map.of(property(writerId).name(), String.valueOf(number))));
+        return updates;
+    }
+
+    @Override
+    public List<String> ownFiles() {
+        return change.ownFiles();
+    }
+
+    private static Property<Long> property(String writerId) {
+        return Property.number("serac.writer." + writerId + ".last-batch", -1, 0);
+    }
+}

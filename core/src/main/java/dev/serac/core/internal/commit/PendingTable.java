@@ -1,0 +1,136 @@
+package dev.serac.core.internal.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.catalog.TableName;
+import dev.serac.core.internal.storage.Cleanup;
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.error.CommitConflictException;
+import dev.serac.format.internal.metadata.Commit;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.Update;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The changes that wait to be committed to one table. */
+final class PendingTable {
+    private static final class Step {
+        final Change change;
+        final Attempt attempt;
+        boolean idle;
+
+        Step(Change change, Attempt attempt) {
+            this.change = change;
+            this.attempt = attempt;
+        }
+    }
+
+    private final TableName name;
+    private final @Nullable TableMetadata seen;
+    private final Storage storage;
+    private final Environment environment;
+    private final List<Step> steps = new ArrayList<>();
+    private final Map<Long, @Nullable Long> firstParents = new HashMap<>();
+    private @Nullable TableMetadata planned;
+
+    PendingTable(TableName name, @Nullable TableMetadata seen, Storage storage, Environment environment) {
+        this.name = name;
+        this.seen = seen;
+        this.storage = storage;
+        this.environment = environment;
+        this.planned = seen;
+    }
+
+    TableName name() {
+        return name;
+    }
+
+    @Nullable
+    TableMetadata seen() {
+        return seen;
+    }
+
+    /** The table with the changes that have been planned. */
+    @Nullable
+    TableMetadata planned() {
+        return planned;
+    }
+
+    boolean hasChanges() {
+        return !steps.isEmpty();
+    }
+
+    void add(List<? extends Change> changes) {
+        changes.forEach(change -> steps.add(new Step(change, new Attempt(name, storage, environment, firstParents))));
+    }
+
+    /** Adds changes and plans them on top of the earlier ones. If that fails, the earlier ones stand. */
+    TableMetadata stage(List<? extends Change> changes) {
+        int earlier = steps.size();
+        add(changes);
+        List<Step> added = steps.subList(earlier, steps.size());
+        try {
+            plan(added, planned);
+            return requireNonNull(planned);
+        } catch (RuntimeException e) {
+            discard(added);
+            added.clear();
+            throw e;
+        }
+    }
+
+    /** Plans every change again, against the catalog's version. */
+    Commit plan(@Nullable TableMetadata base) {
+        if (seen != null && base != null && seen.uuid() != null && !seen.uuid().equals(base.uuid())) {
+            throw new CommitConflictException("Another writer dropped " + name + " and made a new table of that name.");
+        }
+        return Commit.of(base, plan(steps, base));
+    }
+
+    /** Finding one of our snapshots proves that a try has landed. */
+    boolean hasLandedIn(@Nullable TableMetadata current) {
+        return current != null
+                && steps.stream()
+                        .anyMatch(step ->
+                                current.findSnapshot(step.attempt.snapshotId()).isPresent());
+    }
+
+    void cleanUpAfterCommit() {
+        for (Step step : steps) {
+            Cleanup.discard(storage, environment, step.attempt.unusedFiles());
+            Cleanup.discard(storage, environment, step.idle ? step.change.ownFiles() : List.of());
+        }
+    }
+
+    void discardAll() {
+        discard(steps);
+    }
+
+    private List<Update> plan(List<Step> some, @Nullable TableMetadata base) {
+        List<Update> all = new ArrayList<>();
+        TableMetadata current = base;
+        for (Step step : some) {
+            step.attempt.startTry();
+            List<Update> updates =
+                    current == null ? step.change.planCreation(step.attempt) : step.change.plan(current, step.attempt);
+            step.idle = updates.isEmpty();
+            if (!step.idle) {
+                current = new Commit(List.of(), updates).applyTo(current, environment.nowMs());
+            }
+            all.addAll(updates);
+        }
+        planned = current;
+        return all;
+    }
+
+    private void discard(List<Step> some) {
+        for (Step step : some) {
+            Cleanup.discard(storage, environment, step.attempt.writtenFiles());
+            Cleanup.discard(storage, environment, step.change.ownFiles());
+        }
+    }
+}

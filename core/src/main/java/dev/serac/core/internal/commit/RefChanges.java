@@ -1,0 +1,172 @@
+package dev.serac.core.internal.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.serac.error.AlreadyExistsException;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.NotFoundException;
+import dev.serac.format.internal.metadata.Snapshot;
+import dev.serac.format.internal.metadata.SnapshotRef;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.Update;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Changes to branches and tags, and to which snapshot is current. */
+public final class RefChanges {
+    /** What to do when a reference exists, or does not. */
+    public enum Mode {
+        CREATE,
+        CREATE_IF_ABSENT,
+        REPLACE,
+        CREATE_OR_REPLACE
+    }
+
+    /** A reference's retention. Null keeps what it has, or else takes the table's. */
+    public record Retention(
+            @Nullable Long maxRefAgeMs,
+            @Nullable Integer minSnapshots,
+            @Nullable Long maxSnapshotAgeMs) {
+        public static final Retention UNCHANGED = new Retention(null, null, null);
+
+        public Retention {
+            if (Stream.<@Nullable Number>of(maxRefAgeMs, minSnapshots, maxSnapshotAgeMs)
+                    .anyMatch(limit -> limit != null && limit.longValue() <= 0)) {
+                throw new InvalidInputException("A retention must be greater than 0.");
+            }
+        }
+    }
+
+    private RefChanges() {}
+
+    /** @param snapshotId null for the current snapshot */
+    public static Change define(
+            String name, boolean isBranch, @Nullable Long snapshotId, Retention retention, Mode mode) {
+        String type = isBranch ? "branch" : "tag";
+        return (base, attempt) -> {
+            SnapshotRef old = base.refs().get(name);
+            if (old != null && mode == Mode.CREATE_IF_ABSENT) {
+                return List.of();
+            }
+            if (old != null && mode == Mode.CREATE) {
+                throw new AlreadyExistsException(
+                        "The " + old.type() + " '" + name + "' exists already. Use CREATE OR REPLACE to move it.");
+            }
+            if (old != null || mode == Mode.REPLACE) {
+                require(base, name, isBranch);
+            }
+            List<Update> updates = new ArrayList<>();
+            Long id = snapshotId != null
+                    ? Long.valueOf(base.snapshot(snapshotId).id())
+                    : base.currentSnapshot().map(Snapshot::id).orElse(null);
+            if (id == null) {
+                if (!isBranch) {
+                    throw new InvalidInputException(
+                            "The table has no snapshot for the " + type + " '" + name + "' yet.");
+                }
+                updates.addAll(FileChange.append(new Destination(SnapshotRef.MAIN, true, Map.of()), List.of())
+                        .plan(base, attempt));
+                id = attempt.snapshotId();
+            }
+            SnapshotRef kept = old == null ? SnapshotRef.branch(id) : old;
+            updates.add(new Update.SetRef(
+                    name,
+                    new SnapshotRef(
+                            id,
+                            isBranch,
+                            either(retention.maxRefAgeMs(), kept.maxRefAgeMs()),
+                            either(retention.minSnapshots(), kept.minSnapshotsToKeep()),
+                            either(retention.maxSnapshotAgeMs(), kept.maxSnapshotAgeMs()))));
+            return updates;
+        };
+    }
+
+    public static Change drop(String name, boolean isBranch, boolean ifExists) {
+        return (base, attempt) -> {
+            if (name.equals(SnapshotRef.MAIN)) {
+                throw new InvalidInputException("The branch main cannot be dropped.");
+            }
+            if (ifExists && !base.refs().containsKey(name)) {
+                return List.of();
+            }
+            require(base, name, isBranch);
+            return List.of(new Update.RemoveRef(name));
+        };
+    }
+
+    public static Change setCurrent(long snapshotId) {
+        return (base, attempt) -> moveMain(base, base.snapshot(snapshotId));
+    }
+
+    public static Change rollbackTo(long snapshotId) {
+        return (base, attempt) -> {
+            Snapshot target = base.snapshot(snapshotId);
+            if (!ancestry(base, SnapshotRef.MAIN).contains(target)) {
+                throw new InvalidInputException("The snapshot " + snapshotId
+                        + " is not an ancestor of the current one. Use set_current_snapshot to go to it anyway.");
+            }
+            return moveMain(base, target);
+        };
+    }
+
+    /** To the last ancestor that is older than the time. */
+    public static Change rollbackTo(Instant time) {
+        return (base, attempt) -> moveMain(
+                base,
+                ancestry(base, SnapshotRef.MAIN).stream()
+                        .filter(snapshot -> snapshot.timestampMs() < time.toEpochMilli())
+                        .findFirst()
+                        .orElseThrow(() -> new NotFoundException(
+                                "No ancestor of the current snapshot is older than " + time + ".")));
+    }
+
+    /** Creates the branch if it does not exist. */
+    public static Change fastForward(String branch, String to) {
+        return (base, attempt) -> {
+            Snapshot target = base.requireHead(to);
+            if (base.refs().containsKey(branch)) {
+                require(base, branch, true);
+                if (!ancestry(base, to).contains(base.requireHead(branch))) {
+                    throw new InvalidInputException("'" + branch + "' cannot be fast-forwarded to '" + to
+                            + "': it has snapshots that '" + to + "' lacks. Use cherrypick_snapshot.");
+                }
+            }
+            return base.head(branch).equals(Optional.of(target)) ? List.of() : List.of(move(base, branch, target.id()));
+        };
+    }
+
+    /** A branch keeps its retention when it moves. */
+    static Update move(TableMetadata base, String branch, long snapshotId) {
+        return new Update.SetRef(
+                branch,
+                base.refs().getOrDefault(branch, SnapshotRef.branch(snapshotId)).movedTo(snapshotId));
+    }
+
+    static List<Snapshot> ancestry(TableMetadata base, String ref) {
+        return base.ancestry(base.head(ref).map(Snapshot::id).orElse(null));
+    }
+
+    private static List<Update> moveMain(TableMetadata base, Snapshot target) {
+        return base.currentSnapshot().equals(Optional.of(target))
+                ? List.of()
+                : List.of(move(base, SnapshotRef.MAIN, target.id()));
+    }
+
+    private static void require(TableMetadata base, String name, boolean isBranch) {
+        base.requireHead(name);
+        SnapshotRef ref = requireNonNull(base.refs().get(name));
+        if (ref.isBranch() != isBranch) {
+            throw new InvalidInputException(
+                    "'" + name + "' is a " + ref.type() + ", not a " + (isBranch ? "branch." : "tag."));
+        }
+    }
+
+    private static <T> @Nullable T either(@Nullable T first, @Nullable T second) {
+        return first != null ? first : second;
+    }
+}

@@ -1,0 +1,172 @@
+package dev.serac.core.internal.evolve;
+
+import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.core.internal.catalog.TableName;
+import dev.serac.core.internal.commit.Attempt;
+import dev.serac.core.internal.commit.Change;
+import dev.serac.core.internal.storage.Location;
+import dev.serac.error.AlreadyExistsException;
+import dev.serac.error.CommitConflictException;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.metadata.Commit;
+import dev.serac.format.internal.metadata.SnapshotRef;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.format.internal.metadata.Update;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.schema.Schemas;
+import dev.serac.schema.Field;
+import dev.serac.schema.Schema;
+import dev.serac.schema.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Creates a table, or replaces one while keeping its history. The ids are fixed when it is made, so that data files can be
+ * written for {@link #preview} before the commit.
+ */
+public final class TableCreation implements Change {
+    private final @Nullable TableMetadata replaced;
+    private final List<Update> updates = new ArrayList<>();
+    private final long nowMs;
+    private TableMetadata preview;
+
+    /** @param replaced null when the table is new */
+    public TableCreation(
+            Catalog catalog,
+            TableName name,
+            TableDefinition definition,
+            @Nullable TableMetadata replaced,
+            Environment environment) {
+        this.replaced = replaced;
+        this.nowMs = environment.nowMs();
+        if (definition.columns().isEmpty()) {
+            throw new InvalidInputException("A table needs at least one column.");
+        }
+        TableProperties.check(definition.properties());
+        SchemaChanges.refuseAlikeNames(definition.columns());
+        Map<String, String> properties = new LinkedHashMap<>();
+        String location = definition.location() == null ? null : Location.fromUser(definition.location());
+        if (replaced == null) {
+            UUID id = environment.newId();
+            updates.add(new Update.AssignUuid(id.toString()));
+            updates.add(new Update.UpgradeFormatVersion(TableProperties.FORMAT_VERSION.in(definition.properties())));
+            updates.add(new Update.SetLocation(location != null ? location : catalog.newLocation(name, id)));
+            // Older engines would otherwise fall back to gzip.
+            properties.put(TableProperties.PARQUET_CODEC.name(), TableProperties.PARQUET_CODEC.defaultValue());
+        } else {
+            TableProperties.FORMAT_VERSION
+                    .find(definition.properties())
+                    .ifPresent(version -> updates.add(new Update.UpgradeFormatVersion(version)));
+            Optional.ofNullable(location).ifPresent(moved -> updates.add(new Update.SetLocation(moved)));
+            updates.add(new Update.RemoveRef(SnapshotRef.MAIN));
+        }
+        properties.putAll(definition.properties());
+        properties.remove(TableProperties.FORMAT_VERSION.name());
+        updates.add(new Update.SetProperties(properties));
+        Schema schema = schemaOf(definition);
+        updates.addAll(SchemaChanges.makeCurrent(replaced, schema));
+        updates.addAll(new SpecEditor(replaced, schema, formatVersion(definition))
+                .replaceAll(definition.partitioning())
+                .updates());
+        updates.addAll(LayoutChanges.sortOrder(replaced, schema, definition.order()));
+        this.preview = new Commit(List.of(), updates).applyTo(replaced, nowMs);
+        // Refuses a kind of storage that we lack before any name is taken.
+        catalog.storage().exists(preview.location());
+    }
+
+    public TableMetadata preview() {
+        return preview;
+    }
+
+    @Override
+    public List<Update> planCreation(Attempt attempt) {
+        return replaced == null ? updates : Change.super.planCreation(attempt);
+    }
+
+    @Override
+    public List<Update> plan(TableMetadata base, Attempt attempt) {
+        if (replaced == null) {
+            throw new AlreadyExistsException("The table " + attempt.tableName() + " exists already.");
+        }
+        if (!base.schemas().equals(replaced.schemas())
+                || !base.specs().equals(replaced.specs())
+                || !base.sortOrders().equals(replaced.sortOrders())
+                || base.formatVersion() != replaced.formatVersion()) {
+            throw new CommitConflictException("Another writer changed the layout of " + attempt.tableName()
+                    + " while it was being replaced. Nothing was changed; run it again.");
+        }
+        return updates;
+    }
+
+    private int formatVersion(TableDefinition definition) {
+        return replaced == null
+                ? TableProperties.FORMAT_VERSION.in(definition.properties())
+                : TableProperties.FORMAT_VERSION
+                        .withDefault(replaced.formatVersion())
+                        .in(definition.properties());
+    }
+
+    private Schema schemaOf(TableDefinition definition) {
+        AtomicInteger lastId = new AtomicInteger(replaced == null ? 0 : replaced.lastColumnId());
+        List<Field> columns = Schemas.assignIds(withoutInitialDefaults(definition.columns()), lastId::incrementAndGet);
+        List<Field> kept =
+                replaced == null ? columns : keepIds(columns, replaced.schema().columns());
+        Schema schema = new Schema(
+                0,
+                kept,
+                definition.identifierColumns().stream()
+                        .map(column -> FieldPath.require(kept, column).leaf().id())
+                        .toList());
+        if (formatVersion(definition) < 3 && Schemas.any(kept, field -> field.writeDefault() != null)) {
+            throw new InvalidInputException(
+                    "Column defaults need format version 3. Set the table property 'format-version' to '3'.");
+        }
+        return schema;
+    }
+
+    /** A new table has no rows that are older than its columns. */
+    private static List<Field> withoutInitialDefaults(List<Field> fields) {
+        return fields.stream()
+                .map(field -> new Field(
+                        0,
+                        field.name(),
+                        field.type()
+                                .withChildren(
+                                        withoutInitialDefaults(field.type().children())),
+                        field.required(),
+                        field.doc(),
+                        null,
+                        field.writeDefault()))
+                .toList();
+    }
+
+    /** A column that keeps its name and type keeps its id, so that other branches still show its values. */
+    private static List<Field> keepIds(List<Field> fresh, List<Field> old) {
+        return fresh.stream()
+                .map(field -> old.stream()
+                        .filter(earlier ->
+                                earlier.name().equals(field.name()) && isSameType(earlier.type(), field.type()))
+                        .findFirst()
+                        .map(earlier -> field.withId(earlier.id())
+                                .withType(field.type()
+                                        .withChildren(keepIds(
+                                                field.type().children(),
+                                                earlier.type().children()))))
+                        .orElse(field))
+                .toList();
+    }
+
+    private static boolean isSameType(Type old, Type fresh) {
+        return old.kind() == Type.Kind.STRUCT
+                ? fresh.kind() == Type.Kind.STRUCT
+                : old.toString().equals(fresh.toString());
+    }
+}

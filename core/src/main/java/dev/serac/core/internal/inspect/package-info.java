@@ -1,0 +1,5 @@
+/** The metadata tables. */
+@NullMarked
+package dev.serac.core.internal.inspect;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** What every part of a running Serac shares. */
+@NullMarked
+package dev.serac.core.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,130 @@
+package dev.serac.core.internal.scan;
+
+import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.format.internal.expr.FileFilter;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.manifest.ManifestEntry;
+import dev.serac.format.internal.manifest.ManifestFile;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Finds the files that may hold rows for a scan. Manifests are read in parallel, and tasks come as a stream. */
+public final class ScanPlanner {
+    private final Scan scan;
+    private final Manifests manifests;
+    private final Environment environment;
+    private final Map<Integer, FileFilter> filters = new ConcurrentHashMap<>();
+    private final ScanReport report = new ScanReport();
+
+    public ScanPlanner(Scan scan, Storage storage, Environment environment) {
+        this.scan = scan;
+        this.manifests = new Manifests(scan.table(), storage);
+        this.environment = environment;
+    }
+
+    /** The tasks, whose files keep only the statistics of the filter's columns. */
+    public Stream<ScanTask> tasks() {
+        return tasks(id -> false, manifest -> true);
+    }
+
+    /**
+     * @param statisticsOf further fields whose statistics the files keep
+     * @param dataManifests the data manifests to look in
+     */
+    public Stream<ScanTask> tasks(IntPredicate statisticsOf, Predicate<ManifestFile> dataManifests) {
+        List<ManifestFile> all = manifests.of(scan.snapshot()).stream()
+                .filter(this::isWorthReading)
+                .toList();
+        DeleteIndex deletes = new DeleteIndex(
+                scan.table(),
+                environment
+                        .map(all.stream().filter(ManifestFile::holdsDeletes).toList(), this::deletesIn)
+                        .flatMap(List::stream)
+                        .toList());
+        int[] needed = IntStream.concat(
+                        scan.filter()
+                                .conditions()
+                                .mapToInt(condition -> condition.field().id()),
+                        deletes.keyFieldIds())
+                .distinct()
+                .sorted()
+                .toArray();
+        IntPredicate kept = id -> Arrays.binarySearch(needed, id) >= 0 || statisticsOf.test(id);
+        return environment
+                .map(
+                        all.stream()
+                                .filter(manifest -> !manifest.holdsDeletes() && dataManifests.test(manifest))
+                                .toList(),
+                        manifest -> tasksIn(manifest, kept, deletes))
+                .flatMap(List::stream);
+    }
+
+    /** The live delete files in partitions that the filter can match. */
+    public Stream<ManifestEntry> deleteFiles() {
+        return environment
+                .map(
+                        manifests.of(scan.snapshot()).stream()
+                                .filter(manifest -> manifest.holdsDeletes() && isWorthReading(manifest))
+                                .toList(),
+                        this::deletesIn)
+                .flatMap(List::stream);
+    }
+
+    public ScanReport report() {
+        return report;
+    }
+
+    public FileFilter filterOf(int specId) {
+        return filters.computeIfAbsent(
+                specId, id -> new FileFilter(scan.filter(), scan.schema(), manifests.layout(id)));
+    }
+
+    private boolean isWorthReading(ManifestFile manifest) {
+        boolean worth =
+                manifest.mayHaveLiveFiles() && filterOf(manifest.specId()).mightMatch(manifest);
+        (worth ? report.manifestsRead : report.manifestsSkipped).increment();
+        if (!worth && !manifest.holdsDeletes() && manifest.counts() != null) {
+            report.filesSkipped.add(manifest.counts().liveFiles());
+        }
+        return worth;
+    }
+
+    /** Deletes are pruned by partition alone: a rewrite reads whole files, also the rows that the filter rejects. */
+    private List<ManifestEntry> deletesIn(ManifestFile manifest) {
+        FileFilter filter = filterOf(manifest.specId());
+        return manifests.entries(
+                manifest,
+                Manifests.ALL_STATISTICS,
+                entry -> entry.isLive() && filter.mightMatch(entry.file().partition()));
+    }
+
+    private List<ScanTask> tasksIn(ManifestFile manifest, IntPredicate statisticsOf, DeleteIndex deletes) {
+        FileFilter filter = filterOf(manifest.specId());
+        List<ScanTask> tasks = new ArrayList<>();
+        for (ManifestEntry entry : manifests.entries(
+                manifest, statisticsOf, entry -> entry.isLive() && isCountedAsRead(entry.file(), filter))) {
+            ScanTask task = new ScanTask(
+                    entry.file(),
+                    entry.dataSequenceNumber(),
+                    deletes.applyingTo(entry.file(), entry.dataSequenceNumber()));
+            report.deleteFiles.add(task.deletes().size());
+            tasks.add(task);
+        }
+        return tasks;
+    }
+
+    private boolean isCountedAsRead(ContentFile file, FileFilter filter) {
+        boolean read = filter.mightMatch(file);
+        (read ? report.filesRead : report.filesSkipped).increment();
+        (read ? report.bytesRead : report.bytesSkipped).add(file.sizeInBytes());
+        return read;
+    }
+}

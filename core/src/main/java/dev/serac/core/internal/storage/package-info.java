@@ -1,0 +1,5 @@
+/** Where files live: the storage port, local storage, and the names of new files. */
+@NullMarked
+package dev.serac.core.internal.storage;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Rows, and filters on them. */
+@NullMarked
+package dev.serac.data;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,10 @@
+package dev.serac.error;
+
+/** Another writer changed the table in a way that this change cannot follow. Nothing was changed; it is safe to retry. */
+public final class CommitConflictException extends SeracException {
+    private static final long serialVersionUID = 1L;
+
+    public CommitConflictException(String message) {
+        super(message, null);
+    }
+}

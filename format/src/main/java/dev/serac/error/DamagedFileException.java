@@ -1,0 +1,19 @@
+package dev.serac.error;
+
+import org.jspecify.annotations.Nullable;
+
+/** A metadata, data or delete file does not hold what the table format requires. */
+public final class DamagedFileException extends SeracException {
+    private static final long serialVersionUID = 1L;
+
+    public DamagedFileException(String location, String problem) {
+        this(location, problem, null);
+    }
+
+    public DamagedFileException(String location, String problem, @Nullable Throwable cause) {
+        super(
+                location + " is damaged: " + problem
+                        + ". Restore the file from a backup, or go back to a version of the table that does not use it.",
+                cause);
+    }
+}

@@ -1,0 +1,16 @@
+package dev.serac.error;
+
+import org.jspecify.annotations.Nullable;
+
+/** A statement, argument or value is wrong, or breaks a rule of the table format. Nothing was changed. */
+public final class InvalidInputException extends SeracException {
+    private static final long serialVersionUID = 1L;
+
+    public InvalidInputException(String message) {
+        this(message, null);
+    }
+
+    public InvalidInputException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,12 @@
+package dev.serac.error;
+
+import org.jspecify.annotations.Nullable;
+
+/** Storage or a catalog could not be reached, read or written. */
+public final class StorageException extends SeracException {
+    private static final long serialVersionUID = 1L;
+
+    public StorageException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+}

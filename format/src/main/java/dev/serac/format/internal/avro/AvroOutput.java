@@ -1,0 +1,89 @@
+package dev.serac.format.internal.avro;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.serac.format.internal.value.Bytes;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Writes Avro's binary encoding to a growing array. An optional value is a union whose first branch is null. */
+public final class AvroOutput {
+    private byte[] data = new byte[1024];
+    private int size;
+
+    public AvroOutput writeLong(long value) {
+        reserve(10);
+        long bits = (value << 1) ^ (value >> 63);
+        for (; (bits & ~0x7FL) != 0; bits >>>= 7) {
+            data[size++] = (byte) (bits | 0x80);
+        }
+        data[size++] = (byte) bits;
+        return this;
+    }
+
+    public AvroOutput writeBoolean(boolean value) {
+        return writeFixed(new byte[] {(byte) (value ? 1 : 0)});
+    }
+
+    public AvroOutput writeFixed(byte[] bytes) {
+        reserve(bytes.length);
+        System.arraycopy(bytes, 0, data, size, bytes.length);
+        size += bytes.length;
+        return this;
+    }
+
+    public AvroOutput writeBytes(byte[] bytes) {
+        return writeLong(bytes.length).writeFixed(bytes);
+    }
+
+    public AvroOutput writeString(String text) {
+        return writeBytes(text.getBytes(UTF_8));
+    }
+
+    /** Starts an optional value, and says whether it follows. */
+    public boolean present(boolean isPresent) {
+        writeLong(isPresent ? 1 : 0);
+        return isPresent;
+    }
+
+    public AvroOutput writeOptional(@Nullable Number number) {
+        return number == null ? writeLong(0) : writeLong(1).writeLong(number.longValue());
+    }
+
+    public AvroOutput writeOptional(@Nullable Bytes bytes) {
+        return bytes == null ? writeLong(0) : writeLong(1).writeBytes(bytes.array());
+    }
+
+    /** An optional array, which is null when empty. */
+    public AvroOutput writeOptionalArray(int length, java.util.function.IntConsumer item) {
+        if (present(length > 0)) {
+            writeLong(length);
+            for (int i = 0; i < length; i++) {
+                item.accept(i);
+            }
+            writeLong(0);
+        }
+        return this;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public byte[] toArray() {
+        return Arrays.copyOf(data, size);
+    }
+
+    /** Compresses what was written, and starts again. */
+    byte[] drainDeflated() {
+        byte[] deflated = Compression.deflate(data, size);
+        size = 0;
+        return deflated;
+    }
+
+    private void reserve(int more) {
+        if (size + more > data.length) {
+            data = Arrays.copyOf(data, Math.max(size + more, data.length * 2));
+        }
+    }
+}

@@ -1,0 +1,249 @@
+package dev.serac.format.internal.manifest;
+
+import dev.serac.error.DamagedFileException;
+import dev.serac.format.internal.avro.AvroFile;
+import dev.serac.format.internal.avro.AvroInput;
+import dev.serac.format.internal.avro.AvroType;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metrics.Metrics;
+import dev.serac.format.internal.metrics.SortedIdMap;
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.ValueBytes;
+import dev.serac.format.internal.value.Values;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes one manifest by its own Avro schema and by field id, and fills in what its entries inherit. */
+public final class ManifestReader {
+    private static final List<Field> FIELDS = ManifestSchemas.entry(TableMetadata.NEWEST_FORMAT_VERSION, List.of());
+    private static final ManifestEntry.Status[] STATUSES = ManifestEntry.Status.values();
+    private static final FileContent[] CONTENTS = FileContent.values();
+
+    private final ManifestFile manifest;
+    private final PartitionLayout layout;
+    private final IntPredicate statisticsOf;
+    private final FieldSlots slots;
+    private final Map<AvroType, int[]> idsByRecord = new IdentityHashMap<>();
+    private @Nullable Long nextRowId;
+    private int entries;
+
+    private ManifestReader(ManifestFile manifest, PartitionLayout layout, IntPredicate statisticsOf) {
+        this.manifest = manifest;
+        this.layout = layout;
+        this.statisticsOf = statisticsOf;
+        this.slots = new FieldSlots(FIELDS, manifest.path());
+        this.nextRowId = manifest.firstRowId();
+    }
+
+    /**
+     * The entries that pass a test, of every status.
+     *
+     * @param statisticsOf the field ids whose statistics are wanted; the rest are skipped
+     */
+    public static List<ManifestEntry> read(
+            byte[] bytes,
+            ManifestFile manifest,
+            PartitionLayout layout,
+            IntPredicate statisticsOf,
+            Predicate<ManifestEntry> wanted) {
+        AvroFile file = new AvroFile(bytes, manifest.path());
+        ManifestReader reader = new ManifestReader(manifest, layout, statisticsOf);
+        List<ManifestEntry> kept = file.decode(in -> {
+            reader.readRecord(file.schema(), in);
+            ManifestEntry entry = reader.entry();
+            return wanted.test(entry) ? entry : null;
+        });
+        // A file that was cut between two blocks is valid Avro, and would lose rows in silence.
+        ManifestFile.Counts counts = manifest.counts();
+        if (bytes.length < manifest.length()
+                && (counts == null || reader.entries < counts.liveFiles() + counts.deletedFiles())) {
+            throw new DamagedFileException(
+                    manifest.path(),
+                    "it has " + bytes.length + " bytes, where its manifest list records " + manifest.length());
+        }
+        return kept;
+    }
+
+    private void readRecord(AvroType record, AvroInput in) {
+        int[] ids = idsByRecord.computeIfAbsent(record, slots::idsOf);
+        for (int i = 0; i < ids.length; i++) {
+            AvroType type = record.members().get(i).type().resolve(in);
+            switch (ids[i]) {
+                case 2 -> readRecord(type, in);
+                case 102 -> slots.set(102, readPartition(type, in));
+                case 108, 109, 110, 137, 125, 128 -> slots.set(ids[i], readStatistics(type, in));
+                default -> slots.set(ids[i], type.read(in));
+            }
+        }
+    }
+
+    private Partition readPartition(AvroType record, AvroInput in) {
+        List<Field> fields = layout.fields();
+        List<@Nullable Object> values = new ArrayList<>(Collections.nCopies(fields.size(), null));
+        int found = 0;
+        for (int i = 0; i < record.members().size(); i++) {
+            AvroType.Member member = record.members().get(i);
+            Object stored = member.type().read(in);
+            int position = positionOf(member.fieldId(), i);
+            if (position < fields.size()) {
+                values.set(
+                        position,
+                        stored == null
+                                ? null
+                                : partitionValue(fields.get(position).type(), stored));
+                found++;
+            }
+        }
+        if (found < fields.size() && !layout.spec().isUnpartitioned()) {
+            throw slots.damaged(
+                    102, "lacks fields of the partition spec " + layout.spec().id());
+        }
+        return new Partition(layout.spec().id(), values);
+    }
+
+    /** Version 1 writers numbered partition fields anew in each spec, so the order decides where ids do not. */
+    private int positionOf(int fieldId, int ordinal) {
+        for (int i = 0; i < layout.fields().size(); i++) {
+            if (layout.fields().get(i).id() == fieldId) {
+                return i;
+            }
+        }
+        return ordinal;
+    }
+
+    private static @Nullable Object partitionValue(Type type, Object stored) {
+        if (type.kind() == Type.Kind.UNKNOWN) {
+            return stored;
+        }
+        if (stored instanceof Bytes bytes) {
+            return ValueBytes.decode(type, bytes.array());
+        }
+        if (stored instanceof Long wide && (type.kind() == Type.Kind.INT || type.kind() == Type.Kind.DATE)) {
+            return wide.intValue();
+        }
+        return stored instanceof String text && type.kind() == Type.Kind.UUID
+                ? UUID.fromString(text)
+                : Values.promote(type, stored);
+    }
+
+    private SortedIdMap<Object> readStatistics(AvroType type, AvroInput in) {
+        if (type.kind() != AvroType.Kind.ARRAY) {
+            type.read(in);
+            return SortedIdMap.empty();
+        }
+        AvroType valueType = type.items().members().get(1).type();
+        Map<Integer, Object> kept = new TreeMap<>();
+        for (int count = in.readBlockCount(); count > 0; count = in.readBlockCount()) {
+            for (int i = 0; i < count; i++) {
+                int id = in.readInt();
+                if (statisticsOf.test(id)) {
+                    Object value = valueType.read(in);
+                    if (value != null) {
+                        kept.put(id, value instanceof Integer narrow ? Long.valueOf(narrow) : value);
+                    }
+                } else if (valueType.kind() == AvroType.Kind.LONG) {
+                    in.readLong();
+                } else if (valueType.kind() == AvroType.Kind.BYTES) {
+                    in.skip(in.readInt());
+                } else {
+                    valueType.read(in);
+                }
+            }
+        }
+        return SortedIdMap.of(kept);
+    }
+
+    private ManifestEntry entry() {
+        entries++;
+        ManifestEntry.Status status = slots.choice(0, STATUSES);
+        // Only added entries inherit. Everything in a manifest from version 1 has the sequence number 0.
+        boolean inherits = status == ManifestEntry.Status.ADDED || manifest.sequenceNumber() == 0;
+        long inherited = inherits ? manifest.sequenceNumber() : ManifestEntry.UNASSIGNED;
+        long dataSequence =
+                inherits || status == ManifestEntry.Status.DELETED ? slots.number(3, inherited) : slots.number(3);
+        return new ManifestEntry(
+                status,
+                slots.number(1, manifest.addedSnapshotId()),
+                dataSequence,
+                slots.number(4, inherited),
+                file(status));
+    }
+
+    private ContentFile file(ManifestEntry.Status status) {
+        FileContent content = slots.optional(134) == null ? FileContent.DATA : slots.choice(134, CONTENTS);
+        if ((content != FileContent.DATA) != manifest.holdsDeletes()) {
+            throw slots.damaged(134, "contradicts the manifest list");
+        }
+        long records = slots.number(103);
+        Long firstRowId = manifest.firstRowId() == null && manifest.sequenceNumber() != ManifestEntry.UNASSIGNED
+                ? null
+                : slots.optionalNumber(142);
+        if (firstRowId == null && nextRowId != null && status != ManifestEntry.Status.DELETED) {
+            firstRowId = nextRowId;
+            nextRowId += records;
+        }
+        Long sortOrderId = slots.optionalNumber(140);
+        ContentFile.Layout fileLayout = new ContentFile.Layout(
+                splitOffsets(), sortOrderId == null ? null : sortOrderId.intValue(), (Bytes) slots.optional(131));
+        Metrics metrics = new Metrics(
+                statistics(108), statistics(109), statistics(110), statistics(137), statistics(125), statistics(128));
+        FileFormat format = FileFormat.of((String) slots.required(101));
+        return new ContentFile(
+                content,
+                (String) slots.required(100),
+                format,
+                (Partition) slots.required(102),
+                records,
+                slots.number(104),
+                metrics,
+                fileLayout,
+                scope(content, format),
+                firstRowId);
+    }
+
+    private ContentFile.DeleteScope scope(FileContent content, FileFormat format) {
+        if (content == FileContent.DATA) {
+            return ContentFile.DeleteScope.NONE;
+        }
+        if (format == FileFormat.PUFFIN) {
+            return new ContentFile.DeleteScope(
+                    List.of(), (String) slots.required(143), slots.number(144), slots.number(145));
+        }
+        List<Integer> equalityIds =
+                slots.list(135).stream().map(id -> ((Number) id).intValue()).toList();
+        if (content == FileContent.EQUALITY_DELETES && equalityIds.isEmpty()) {
+            throw slots.damaged(135, "is missing");
+        }
+        return new ContentFile.DeleteScope(equalityIds, (String) slots.optional(143), null, null);
+    }
+
+    /** Offsets that cannot be right are ignored. */
+    private List<Long> splitOffsets() {
+        List<Long> offsets = new ArrayList<>();
+        for (Object stored : slots.list(132)) {
+            long offset = ((Number) stored).longValue();
+            if (offset < 0
+                    || offset >= slots.number(104)
+                    || (!offsets.isEmpty() && offset <= offsets.get(offsets.size() - 1))) {
+                return List.of();
+            }
+            offsets.add(offset);
+        }
+        return List.copyOf(offsets);
+    }
+
+    @SuppressWarnings("unchecked") // The spec fixes the value type of each of these maps.
+    private <V> SortedIdMap<V> statistics(int id) {
+        return slots.optional(id) instanceof SortedIdMap<?> map ? (SortedIdMap<V>) map : SortedIdMap.empty();
+    }
+}

@@ -1,0 +1,137 @@
+package dev.serac.format.internal.metadata;
+
+import dev.serac.format.internal.json.Json;
+import dev.serac.format.internal.schema.SchemaJson;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes table metadata as JSON, with the fields that its format version asks for. */
+public final class MetadataWriter {
+    private MetadataWriter() {}
+
+    public static String toJson(TableMetadata metadata) {
+        return Json.write(toTree(metadata));
+    }
+
+    /** A tree that the caller may change. */
+    public static Map<String, @Nullable Object> toTree(TableMetadata metadata) {
+        int version = metadata.formatVersion();
+        Map<String, @Nullable Object> refs = new LinkedHashMap<>();
+        metadata.refs()
+                .forEach((name, ref) -> refs.put(
+                        name,
+                        Json.object(
+                                "snapshot-id",
+                                ref.snapshotId(),
+                                "type",
+                                ref.type(),
+                                "min-snapshots-to-keep",
+                                ref.minSnapshotsToKeep(),
+                                "max-snapshot-age-ms",
+                                ref.maxSnapshotAgeMs(),
+                                "max-ref-age-ms",
+                                ref.maxRefAgeMs())));
+        Map<String, @Nullable Object> tree = Json.object(
+                "format-version",
+                version,
+                "table-uuid",
+                metadata.uuid(),
+                "location",
+                metadata.location(),
+                "last-sequence-number",
+                version == 1 ? null : metadata.lastSequenceNumber(),
+                "last-updated-ms",
+                metadata.lastUpdatedMs(),
+                "last-column-id",
+                metadata.lastColumnId(),
+                "schema",
+                version == 1 ? SchemaJson.write(metadata.schema()) : null,
+                "current-schema-id",
+                metadata.schema().id(),
+                "schemas",
+                metadata.schemas().values().stream().map(SchemaJson::write).toList(),
+                "partition-spec",
+                version == 1 ? SchemaJson.writeFields(metadata.spec()) : null,
+                "default-spec-id",
+                metadata.spec().id(),
+                "partition-specs",
+                metadata.specs().values().stream().map(SchemaJson::write).toList(),
+                "last-partition-id",
+                metadata.lastPartitionId(),
+                "default-sort-order-id",
+                metadata.sortOrder().id(),
+                "sort-orders",
+                metadata.sortOrders().values().stream().map(SchemaJson::write).toList(),
+                "properties",
+                metadata.properties(),
+                // Older readers need the field, with -1 for none; they cannot read version 3 anyway.
+                "current-snapshot-id",
+                metadata.currentSnapshot().map(Snapshot::id).orElse(version < 3 ? Long.valueOf(-1) : null),
+                "next-row-id",
+                version < 3 ? null : metadata.nextRowId(),
+                "refs",
+                refs,
+                "snapshots",
+                metadata.snapshots().stream()
+                        .map(snapshot -> snapshot(snapshot, version))
+                        .toList(),
+                "statistics",
+                metadata.statistics().stream().map(MetadataWriter::statistics).toList(),
+                "partition-statistics",
+                metadata.partitionStatistics().stream()
+                        .map(MetadataWriter::statistics)
+                        .toList(),
+                "snapshot-log",
+                metadata.snapshotLog().stream()
+                        .map(entry ->
+                                Json.object("timestamp-ms", entry.timestampMs(), "snapshot-id", entry.snapshotId()))
+                        .toList(),
+                "metadata-log",
+                metadata.metadataLog().stream()
+                        .map(entry ->
+                                Json.object("timestamp-ms", entry.timestampMs(), "metadata-file", entry.location()))
+                        .toList());
+        metadata.unknownFields().restoreInto(tree);
+        return tree;
+    }
+
+    private static Map<String, @Nullable Object> snapshot(Snapshot snapshot, int version) {
+        Snapshot.RowIds rowIds = snapshot.rowIds();
+        Map<String, @Nullable Object> json = Json.object(
+                "sequence-number",
+                version == 1 ? null : snapshot.sequenceNumber(),
+                "snapshot-id",
+                snapshot.id(),
+                "parent-snapshot-id",
+                snapshot.parentId(),
+                "timestamp-ms",
+                snapshot.timestampMs(),
+                "summary",
+                snapshot.summary().isEmpty() ? null : snapshot.summary(),
+                "manifest-list",
+                snapshot.manifestList(),
+                "manifests",
+                snapshot.manifestList() == null ? snapshot.manifests() : null,
+                "schema-id",
+                snapshot.schemaId(),
+                "first-row-id",
+                rowIds == null ? null : rowIds.first(),
+                "added-rows",
+                rowIds == null ? null : rowIds.count());
+        json.putAll(snapshot.unknownFields());
+        return json;
+    }
+
+    private static Map<String, @Nullable Object> statistics(StatisticsFile file) {
+        Map<String, @Nullable Object> json = Json.object(
+                "snapshot-id",
+                file.snapshotId(),
+                "statistics-path",
+                file.path(),
+                "file-size-in-bytes",
+                file.sizeInBytes());
+        json.putAll(file.details());
+        return json;
+    }
+}

@@ -1,0 +1,5 @@
+/** Column statistics of data and delete files. */
+@NullMarked
+package dev.serac.format.internal.metrics;
+
+import org.jspecify.annotations.NullMarked;

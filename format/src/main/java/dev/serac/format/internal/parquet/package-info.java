@@ -1,0 +1,5 @@
+/** What a Parquet footer says, in Iceberg's terms. */
+@NullMarked
+package dev.serac.format.internal.parquet;
+
+import org.jspecify.annotations.NullMarked;

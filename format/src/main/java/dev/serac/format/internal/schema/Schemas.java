@@ -1,0 +1,84 @@
+package dev.serac.format.internal.schema;
+
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.IntSupplier;
+import java.util.function.Predicate;
+
+/** Operations on whole field trees. */
+public final class Schemas {
+    private Schemas() {}
+
+    /** Gives every field a new id, level by level as other engines do. */
+    public static List<Field> assignIds(List<Field> fields, IntSupplier nextId) {
+        List<Field> numbered = new ArrayList<>();
+        fields.forEach(field -> numbered.add(field.withId(nextId.getAsInt())));
+        numbered.replaceAll(field ->
+                field.withType(field.type().withChildren(assignIds(field.type().children(), nextId))));
+        return numbered;
+    }
+
+    public static int highestId(List<Field> fields) {
+        return fields.stream()
+                .mapToInt(field -> Math.max(field.id(), highestId(field.type().children())))
+                .max()
+                .orElse(0);
+    }
+
+    /** Whether a field at any depth passes the test. */
+    public static boolean any(List<Field> fields, Predicate<Field> test) {
+        return fields.stream()
+                .anyMatch(field -> test.test(field) || any(field.type().children(), test));
+    }
+
+    /** Only the given fields, with the structs that lead to them. */
+    public static List<Field> select(List<Field> fields, Collection<Integer> ids) {
+        List<Field> kept = new ArrayList<>();
+        for (Field field : fields) {
+            if (ids.contains(field.id())) {
+                kept.add(field);
+            } else if (field.type() instanceof Type.Struct struct
+                    && any(struct.fields(), child -> ids.contains(child.id()))) {
+                kept.add(field.withType(new Type.Struct(select(struct.fields(), ids))));
+            }
+        }
+        return kept;
+    }
+
+    /** The fields without those of type unknown, which data files never hold. */
+    public static List<Field> stored(List<Field> fields) {
+        return fields.stream()
+                .filter(field -> field.type().kind() != Type.Kind.UNKNOWN)
+                .map(Schemas::stored)
+                .toList();
+    }
+
+    private static Field stored(Field field) {
+        List<Field> children = field.type().children();
+        return field.withType(field.type()
+                .withChildren(
+                        field.type().kind() == Type.Kind.STRUCT
+                                ? stored(children)
+                                : children.stream().map(Schemas::stored).toList()));
+    }
+
+    /** Whether the spec lets a column of one type become the other without rewriting data. */
+    public static boolean canPromote(Type from, Type to, int formatVersion) {
+        return switch (from.kind()) {
+            case UNKNOWN -> true;
+            case INT -> to.kind() == Type.Kind.LONG;
+            case FLOAT -> to.kind() == Type.Kind.DOUBLE;
+            case DATE ->
+                formatVersion >= 3 && (to.kind() == Type.Kind.TIMESTAMP || to.kind() == Type.Kind.TIMESTAMP_NS);
+            case DECIMAL ->
+                from instanceof Type.Decimal old
+                        && to instanceof Type.Decimal wider
+                        && wider.scale() == old.scale()
+                        && wider.precision() > old.precision();
+            default -> false;
+        };
+    }
+}
