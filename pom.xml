@@ -20,6 +20,8 @@
     <module>format</module>
     <module>core</module>
     <module>catalog/jdbc</module>
+    <module>engine</module>
+    <module>maintenance</module>
   </modules>
 
   <properties>

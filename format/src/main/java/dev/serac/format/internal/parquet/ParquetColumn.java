@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
@@ -14,14 +15,24 @@ import org.jspecify.annotations.Nullable;
  * A column of a Parquet file, without the wrapping groups of lists and maps.
  *
  * @param fieldId null when the file has none for it
+ * @param encoding its physical and logical type as text, so that columns are equal only when they are stored alike
  * @param leafIndex the place of its first chunk in a row group
  */
 public record ParquetColumn(
-        String name, @Nullable Integer fieldId, Shape shape, List<ParquetColumn> children, int leafIndex) {
-    /** How a column is built. {@code INT96} is the timestamp of old Hive and Spark files. */
+        String name,
+        @Nullable Integer fieldId,
+        Shape shape,
+        String encoding,
+        List<ParquetColumn> children,
+        int leafIndex) {
+    /** How a column is built. {@code INT96} is the timestamp of old Hive and Spark files, {@code BYTES} have no logical type, and a {@code ZONED} timestamp is adjusted to UTC. */
     public enum Shape {
         VALUE,
         INT96,
+        TEXT,
+        BYTES,
+        ZONED,
+        VARIANT,
         STRUCT,
         LIST,
         MAP
@@ -62,7 +73,8 @@ public record ParquetColumn(
                             : shape == Shape.MAP ? (mapped.isEmpty() ? "key" : "value") : child.name,
                     inner));
         }
-        return new ParquetColumn(name, entry.map(NameMapping.Entry::fieldId).orElse(null), shape, mapped, leafIndex);
+        return new ParquetColumn(
+                name, entry.map(NameMapping.Entry::fieldId).orElse(null), shape, encoding, mapped, leafIndex);
     }
 
     private static final class Parser {
@@ -87,12 +99,19 @@ public record ParquetColumn(
             if (shape == Shape.MAP || (shape == Shape.LIST && isWrapper(name, children.get(0)))) {
                 children = children.get(0).children;
             }
-            ParquetColumn column = new ParquetColumn(name, id, shape, children, first);
+            String encoding = element.getType() + " " + element.getConverted_type() + " " + element.getPrecision() + " "
+                    + element.getScale() + " " + element.getLogicalType();
+            ParquetColumn column = new ParquetColumn(name, id, shape, encoding, children, first);
             // Outside a list or map, a repeated field is a list of itself.
             boolean bareList = !wrapper && element.getRepetition_type() == FieldRepetitionType.REPEATED;
             return bareList
                     ? new ParquetColumn(
-                            name, id, Shape.LIST, List.of(new ParquetColumn(name, null, shape, children, first)), first)
+                            name,
+                            id,
+                            Shape.LIST,
+                            "",
+                            List.of(new ParquetColumn(name, null, shape, encoding, children, first)),
+                            first)
                     : column;
         }
 
@@ -106,7 +125,10 @@ public record ParquetColumn(
 
         private static Shape shapeOf(SchemaElement element, boolean wrapper) {
             if (element.getNum_children() == 0) {
-                return element.getType() == org.apache.parquet.format.Type.INT96 ? Shape.INT96 : Shape.VALUE;
+                return shapeOfLeaf(element);
+            }
+            if (element.isSetLogicalType() && element.getLogicalType().isSetVARIANT()) {
+                return Shape.VARIANT;
             }
             ConvertedType converted = element.getConverted_type();
             if (converted == ConvertedType.LIST
@@ -117,6 +139,26 @@ public record ParquetColumn(
                     || (converted == ConvertedType.MAP_KEY_VALUE && !wrapper)
                     || (element.isSetLogicalType() && element.getLogicalType().isSetMAP());
             return map ? Shape.MAP : Shape.STRUCT;
+        }
+
+        private static Shape shapeOfLeaf(SchemaElement element) {
+            LogicalType logical = element.getLogicalType();
+            if (element.getConverted_type() == ConvertedType.UTF8 || (logical != null && logical.isSetSTRING())) {
+                return Shape.TEXT;
+            }
+            if (logical != null) {
+                return logical.isSetTIMESTAMP() && logical.getTIMESTAMP().isIsAdjustedToUTC()
+                        ? Shape.ZONED
+                        : Shape.VALUE;
+            }
+            if (element.isSetConverted_type() || !element.isSetType()) {
+                return Shape.VALUE;
+            }
+            return switch (element.getType()) {
+                case INT96 -> Shape.INT96;
+                case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> Shape.BYTES;
+                default -> Shape.VALUE;
+            };
         }
     }
 }

@@ -1,0 +1,86 @@
+package dev.serac.engine.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.SQLException;
+import java.util.Properties;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** One in-memory DuckDB, opened on first use. Thread-safe. */
+final class Instance implements AutoCloseable {
+    private final EngineSettings settings;
+    private final int threads;
+    private final String setup;
+    private @Nullable DuckDBConnection root;
+    private boolean hasFunctions;
+
+    /** @param setup SQL to run once, after the common settings */
+    Instance(EngineSettings settings, int threads, String setup) {
+        this.settings = settings;
+        this.threads = threads;
+        this.setup = setup;
+    }
+
+    synchronized DuckDBConnection connect() {
+        try {
+            if (root == null) {
+                root = open();
+            }
+            return root.duplicate();
+        } catch (SQLException e) {
+            throw EngineFailure.translate(e, "");
+        }
+    }
+
+    /** Only a statement that buckets rows pays for the functions. */
+    synchronized void registerFunctions() {
+        try {
+            if (!hasFunctions) {
+                HashFunctions.register(requireNonNull(root));
+            }
+            hasFunctions = true;
+        } catch (SQLException e) {
+            throw EngineFailure.translate(e, "");
+        }
+    }
+
+    /** The next use opens a new one. */
+    @Override
+    public synchronized void close() {
+        try {
+            if (root != null) {
+                root.close();
+            }
+        } catch (SQLException e) {
+            throw EngineFailure.translate(e, "");
+        } finally {
+            root = null;
+            hasFunctions = false;
+        }
+    }
+
+    private DuckDBConnection open() throws SQLException {
+        Properties properties = new Properties();
+        properties.put("autoinstall_known_extensions", "false");
+        properties.put("autoload_known_extensions", "false");
+        properties.put(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        properties.put("threads", String.valueOf(threads));
+        properties.put(
+                "temp_directory",
+                settings.tempFolder()
+                        .resolve("serac-spill-" + ProcessHandle.current().pid() + "-" + System.nanoTime())
+                        .toString());
+        // As in Spark.
+        properties.put("default_null_order", "nulls_first_on_asc_last_on_desc");
+        if (settings.memoryLimitBytes() != null) {
+            properties.put("memory_limit", settings.memoryLimitBytes() + "B");
+        }
+        DuckDBConnection connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
+        try (java.sql.Statement statement = connection.createStatement()) {
+            statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';" + setup);
+        }
+        return connection;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.serac.engine.internal;
+
+import dev.serac.engine.internal.sql.EngineType;
+import dev.serac.engine.internal.sql.ExportSql;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A running query, whose rows come as internal values of the nearest Iceberg types. */
+public final class QueryRows {
+    private final Workspace workspace;
+    private final String sql;
+    private final List<Field> columns;
+    private final PreparedStatement statement;
+    private final ResultSet result;
+
+    QueryRows(Workspace workspace, String query) {
+        this.workspace = workspace;
+        String current = query;
+        try {
+            PreparedStatement prepared = workspace.prepare(query);
+            List<EngineType.Member> members = columnsOf(prepared.getMetaData());
+            this.columns = members.stream().map(EngineType.Member::toField).toList();
+            List<String> names = Sql.numbered("c", members.size());
+            List<String> exported = IntStream.range(0, members.size())
+                    .mapToObj(
+                            i -> ExportSql.exported(names.get(i), members.get(i).type(), 0))
+                    .toList();
+            if (!exported.equals(names)) {
+                prepared.close();
+                current = "SELECT " + String.join(", ", exported) + " FROM " + Sql.renamed(query, names);
+                prepared = workspace.prepare(current);
+            }
+            this.sql = current;
+            this.statement = prepared;
+            this.result = prepared.executeQuery();
+        } catch (SQLException e) {
+            throw workspace.failure(e, current);
+        }
+    }
+
+    public List<Field> columns() {
+        return columns;
+    }
+
+    /** Call it once. */
+    public Stream<List<@Nullable Object>> rows() {
+        return Stream.generate(this::next).takeWhile(Objects::nonNull);
+    }
+
+    static List<EngineType.Member> columnsOf(ResultSetMetaData metadata) throws SQLException {
+        List<EngineType.Member> members = new ArrayList<>();
+        for (int i = 1; i <= metadata.getColumnCount(); i++) {
+            members.add(
+                    new EngineType.Member(metadata.getColumnLabel(i), EngineType.parse(metadata.getColumnTypeName(i))));
+        }
+        return members;
+    }
+
+    private @Nullable List<@Nullable Object> next() {
+        try {
+            if (!result.next()) {
+                statement.close();
+                return null;
+            }
+            List<@Nullable Object> row = new ArrayList<>(columns.size());
+            for (int i = 0; i < columns.size(); i++) {
+                row.add(internal(columns.get(i).type(), result.getObject(i + 1)));
+            }
+            return row;
+        } catch (SQLException e) {
+            throw workspace.failure(e, sql);
+        }
+    }
+
+    private static @Nullable Object internal(Type type, @Nullable Object value) throws SQLException {
+        if (value == null) {
+            return null;
+        }
+        List<Field> children = type.children();
+        return switch (type.kind()) {
+            case INT -> ((Number) value).intValue();
+            case DECIMAL -> value instanceof BigInteger whole ? new BigDecimal(whole) : value;
+            case DATE -> (int) ((LocalDate) value).toEpochDay();
+            case STRING, VARIANT -> value.toString();
+            case BINARY, GEOMETRY ->
+                Bytes.wrap(
+                        ((java.sql.Blob) value).length() == 0
+                                ? new byte[0]
+                                : ((java.sql.Blob) value).getBytes(1, (int) ((java.sql.Blob) value).length()));
+            case STRUCT ->
+                internals(
+                        ((java.sql.Struct) value).getAttributes(),
+                        i -> children.get(i).type());
+            case LIST ->
+                internals(
+                        (Object[]) ((java.sql.Array) value).getArray(),
+                        i -> children.get(0).type());
+            case MAP -> {
+                Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+                for (Object entry : (Object[]) ((java.sql.Array) value).getArray()) {
+                    List<@Nullable Object> pair = internals(
+                            ((java.sql.Struct) entry).getAttributes(),
+                            i -> children.get(i).type());
+                    map.put(pair.get(0), pair.get(1));
+                }
+                yield map;
+            }
+            default -> value;
+        };
+    }
+
+    private static List<@Nullable Object> internals(Object[] values, IntFunction<Type> types) throws SQLException {
+        List<@Nullable Object> converted = new ArrayList<>(values.length);
+        for (int i = 0; i < values.length; i++) {
+            converted.add(internal(types.apply(i), values[i]));
+        }
+        return converted;
+    }
+}

@@ -1,0 +1,205 @@
+package dev.serac.engine.internal;
+
+import dev.serac.core.internal.storage.ScratchFolder;
+import dev.serac.engine.internal.sql.EngineType;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.engine.internal.sql.TransformSql;
+import dev.serac.error.CancelledException;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection and a scratch folder for one piece of work. Its temporary tables, variables and files go when it closes.
+ * One thread uses it; any may cancel it.
+ */
+public final class Workspace implements AutoCloseable {
+    /** Reads one row of a result. */
+    public interface RowReader {
+        void read(ResultSet row) throws SQLException;
+    }
+
+    /** Fills a table. */
+    public interface Loader {
+        void load(DuckDBAppender appender) throws SQLException;
+    }
+
+    private final Engine engine;
+    private final Instance instance;
+    private final ZoneId zone;
+    private final boolean serial;
+    private final AtomicInteger names = new AtomicInteger();
+    private final List<Workspace> helpers = new CopyOnWriteArrayList<>();
+    private @Nullable DuckDBConnection connection;
+    private @Nullable ScratchFolder scratch;
+    private volatile java.sql.@Nullable Statement running;
+    private volatile boolean cancelled;
+
+    Workspace(Engine engine, Instance instance, ZoneId zone, boolean serial) {
+        this.serial = serial;
+        this.engine = engine;
+        this.instance = instance;
+        this.zone = zone;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    /** Whether its statements run on the calling thread alone. */
+    public boolean isSerial() {
+        return serial;
+    }
+
+    public ZoneId zone() {
+        return zone;
+    }
+
+    /** A serial workspace that is cancelled with this one. The caller closes it. */
+    public Workspace serialHelper() {
+        Workspace helper = engine.serialWorkspace();
+        helpers.removeIf(other -> other.cancelled);
+        helpers.add(helper);
+        helper.cancelled = cancelled;
+        return helper;
+    }
+
+    /** A name for a temporary table, variable or file that nothing else here has. */
+    public String newName(String kind) {
+        return "serac_" + kind + "_" + names.incrementAndGet();
+    }
+
+    public synchronized Path newScratchPath(String kind) {
+        if (scratch == null) {
+            scratch = ScratchFolder.in(engine.settings().tempFolder());
+        }
+        return scratch.path().resolve(newName(kind));
+    }
+
+    public void execute(String sql, Object... parameters) {
+        try (PreparedStatement statement = prepare(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setObject(i + 1, parameters[i]);
+            }
+            statement.execute();
+        } catch (SQLException e) {
+            throw failure(e, sql);
+        }
+    }
+
+    /** Runs a query once, and gives the name of a table that holds its rows. The table spills to disk when it must. */
+    public String materialise(String query) {
+        String name = newName("rows");
+        execute("CREATE TEMP TABLE " + name + " AS " + query);
+        return name;
+    }
+
+    /** Gives the name of a new table with these column definitions. */
+    public String load(String columns, Loader loader) {
+        String name = newName("rows");
+        execute("CREATE TEMP TABLE " + name + " (" + columns + ")");
+        try (DuckDBAppender appender = connection().createAppender("temp", "main", name)) {
+            loader.load(appender);
+            appender.flush();
+        } catch (SQLException e) {
+            throw failure(e, "");
+        }
+        return name;
+    }
+
+    public void forEachRow(String sql, RowReader reader) {
+        try (PreparedStatement statement = prepare(sql);
+                ResultSet result = statement.executeQuery()) {
+            while (result.next()) {
+                reader.read(result);
+            }
+        } catch (SQLException e) {
+            throw failure(e, sql);
+        }
+    }
+
+    /** The columns of a query, without running it. */
+    public List<EngineType.Member> describe(String sql) {
+        try (PreparedStatement statement = prepare(sql)) {
+            return QueryRows.columnsOf(statement.getMetaData());
+        } catch (SQLException e) {
+            throw failure(e, sql);
+        }
+    }
+
+    /** Starts a query. Its rows must be read before the workspace runs anything else. */
+    public QueryRows query(String sql) {
+        return new QueryRows(this, sql);
+    }
+
+    public void cancel() {
+        cancelled = true;
+        helpers.forEach(Workspace::cancel);
+        java.sql.Statement statement = running;
+        try {
+            if (statement != null) {
+                statement.cancel();
+            }
+        } catch (SQLException finished) {
+            // It ended first, and the next statement sees the flag.
+        }
+    }
+
+    public void checkNotCancelled() {
+        if (cancelled) {
+            throw new CancelledException();
+        }
+    }
+
+    @Override
+    public void close() {
+        cancelled = true;
+        try (ScratchFolder files = scratch) {
+            if (connection != null) {
+                connection.close();
+            }
+        } catch (SQLException e) {
+            throw failure(e, "");
+        }
+    }
+
+    PreparedStatement prepare(String sql) throws SQLException {
+        DuckDBConnection open = connection();
+        if (sql.contains(TransformSql.HASH_FUNCTION)) {
+            instance.registerFunctions();
+        }
+        PreparedStatement statement = open.prepareStatement(sql);
+        running = statement;
+        checkNotCancelled();
+        return statement;
+    }
+
+    RuntimeException failure(SQLException error, String sql) {
+        RuntimeException failure = EngineFailure.translate(error, sql);
+        // DuckDB refuses all work after a fault of its own.
+        if (failure instanceof IllegalStateException) {
+            instance.close();
+        }
+        return failure;
+    }
+
+    private DuckDBConnection connection() throws SQLException {
+        if (connection == null) {
+            connection = instance.connect();
+            try (java.sql.Statement statement = connection.createStatement()) {
+                statement.execute("SET errors_as_json = true"
+                        + (zone.equals(ZoneOffset.UTC) ? "" : "; SET TimeZone = " + Sql.string(Sql.zoneName(zone))));
+            }
+        }
+        return connection;
+    }
+}

@@ -1,0 +1,169 @@
+package dev.serac.engine.internal.learn;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.serac.format.internal.expr.Condition;
+import dev.serac.format.internal.expr.Expr;
+import dev.serac.format.internal.json.JsonObject;
+import dev.serac.format.internal.schema.ReservedFields;
+import dev.serac.format.internal.value.ValueJson;
+import dev.serac.format.internal.value.Values;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Translates the bound expressions of DuckDB's plan. Whatever is not understood exactly stays untranslated. */
+final class PlanConditions {
+    private final List<Field> columns;
+    private final boolean utc;
+
+    /** @param utc whether casts between dates and zoned timestamps are plain arithmetic */
+    PlanConditions(List<Field> columns, boolean utc) {
+        this.columns = columns;
+        this.utc = utc;
+    }
+
+    Expr translate(JsonObject node) {
+        List<JsonObject> children = node.optionalObjects("children");
+        return switch (node.string("type")) {
+            case "CONJUNCTION_AND" ->
+                Expr.and(children.stream().map(this::translate).toList());
+            case "CONJUNCTION_OR" ->
+                Expr.or(children.stream().map(this::translate).toList());
+            case "OPERATOR_NOT" -> translate(children.get(0)).negate();
+            case "OPERATOR_IS_NULL" -> on(children.get(0), field -> Condition.of(field, Condition.Op.IS_NULL));
+            case "OPERATOR_IS_NOT_NULL" -> on(children.get(0), field -> Condition.of(field, Condition.Op.NOT_NULL));
+            case "COMPARE_EQUAL" -> either(children, Condition.Op.IN, Condition.Op.IN);
+            case "COMPARE_NOTEQUAL" ->
+                either(children, Condition.Op.IN, Condition.Op.IN).negate();
+            case "COMPARE_LESSTHAN" -> either(children, Condition.Op.LT, Condition.Op.GT);
+            case "COMPARE_LESSTHANOREQUALTO" -> either(children, Condition.Op.LE, Condition.Op.GE);
+            case "COMPARE_GREATERTHAN" -> either(children, Condition.Op.GT, Condition.Op.LT);
+            case "COMPARE_GREATERTHANOREQUALTO" -> either(children, Condition.Op.GE, Condition.Op.LE);
+            case "COMPARE_IN" -> in(children);
+            case "COMPARE_NOT_IN" -> in(children).negate();
+            case "COMPARE_BETWEEN" ->
+                Expr.and(
+                        compare(
+                                children.get(0),
+                                node.object("function_data").bool("lower_inclusive")
+                                        ? Condition.Op.GE
+                                        : Condition.Op.GT,
+                                children.get(1)),
+                        compare(
+                                children.get(0),
+                                node.object("function_data").bool("upper_inclusive")
+                                        ? Condition.Op.LE
+                                        : Condition.Op.LT,
+                                children.get(2)));
+            default -> other(node, children);
+        };
+    }
+
+    private Expr other(JsonObject node, List<JsonObject> children) {
+        return switch (functionName(node)) {
+            case "isnan" ->
+                on(
+                        children.get(0),
+                        field -> Values.isFloating(field.type())
+                                ? Condition.of(field, Condition.Op.IN, ValueJson.parse(field.type(), "NaN"))
+                                : Expr.OPAQUE);
+            case "prefix", "starts_with", "^@" ->
+                on(
+                        children.get(0),
+                        field -> field.type().kind() == Type.Kind.STRING
+                                        && PlanConstants.valueOf(children.get(1)) instanceof String prefix
+                                ? Condition.of(field, Condition.Op.STARTS_WITH, prefix)
+                                : Expr.OPAQUE);
+            default ->
+                on(
+                        node,
+                        field -> field.type().kind() == Type.Kind.BOOLEAN
+                                ? Condition.of(field, Condition.Op.IN, true)
+                                : Expr.OPAQUE);
+        };
+    }
+
+    private Expr either(List<JsonObject> sides, Condition.Op op, Condition.Op flipped) {
+        return PlanConstants.valueOf(sides.get(0)) == null
+                ? compare(sides.get(0), op, sides.get(1))
+                : compare(sides.get(1), flipped, sides.get(0));
+    }
+
+    private Expr in(List<JsonObject> children) {
+        List<Expr> options = children.stream()
+                .skip(1)
+                .map(option -> compare(children.get(0), Condition.Op.IN, option))
+                .toList();
+        boolean plain = options.stream()
+                .allMatch(option -> option instanceof Condition condition && condition.op() == Condition.Op.IN);
+        return plain
+                ? new Condition(
+                        ((Condition) options.get(0)).field(),
+                        Condition.Op.IN,
+                        options.stream()
+                                .map(option -> ((Condition) option).value())
+                                .toList())
+                : Expr.or(options);
+    }
+
+    /** The left side is a field, or a function of one that keeps its order. */
+    private Expr compare(JsonObject left, Condition.Op op, JsonObject right) {
+        Object constant = PlanConstants.valueOf(right);
+        if (constant == null) {
+            return Expr.OPAQUE;
+        }
+        String function = functionName(left);
+        boolean wrapped = function.equals("year")
+                || (function.equals("__cast") && !left.object("function_data").bool("try_cast"));
+        String constantType = PlanConstants.typeOf(right);
+        return on(wrapped ? left.objects("children").get(0) : left, field -> {
+            if (wrapped
+                    && !utc
+                    && (Values.isZoned(field.type()) || constantType.contains("ZONE") || constantType.contains("TZ"))) {
+                return Expr.OPAQUE;
+            }
+            return ValueInterval.of(field.type(), constant, constantType, function.equals("year"))
+                    .map(interval -> interval.condition(field, op))
+                    .orElse(Expr.OPAQUE);
+        });
+    }
+
+    private Expr on(JsonObject node, Function<Field, Expr> condition) {
+        Field field = fieldOf(node);
+        return field == null
+                        || ReservedFields.isReserved(field.id())
+                        || field.type().isNested()
+                        || field.type().kind() == Type.Kind.VARIANT
+                ? Expr.OPAQUE
+                : condition.apply(field);
+    }
+
+    private @Nullable Field fieldOf(JsonObject node) {
+        if (node.string("type").equals("BOUND_REF")) {
+            return columns.get(requireNonNullElse(node.optionalInt("index"), 0));
+        }
+        if (!functionName(node).equals("struct_extract")) {
+            return null;
+        }
+        Field struct = fieldOf(node.objects("children").get(0));
+        if (struct == null
+                || ReservedFields.isReserved(struct.id())
+                || !(PlanConstants.valueOf(node.objects("children").get(1)) instanceof String name)) {
+            return null;
+        }
+        List<Field> matches = struct.type().children().stream()
+                .filter(field -> field.name().equalsIgnoreCase(name))
+                .toList();
+        return matches.size() == 1
+                ? matches.get(0).withName(struct.name() + "." + matches.get(0).name())
+                : null;
+    }
+
+    private static String functionName(JsonObject node) {
+        List<String> path = node.has("qname") ? node.object("qname").strings("path") : List.of("");
+        return path.get(path.size() - 1);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.serac.engine.internal.read;
+
+import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.core.internal.storage.Location;
+import dev.serac.engine.internal.Engine;
+import dev.serac.engine.internal.Workspace;
+import dev.serac.error.DamagedFileException;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.manifest.FileContent;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.format.internal.parquet.ParquetColumn;
+import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.format.internal.schema.ReservedFields;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Makes files of any format readable as Parquet, and groups those that are stored alike. */
+final class FileGroups {
+    private record Opened(FileGroup.Member member, List<ParquetColumn> columns) {}
+
+    private final Workspace workspace;
+    private final Engine engine;
+    private final TableMetadata table;
+    private final List<Field> wanted;
+
+    /** @param wanted the top-level fields that will be read, with all their parts that will be */
+    FileGroups(Workspace workspace, TableMetadata table, List<Field> wanted) {
+        this.workspace = workspace;
+        this.engine = workspace.engine();
+        this.table = table;
+        this.wanted = wanted;
+    }
+
+    /** @param indexes the tasks to open */
+    List<FileGroup> open(List<ScanTask> tasks, List<Integer> indexes) {
+        Map<List<ParquetColumn>, List<FileGroup.Member>> byIdentity = new IdentityHashMap<>();
+        Map<List<ParquetColumn>, List<FileGroup.Member>> groups = new LinkedHashMap<>();
+        engine.environment()
+                .map(indexes, index -> open(index, tasks.get(index)))
+                .forEach(opened -> byIdentity
+                        .computeIfAbsent(
+                                opened.columns, columns -> groups.computeIfAbsent(columns, key -> new ArrayList<>()))
+                        .add(opened.member));
+        return groups.entrySet().stream()
+                .map(group -> new FileGroup(
+                        table,
+                        withIds(group.getKey(), group.getValue().get(0).task().file()),
+                        group.getValue()))
+                .toList();
+    }
+
+    private Opened open(int index, ScanTask task) {
+        workspace.checkNotCancelled();
+        ContentFile file = task.file();
+        if (file.layout().keyMetadata() != null && file.layout().keyMetadata().length() > 0) {
+            throw new UnsupportedFeatureException(
+                    file.path() + " is encrypted, and Serac does not support table encryption.");
+        }
+        Path path = engine.storage().localPath(file.path());
+        Footers.Shape shape =
+                file.format() == FileFormat.PARQUET ? engine.footers().shapeOf(file.path()) : null;
+        if (shape == null || hasUnmarkedVariant(shape.columns(), wanted)) {
+            engine.storage().size(file.path());
+            Path copy = workspace.newScratchPath("converted");
+            engine.converter().toParquet(path, file.format(), wanted, table.nameMapping(), copy);
+            path = copy;
+            shape = engine.footers().shapeOf(Location.of(copy));
+        }
+        if (shape.recordCount() != file.recordCount()) {
+            throw new DamagedFileException(
+                    file.path(),
+                    "it has " + shape.recordCount() + " rows, where its manifest records " + file.recordCount());
+        }
+        return new Opened(new FileGroup.Member(index, task, path), shape.columns());
+    }
+
+    /** Early writers left the annotation off, and DuckDB would take the encoding for a struct. */
+    private static boolean hasUnmarkedVariant(List<ParquetColumn> columns, List<Field> fields) {
+        return fields.stream()
+                .filter(field -> field.type().isNested() || field.type().kind() == Type.Kind.VARIANT)
+                .anyMatch(field -> ParquetColumn.withId(columns, field.id())
+                        .filter(column -> field.type().isNested()
+                                ? hasUnmarkedVariant(
+                                        column.children(), field.type().children())
+                                : column.shape() != ParquetColumn.Shape.VARIANT)
+                        .isPresent());
+    }
+
+    private List<ParquetColumn> withIds(List<ParquetColumn> columns, ContentFile file) {
+        if (ParquetColumn.haveIds(columns) || file.format() != FileFormat.PARQUET) {
+            return columns;
+        }
+        NameMapping mapping = file.content() == FileContent.POSITION_DELETES
+                ? NameMapping.of(ReservedFields.POSITION_DELETE)
+                : table.nameMapping();
+        if (mapping.entries().isEmpty()) {
+            throw new InvalidInputException(file.path()
+                    + " has no field ids, and the table has no name mapping, so every column would read as NULL. Set the table property "
+                    + TableProperties.NAME_MAPPING.name() + ".");
+        }
+        return ParquetColumn.withIds(columns, mapping);
+    }
+}

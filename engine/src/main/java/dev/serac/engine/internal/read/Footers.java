@@ -1,0 +1,49 @@
+package dev.serac.engine.internal.read;
+
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.format.internal.parquet.ParquetColumn;
+import dev.serac.format.internal.parquet.ParquetFooter;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The columns of Parquet files. Files never change, so their footers are read once. Thread-safe. */
+public final class Footers {
+    private static final int MOST_FILES = 100_000;
+
+    /** What a scan needs to know of a file before reading it. */
+    record Shape(List<ParquetColumn> columns, long recordCount) {}
+
+    private final Storage storage;
+    private final Map<String, Shape> byLocation = new ConcurrentHashMap<>();
+    private final Map<List<ParquetColumn>, List<ParquetColumn>> distinct = new ConcurrentHashMap<>();
+
+    public Footers(Storage storage) {
+        this.storage = storage;
+    }
+
+    public ParquetFooter read(String location) {
+        return ParquetFooter.read(
+                location, storage.size(location), (offset, length) -> storage.read(location, offset, length));
+    }
+
+    public void clear() {
+        byLocation.clear();
+        distinct.clear();
+    }
+
+    /** Files that are stored alike get the very same list of columns. */
+    Shape shapeOf(String location) {
+        Shape shape = byLocation.get(location);
+        if (shape == null) {
+            ParquetFooter footer = ParquetFooter.readSchema(
+                    location, storage.size(location), (offset, length) -> storage.read(location, offset, length));
+            if (byLocation.size() >= MOST_FILES) {
+                clear();
+            }
+            shape = new Shape(distinct.computeIfAbsent(footer.columns(), columns -> columns), footer.recordCount());
+            byLocation.put(location, shape);
+        }
+        return shape;
+    }
+}

@@ -1,0 +1,124 @@
+package dev.serac.engine.internal.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.serac.core.internal.data.PositionDeletes;
+import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.core.internal.storage.Cleanup;
+import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.DamagedFileException;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.manifest.FileContent;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.puffin.PositionSet;
+import dev.serac.format.internal.schema.ReservedFields;
+import dev.serac.schema.Types;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Moves row positions between Java's bitmaps and SQL. */
+public final class PositionSql {
+    /** Beyond this many rows, a bit for each would take too much memory, and a join that spills takes over. */
+    private static final long MOST_BITS = 1L << 29;
+
+    private PositionSql() {}
+
+    /** The positions that vectors and position delete files hide, for the data files that pass a test. */
+    public static Map<String, PositionSet> read(
+            Workspace workspace, TableMetadata table, Collection<ContentFile> deletes, Predicate<String> dataFiles) {
+        Map<String, PositionSet> positions = new LinkedHashMap<>();
+        for (ContentFile vector : deletes.stream().filter(ContentFile::isVector).toList()) {
+            String target = requireNonNull(vector.target());
+            if (dataFiles.test(target)) {
+                positions.merge(
+                        target, PositionDeletes.readVector(workspace.engine().storage(), vector), PositionSet::addAll);
+            }
+        }
+        List<ScanTask> files = deletes.stream()
+                .filter(delete -> !delete.isVector())
+                .map(delete -> new ScanTask(delete, 0, List.of()))
+                .toList();
+        if (!files.isEmpty()) {
+            workspace.forEachRow(
+                    new TableRelation(workspace, table).select(files, ReservedFields.POSITION_DELETE), row -> {
+                        String path = row.getString(1);
+                        long position = row.getLong(2);
+                        if (path == null || row.wasNull() || position < 0) {
+                            throw new DamagedFileException(
+                                    "One of " + Cleanup.pathsOf(deletes),
+                                    "a position delete has no path, or no valid position");
+                        }
+                        if (dataFiles.test(path)) {
+                            positions
+                                    .computeIfAbsent(path, key -> new PositionSet())
+                                    .add(position);
+                        }
+                    });
+        }
+        return positions;
+    }
+
+    /** The positions that are hidden in the tasks' files, by path. */
+    public static Map<String, PositionSet> hiddenIn(Workspace workspace, TableMetadata table, List<ScanTask> tasks) {
+        Map<ContentFile.Key, ContentFile> deletes = new LinkedHashMap<>();
+        tasks.forEach(task ->
+                task.deletesOf(FileContent.POSITION_DELETES).forEach(delete -> deletes.put(delete.key(), delete)));
+        return read(
+                workspace,
+                table,
+                deletes.values(),
+                tasks.stream().map(task -> task.file().path()).collect(Collectors.toSet())::contains);
+    }
+
+    /** Gives a table of {@code file} and {@code pos}, in order, where a file is a place in the list. */
+    public static String load(Workspace workspace, List<PositionSet> positions) {
+        return workspace.load("file INTEGER, pos BIGINT", appender -> {
+            for (int file = 0; file < positions.size(); file++) {
+                for (java.util.PrimitiveIterator.OfLong each =
+                                positions.get(file).stream().iterator();
+                        each.hasNext(); ) {
+                    appender.beginRow().append(file).append(each.nextLong()).endRow();
+                }
+            }
+        });
+    }
+
+    /** What follows a group's FROM clause to leave hidden rows out. */
+    static String excluding(Workspace workspace, FileGroup group, Map<String, PositionSet> hidden) {
+        List<ContentFile> files =
+                group.members().stream().map(member -> member.task().file()).toList();
+        List<PositionSet> positions = files.stream()
+                .map(file -> hidden.getOrDefault(file.path(), new PositionSet()))
+                .toList();
+        long rows = files.stream().mapToLong(ContentFile::recordCount).sum();
+        if (rows > MOST_BITS) {
+            return " ANTI JOIN " + load(workspace, positions)
+                    + " AS hidden ON hidden.file = CAST(file_index AS INTEGER) AND hidden.pos = " + FileGroup.POSITION;
+        }
+        byte[] bits = new byte[(int) (rows / 8 + 1)];
+        List<Long> starts = new ArrayList<>();
+        long next = 0;
+        for (int i = 0; i < files.size(); i++) {
+            long start = next;
+            long count = files.get(i).recordCount();
+            positions.get(i).forEach(position -> {
+                // A position past the end of its file must not hide a row of the next.
+                if (position < count) {
+                    bits[(int) ((start + position) >> 3)] |= (byte) (0x80 >> ((start + position) & 7));
+                }
+            });
+            starts.add(start);
+            next += count;
+        }
+        String variable = workspace.newName("hidden");
+        workspace.execute("SET VARIABLE " + variable + " = CAST(CAST(? AS BLOB) AS BIT)", (Object) bits);
+        return " WHERE get_bit(getvariable('" + variable + "'), CAST(" + Sql.pick(Types.LONG, starts, "file_index")
+                + " + " + FileGroup.POSITION + " AS INTEGER)) = 0";
+    }
+}

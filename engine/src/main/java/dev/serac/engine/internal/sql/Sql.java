@@ -1,0 +1,169 @@
+package dev.serac.engine.internal.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.Values;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Spells names, types and internal values for DuckDB. Users' text reaches SQL only through here. */
+public final class Sql {
+    private Sql() {}
+
+    public static String name(String identifier) {
+        if (identifier.indexOf('\0') >= 0) {
+            throw new InvalidInputException("A name cannot hold the character NUL.");
+        }
+        return '"' + identifier.replace("\"", "\"\"") + '"';
+    }
+
+    public static String string(String text) {
+        return text.indexOf('\0') >= 0
+                ? "decode(unhex('" + Bytes.wrap(text.getBytes(UTF_8)) + "'))"
+                : "'" + text.replace("'", "''") + "'";
+    }
+
+    public static List<String> numbered(String prefix, int count) {
+        return IntStream.range(0, count).mapToObj(i -> prefix + i).toList();
+    }
+
+    /** A query as a relation whose columns have these names. */
+    public static String renamed(String query, List<String> names) {
+        return "(" + query + ") AS renamed(" + String.join(", ", names) + ")";
+    }
+
+    /** A list of files for a reader function. In this form the paths are not globbed. */
+    public static String files(List<Path> paths) {
+        return paths.stream()
+                .map(path -> "{filename: " + string(path.toString()) + "}")
+                .collect(joining(", ", "[", "]"));
+    }
+
+    /** Folder names must not become columns, and statistics must not hide NaN rows. */
+    public static String readParquet(List<Path> paths) {
+        return "read_parquet(" + files(paths) + ", hive_partitioning = false, can_have_nan = true)";
+    }
+
+    public static String zoneName(ZoneId zone) {
+        if (!(zone instanceof ZoneOffset offset)) {
+            return zone.getId();
+        }
+        return offset.getTotalSeconds() == 0 ? "UTC" : "GMT" + offset.getId();
+    }
+
+    public static String type(Type type) {
+        List<Field> children = type.children();
+        return switch (type.kind()) {
+            case UNKNOWN -> "\"NULL\"";
+            case BOOLEAN,
+                    FLOAT,
+                    DOUBLE,
+                    DECIMAL,
+                    DATE,
+                    TIME,
+                    TIMESTAMP,
+                    TIMESTAMPTZ,
+                    TIMESTAMP_NS,
+                    TIMESTAMPTZ_NS,
+                    UUID,
+                    VARIANT -> type.toString().toUpperCase(Locale.ROOT);
+            case INT -> "INTEGER";
+            case LONG -> "BIGINT";
+            case STRING -> "VARCHAR";
+            case FIXED, BINARY -> "BLOB";
+            case GEOMETRY, GEOGRAPHY -> "GEOMETRY";
+            case STRUCT ->
+                children.stream()
+                        .map(field -> name(field.name()) + " " + type(field.type()))
+                        .collect(joining(", ", "STRUCT(", ")"));
+            case LIST -> type(children.get(0).type()) + "[]";
+            case MAP ->
+                "MAP(" + type(children.get(0).type()) + ", "
+                        + type(children.get(1).type()) + ")";
+        };
+    }
+
+    public static String cast(String expression, Type type) {
+        return "CAST(" + expression + " AS " + type(type) + ")";
+    }
+
+    public static String literal(Type type, @Nullable Object value) {
+        if (value == null) {
+            return cast("NULL", type);
+        }
+        List<Field> children = type.children();
+        return switch (type.kind()) {
+            case STRUCT ->
+                NestedSql.pack(
+                        children.stream().map(Field::name).toList(),
+                        IntStream.range(0, children.size())
+                                .mapToObj(i -> literal(children.get(i).type(), ((List<?>) value).get(i)))
+                                .toList());
+            case LIST -> list(children.get(0).type(), (List<?>) value);
+            case MAP ->
+                "map(" + list(children.get(0).type(), ((Map<?, ?>) value).keySet()) + ", "
+                        + list(children.get(1).type(), ((Map<?, ?>) value).values()) + ")";
+            default -> fromPlain(type, plain(type, value) instanceof String text ? string(text) : value.toString());
+        };
+    }
+
+    /** The value at an index, counted from 0, of a list of constants. */
+    public static String pick(Type type, List<?> values, String index) {
+        if (values.stream().distinct().limit(2).count() < 2) {
+            return literal(type, values.isEmpty() ? null : values.get(0));
+        }
+        return list(type, values) + "[CAST(" + index + " AS BIGINT) + 1]";
+    }
+
+    /** A value that is not nested as a number, a boolean or text that keeps all of it. */
+    static Object plain(Type type, Object value) {
+        if (type.kind() == Type.Kind.TIMESTAMPTZ_NS || value instanceof BigDecimal) {
+            return Values.text(type, value);
+        }
+        return value instanceof Integer || value instanceof Long || value instanceof Boolean ? value : value.toString();
+    }
+
+    /** The value of a type, from an expression for its {@link #plain} form. */
+    static String fromPlain(Type type, String plain) {
+        return switch (type.kind()) {
+            case DATE -> "(DATE '1970-01-01' + CAST(" + plain + " AS INTEGER))";
+            case TIME -> "(TIME '00:00:00' + to_microseconds(CAST(" + plain + " AS BIGINT)))";
+            case TIMESTAMP -> "make_timestamp(CAST(" + plain + " AS BIGINT))";
+            case TIMESTAMPTZ -> "make_timestamptz(CAST(" + plain + " AS BIGINT))";
+            case TIMESTAMP_NS -> "make_timestamp_ns(CAST(" + plain + " AS BIGINT))";
+            case FIXED, BINARY -> "unhex(" + plain + ")";
+            case GEOMETRY, GEOGRAPHY -> "st_geomfromwkb(unhex(" + plain + "))";
+            case VARIANT -> cast("CAST(" + plain + " AS JSON)", type);
+            case UNKNOWN -> cast("NULL", type);
+            default -> cast(plain, type);
+        };
+    }
+
+    private static String list(Type element, Collection<?> values) {
+        boolean bare = element.kind() == Type.Kind.INT || element.kind() == Type.Kind.LONG;
+        return cast(
+                values.stream()
+                        .map(value -> bare
+                                ? String.valueOf(value)
+                                : value instanceof String text && element.kind() == Type.Kind.STRING
+                                        ? string(text)
+                                        : literal(element, value))
+                        .collect(joining(", ", "[", "]")),
+                Types.list(element));
+    }
+}

@@ -1,0 +1,93 @@
+package dev.serac.engine.internal.write;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.core.internal.data.WriteSpec;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.schema.Schemas;
+import dev.serac.format.internal.value.Values;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import java.util.List;
+import java.util.Optional;
+
+/** The options of DuckDB's COPY for a table's files. */
+final class CopyOptions {
+    /** A larger dictionary costs time and, measured on TPC-H, saves no space. */
+    private static final int DICTIONARY_LIMIT = 4096;
+    /** A file ends only between row groups, so they must be small beside it. Their size is counted before compression. */
+    private static final int ROW_GROUPS_PER_FILE = 8;
+
+    private final WriteSpec spec;
+    private final TableMetadata table;
+    private final List<Field> columns;
+
+    CopyOptions(WriteSpec spec) {
+        this.spec = spec;
+        this.table = spec.table();
+        this.columns = Schemas.stored(spec.columns());
+    }
+
+    /** Whether DuckDB's own Parquet cannot be the final file. */
+    boolean needsConversion() {
+        return spec.format() != FileFormat.PARQUET
+                || Schemas.any(columns, field -> field.type().kind() == Type.Kind.FIXED || Values.isShape(field.type()))
+                // DuckDB writes bloom filters only for dictionary-encoded chunks, which are the ones that need none.
+                || FieldPath.all(columns).stream()
+                        .anyMatch(path -> table.get(TableProperties.PARQUET_BLOOM_FILTER.forColumn(path.dotted())))
+                // Only top-level variants can be kept from shredding.
+                || columns.stream()
+                        .anyMatch(column -> Schemas.any(
+                                column.type().children(), field -> field.type().kind() == Type.Kind.VARIANT));
+    }
+
+    /** For files that are only read back. */
+    String forScratch() {
+        return "FORMAT parquet, COMPRESSION lz4_raw, WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT "
+                + DICTIONARY_LIMIT + ", FILE_SIZE_BYTES '4GB'" + unshredded();
+    }
+
+    String forTable() {
+        boolean converted = needsConversion();
+        String codec = converted ? "zstd" : table.get(TableProperties.PARQUET_CODEC);
+        Optional<Long> rowGroupBytes = TableProperties.PARQUET_ROW_GROUP_SIZE.find(table.properties());
+        return "FORMAT parquet, FIELD_IDS " + fieldIds(columns, "") + ", COMPRESSION "
+                + (codec.equals("lz4") ? "lz4_raw" : codec)
+                + (codec.equals("zstd")
+                        ? ", COMPRESSION_LEVEL " + (converted ? 1 : table.get(TableProperties.PARQUET_LEVEL))
+                        : "")
+                + ", PARQUET_VERSION " + (converted ? "v1" : table.get(TableProperties.PARQUET_PAGE_VERSION))
+                + ", WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT " + DICTIONARY_LIMIT + ", FILE_SIZE_BYTES "
+                + spec.targetFileSize()
+                + ", ROW_GROUP_SIZE_BYTES "
+                + Math.max(
+                        1,
+                        Math.min(
+                                rowGroupBytes.orElse(TableProperties.PARQUET_ROW_GROUP_SIZE.defaultValue()),
+                                spec.targetFileSize() / ROW_GROUPS_PER_FILE))
+                + (rowGroupBytes.isPresent() ? ", ROW_GROUP_SIZE 10000000" : "")
+                + (converted || !table.get(TableProperties.SHRED_VARIANTS) ? unshredded() : "");
+    }
+
+    /** Spark's vectorised reader fails on a file with a shredded variant. */
+    private String unshredded() {
+        String variants = columns.stream()
+                .filter(column -> column.type().kind() == Type.Kind.VARIANT)
+                .map(column -> Sql.name(column.name()) + ": 'NULL'")
+                .collect(joining(", "));
+        return variants.isEmpty() ? "" : ", SHREDDING {" + variants + "}";
+    }
+
+    private static String fieldIds(List<Field> fields, String first) {
+        return fields.stream()
+                .map(field -> Sql.name(field.name()) + ": "
+                        + (field.type().isNested()
+                                ? fieldIds(field.type().children(), "__duckdb_field_id: " + field.id() + ", ")
+                                : field.id()))
+                .collect(joining(", ", "{" + first, "}"));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.serac.engine.internal.write;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.core.internal.data.FileSummary;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.engine.internal.sql.TransformSql;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metrics.ColumnStats;
+import dev.serac.format.internal.parquet.ParquetFooter;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.format.internal.value.Values;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Parquet file that COPY has written, and that no table uses yet.
+ *
+ * @param reported DuckDB's statistics of the float and double columns, by quoted path
+ */
+record StagedFile(Path path, Partition partition, Map<?, ?> reported) {
+
+    /** The footer's statistics, with what it leaves out for floating-point columns: NaN counts, and bounds beside NaNs. */
+    FileSummary summarise(ParquetFooter footer, List<Field> columns) {
+        Map<Integer, ColumnStats> stats = footer.statistics(columns, NameMapping.NONE);
+        for (FieldPath field : FieldPath.all(columns)) {
+            Type type = field.leaf().type();
+            ColumnStats stored = stats.get(field.leaf().id());
+            if (stored != null
+                    && Values.isFloating(type)
+                    && reported.get(field.names().stream().map(Sql::name).collect(joining(".")))
+                            instanceof Map<?, ?> extra) {
+                stats.put(
+                        field.leaf().id(),
+                        new ColumnStats(
+                                stored.size(),
+                                stored.values(),
+                                stored.nulls(),
+                                extra.get("nan_count") instanceof String count ? Long.valueOf(count) : null,
+                                extra.get("min") instanceof String least ? TransformSql.floating(type, least) : null,
+                                extra.get("max") instanceof String greatest
+                                        ? TransformSql.floating(type, greatest)
+                                        : null));
+            }
+            if (stored != null
+                    && (type.kind() == Type.Kind.DATE || Values.isTimestamp(type))
+                    && (isInfinite(stored.least()) || isInfinite(stored.greatest()))) {
+                throw new InvalidInputException("The column '" + field.dotted()
+                        + "' has an infinite value, which Iceberg's dates and timestamps cannot hold.");
+            }
+        }
+        return new FileSummary(footer.recordCount(), footer.splitOffsets(), stats);
+    }
+
+    private static boolean isInfinite(@Nullable Object value) {
+        return (value instanceof Integer days && Math.abs(days) == Integer.MAX_VALUE)
+                || (value instanceof Long ticks && Math.abs(ticks) == Long.MAX_VALUE);
+    }
+}

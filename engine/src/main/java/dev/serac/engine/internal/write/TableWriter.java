@@ -1,0 +1,227 @@
+package dev.serac.engine.internal.write;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.core.internal.data.FileSummary;
+import dev.serac.core.internal.data.WriteSpec;
+import dev.serac.core.internal.storage.Cleanup;
+import dev.serac.core.internal.storage.Location;
+import dev.serac.core.internal.storage.ScratchFolder;
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.core.internal.storage.TableLocations;
+import dev.serac.engine.internal.Engine;
+import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.sql.FilterSql;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.engine.internal.sql.TransformSql;
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.manifest.FileContent;
+import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.manifest.PartitionLayout;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.schema.Schemas;
+import dev.serac.format.internal.value.Values;
+import dev.serac.schema.Field;
+import dev.serac.schema.PartitionField;
+import dev.serac.schema.Transform;
+import dev.serac.schema.Type;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Queue;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the rows of a query as files of a table. The query's columns have the names and types of the spec's. Files are
+ * made in a staging folder and then moved into place, and a failure leaves none.
+ */
+public final class TableWriter {
+    private static final String KEY = "serac_partition_";
+
+    private final Workspace workspace;
+    private final Engine engine;
+    private final WriteSpec spec;
+    private final PartitionLayout layout;
+    private final List<Field> stored;
+    private final CopyOptions options;
+
+    public TableWriter(Workspace workspace, WriteSpec spec) {
+        if (spec.table().isEncrypted()) {
+            throw new UnsupportedFeatureException("The table at " + spec.table().location()
+                    + " is encrypted, and Serac does not support table encryption.");
+        }
+        this.workspace = workspace;
+        this.engine = workspace.engine();
+        this.spec = spec;
+        this.layout = spec.layout();
+        this.stored = Schemas.stored(spec.columns());
+        this.options = new CopyOptions(spec);
+    }
+
+    /** Divides the rows among partitions, and sorts each by the spec's keys. */
+    public List<ContentFile> write(String query) {
+        if (spec.sortKeys().isEmpty()) {
+            return publish(folder -> copy(workspace, checked(query, true), folder, options.forTable(), null));
+        }
+        // Only a single thread keeps rows in order across files. So rows are first parted, and then each part is sorted
+        // on a thread of its own.
+        Map<Partition, List<Path>> parts = new LinkedHashMap<>();
+        copy(workspace, checked(query, true), workspace.newScratchPath("unsorted"), options.forScratch(), null)
+                .forEach(file -> parts.computeIfAbsent(file.partition(), partition -> new ArrayList<>())
+                        .add(file.path()));
+        AtomicInteger number = new AtomicInteger();
+        return publish(folder -> engine.environment()
+                .map(List.copyOf(parts.entrySet()), part -> {
+                    try (Workspace helper = workspace.serialHelper()) {
+                        return copy(
+                                helper,
+                                "SELECT * FROM " + Sql.readParquet(part.getValue()) + orderBy(),
+                                folder.resolveSibling("sorted-" + number.incrementAndGet()),
+                                options.forTable(),
+                                part.getKey());
+                    }
+                })
+                .flatMap(List::stream)
+                .toList());
+    }
+
+    /** Writes rows that all belong to one partition. In a serial workspace, they stay in the query's order. */
+    public List<ContentFile> writePartition(Partition partition, String query) {
+        return publish(folder -> copy(workspace, checked(query, false), folder, options.forTable(), partition));
+    }
+
+    /** The ORDER BY clause of the spec's keys, with a leading space. */
+    public String orderBy() {
+        return spec.sortKeys().stream()
+                .filter(key -> FieldPath.find(stored, key.sourceId()).isPresent())
+                .flatMap(key -> {
+                    Type type = FieldPath.require(stored, key.sourceId()).leaf().type();
+                    String value =
+                            TransformSql.sortKey(key.transform(), type, FilterSql.valueOf(stored, key.sourceId()));
+                    String direction =
+                            (key.ascending() ? " ASC" : " DESC") + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+                    // The spec puts -0.0 before 0.0, which SQL holds equal.
+                    return Values.isFloating(type)
+                            ? Stream.of(
+                                    value + direction, "(" + value + " <> 0 OR NOT signbit(" + value + "))" + direction)
+                            : Stream.of(value + direction);
+                })
+                .reduce((first, second) -> first + ", " + second)
+                .map(keys -> " ORDER BY " + keys)
+                .orElse("");
+    }
+
+    private String checked(String query, boolean withKeys) {
+        StoredSql storedSql = new StoredSql(options.needsConversion());
+        StringJoiner values = new StringJoiner(", ");
+        spec.columns().stream()
+                .filter(column -> column.type().kind() != Type.Kind.UNKNOWN)
+                .forEach(column -> values.add(storedSql.of(column) + " AS " + Sql.name(column.name())));
+        for (int i : withKeys ? keyPositions() : List.<Integer>of()) {
+            PartitionField field = layout.spec().fields().get(i);
+            values.add(TransformSql.partitionKey(
+                            field.transform(),
+                            layout.sourceTypes().get(i),
+                            FilterSql.valueOf(spec.columns(), field.sourceId()))
+                    + " AS " + KEY + i);
+        }
+        return "SELECT " + values + " FROM (" + query + ")";
+    }
+
+    /** The partition fields that can have a value. */
+    private List<Integer> keyPositions() {
+        return IntStream.range(0, layout.fields().size())
+                .filter(i -> !layout.spec().fields().get(i).transform().equals(Transform.VOID)
+                        && layout.sourceTypes().get(i).kind() != Type.Kind.UNKNOWN)
+                .boxed()
+                .toList();
+    }
+
+    /** @param partition null when the query has the partition keys */
+    private List<StagedFile> copy(
+            Workspace where, String query, Path folder, String format, @Nullable Partition partition) {
+        List<Integer> keys = partition == null ? keyPositions() : List.of();
+        String parting = keys.isEmpty()
+                ? ", WRITE_EMPTY_FILE false"
+                : ", HIVE_FILE_PATTERN false, PARTITION_BY "
+                        + keys.stream().map(i -> KEY + i).collect(joining(", ", "(", ")"));
+        boolean floating = Schemas.any(stored, field -> Values.isFloating(field.type()));
+        List<StagedFile> files = new ArrayList<>();
+        where.forEachRow(
+                "COPY (" + query + ") TO " + Sql.string(folder.toString()) + " (" + format + parting
+                        + ", RETURN_STATS)",
+                row -> {
+                    if (row.getLong("count") > 0) {
+                        files.add(new StagedFile(
+                                Path.of(row.getString("filename")),
+                                partition != null ? partition : partitionOf(row.getObject("partition_keys")),
+                                floating ? (Map<?, ?>) row.getObject("column_statistics") : Map.of()));
+                    }
+                });
+        return files;
+    }
+
+    private Partition partitionOf(@Nullable Object keys) {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (int i = 0; i < layout.fields().size(); i++) {
+            String key = keys instanceof Map<?, ?> byName ? (String) byName.get(KEY + i) : null;
+            values.add(TransformSql.partitionValue(
+                    layout.spec().fields().get(i).transform(),
+                    layout.sourceTypes().get(i),
+                    key));
+        }
+        return new Partition(spec.specId(), values);
+    }
+
+    private List<ContentFile> publish(Function<Path, List<StagedFile>> writer) {
+        Storage storage = engine.storage();
+        TableLocations locations = new TableLocations(spec.table());
+        Queue<String> placed = new ConcurrentLinkedQueue<>();
+        try (ScratchFolder staging = new ScratchFolder(storage.stagingFolder(locations.dataFolder()))) {
+            List<StagedFile> files = writer.apply(staging.path().resolve("files"));
+            String prefix = engine.environment().newId() + "-";
+            String suffix = (spec.content() == FileContent.DATA ? "." : "-deletes.")
+                    + spec.format().extension();
+            IntFunction<ContentFile> place = i -> place(
+                    files.get(i),
+                    locations.dataFile(
+                            files.get(i).partition(), prefix + String.format(Locale.ROOT, "%05d", i) + suffix),
+                    placed);
+            // A serial workspace may itself be running on the executor, and must not wait for it.
+            List<Integer> indexes = IntStream.range(0, files.size()).boxed().toList();
+            return (workspace.isSerial()
+                            ? indexes.stream().map(place::apply)
+                            : engine.environment().map(indexes, place::apply))
+                    .toList();
+        } catch (RuntimeException e) {
+            Cleanup.discard(storage, engine.environment(), placed);
+            throw e;
+        }
+    }
+
+    private ContentFile place(StagedFile file, String location, Queue<String> placed) {
+        workspace.checkNotCancelled();
+        Path finished = file.path();
+        FileSummary summary = file.summarise(engine.footers().read(Location.of(finished)), stored);
+        if (options.needsConversion()) {
+            finished = file.path().resolveSibling(file.path().getFileName() + ".final");
+            summary = engine.converter().fromParquet(file.path(), spec, finished);
+        }
+        ContentFile described =
+                spec.describe(location, file.partition(), finished.toFile().length(), summary);
+        placed.add(location);
+        engine.storage().put(finished, location);
+        return described;
+    }
+}

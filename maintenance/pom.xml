@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.serac</groupId>
+    <artifactId>serac-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>serac-maintenance</artifactId>
+  <description>Table maintenance: each procedure as plan, run tasks, commit</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.serac</groupId>
+      <artifactId>serac-engine</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.serac</groupId>
+      <artifactId>serac-catalog-jdbc</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

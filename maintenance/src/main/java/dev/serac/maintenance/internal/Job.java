@@ -1,0 +1,24 @@
+package dev.serac.maintenance.internal;
+
+import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.catalog.TableName;
+import dev.serac.core.internal.commit.Tables;
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.engine.internal.Engine;
+import dev.serac.format.internal.metadata.TableMetadata;
+
+/** A table to work on, and all that a procedure needs for it. The table need not exist yet for procedures that create one. */
+public record Job(Tables tables, TableName name, Engine engine, TaskRunner runner, Progress progress) {
+    /** The table as it is now. */
+    public TableMetadata load() {
+        return tables.load(name);
+    }
+
+    public Storage storage() {
+        return engine.storage();
+    }
+
+    public Environment environment() {
+        return engine.environment();
+    }
+}
