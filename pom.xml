@@ -20,6 +20,7 @@
     <module>format</module>
     <module>core</module>
     <module>catalog/jdbc</module>
+    <module>rows</module>
     <module>engine</module>
     <module>maintenance</module>
   </modules>
@@ -132,6 +133,13 @@
   </build>
 
   <profiles>
+    <!-- Tests beside Apache Iceberg. -->
+    <profile>
+      <id>interop</id>
+      <modules>
+        <module>interop</module>
+      </modules>
+    </profile>
     <!-- The formatter and linter on all code, and the nullness check on source. -->
     <profile>
       <id>lint</id>

@@ -1,0 +1,140 @@
+package dev.serac.rows.internal;
+
+import java.util.ArrayList;
+import dev.serac.schema.Field;
+import dev.serac.core.internal.data.FileConverter;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.core.internal.data.FileSummary;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import dev.serac.error.InvalidInputException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.serac.format.internal.schema.NameMapping;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.serac.rows.internal.file.RowInspector;
+import java.util.Set;
+import dev.serac.rows.internal.file.StoredFields;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
+import dev.serac.core.internal.data.WriteSpec;
+
+/** Converts and examines local files row by row. It loads a format's library only when it meets that format. */
+public final class RowFileConverter implements FileConverter {
+    /** Parquet has no empty group, so one without any wanted field gets this column of nulls, which no table can name. */
+    private static final Field FILLER = Field.optional("_serac_filler", Types.BOOLEAN).withId(Integer.MAX_VALUE - 199);
+
+    /** A copy is read once and soon. */
+    private static final Map<String, String> COPY_TUNING = Map.of(
+            TableProperties.PARQUET_CODEC.name(), "zstd",
+            TableProperties.PARQUET_LEVEL.name(), "1",
+            TableProperties.PARQUET_ROW_GROUP_SIZE.name(), String.valueOf(16 << 20));
+
+    @Override
+    public void toParquet(Path source, FileFormat format, List<Field> wanted, NameMapping mapping, Path target) {
+        try (RowFileReader reader = new RowFileReader(source, source.toString(), format, mapping)) {
+            List<Field> copied = forEngine(present(wanted, reader.fields()));
+            copy(reader.rowsToCopy(copied), target, FileFormat.PARQUET, copied, COPY_TUNING);
+        }
+    }
+
+    @Override
+    public FileSummary fromParquet(Path source, WriteSpec spec, Path target) {
+        try (RowFileReader reader = new RowFileReader(source, source.toString(), FileFormat.PARQUET, NameMapping.NONE)) {
+            return copy(reader.rowsToCopy(spec.columns()), target, spec.format(), spec.columns(), spec.table().properties());
+        }
+    }
+
+    /**
+     * Reads a whole file, and checks that its values fit a table's columns. Columns that it lacks get no statistics.
+     *
+     * @param mapping gives ids to a file that has none
+     */
+    public FileSummary summarize(Path file, FileFormat format, List<Field> columns, NameMapping mapping) {
+        try (RowFileReader reader = new RowFileReader(file, file.toString(), format, mapping)) {
+            List<Field> present = present(columns, reader.fields());
+            RowInspector inspector = new RowInspector(present);
+            for (Iterator<List<@Nullable Object>> rows = reader.rowsToCopy(present); rows.hasNext(); ) {
+                List<@Nullable Object> row = rows.next();
+                try {
+                    inspector.add(row);
+                } catch (InvalidInputException e) {
+                    throw new InvalidInputException(file + " does not fit the table. " + e.getMessage(), e);
+                }
+            }
+            return reader.summary(inspector);
+        }
+    }
+
+    /** A file's own columns as Iceberg fields. They have the file's ids, and 0 where it has none. */
+    public List<Field> inferFields(Path file, FileFormat format) {
+        try (RowFileReader reader = new RowFileReader(file, file.toString(), format, NameMapping.NONE)) {
+            return inferred(reader.fields(), file.toString());
+        }
+    }
+
+    private static List<Field> inferred(List<Field> stored, String location) {
+        stored.forEach(field -> StoredFields.requireKnownType(field, location));
+        return stored.stream()
+                .map(field -> field.withId(Math.max(0, field.id())).withType(field.type().withChildren(inferred(field.type().children(), location))))
+                .toList();
+    }
+
+    private static FileSummary copy(Iterator<List<@Nullable Object>> rows, Path target, FileFormat format, List<Field> fields, Map<String, String> properties) {
+        try (RowFileWriter writer = new RowFileWriter(target, format, fields, properties, Long.MAX_VALUE)) {
+            rows.forEachRemaining(writer::write);
+            return writer.finish();
+        }
+    }
+
+    /** The wanted fields that a file has. */
+    private static List<Field> present(List<Field> wanted, List<Field> stored) {
+        List<Field> present = new ArrayList<>();
+        for (Field field : wanted) {
+            int position = StoredFields.indexOf(stored, field.id());
+            if (position >= 0 && field.type().kind() != Type.Kind.UNKNOWN) {
+                present.add(present(field, stored.get(position).type()));
+            }
+        }
+        return present;
+    }
+
+    private static Field present(Field wanted, Type stored) {
+        List<Field> children = wanted.type().children();
+        if (wanted.type().kind() != stored.kind()) {
+            return wanted;
+        }
+        return wanted.withType(wanted.type().withChildren(stored.kind() == Type.Kind.STRUCT
+                ? present(children, stored.children())
+                : IntStream.range(0, children.size()).mapToObj(i -> present(children.get(i), stored.children().get(i).type())).toList()));
+    }
+
+    /** Optional, with shapes as plain binary, and with names that differ, since a dropped field may be wanted beside its namesake. */
+    private static List<Field> forEngine(List<Field> fields) {
+        Set<String> taken = new HashSet<>();
+        List<Field> copied = new ArrayList<>();
+        for (Field field : fields) {
+            String name = field.name();
+            while (!taken.add(name.toLowerCase(Locale.ROOT))) {
+                name += "_";
+            }
+            copied.add(forEngine(field).withName(name));
+        }
+        return copied.isEmpty() ? List.of(FILLER) : copied;
+    }
+
+    private static Field forEngine(Field field) {
+        List<Field> children = field.type().children();
+        return field.withRequired(false).withType(switch (field.type().kind()) {
+            case GEOMETRY, GEOGRAPHY -> Types.BINARY;
+            case STRUCT -> new Type.Struct(forEngine(children));
+            case LIST -> new Type.ListOf(forEngine(children.get(0)));
+            case MAP -> new Type.MapOf(forEngine(children.get(0)).withRequired(true), forEngine(children.get(1)));
+            default -> field.type();
+        });
+    }
+}

@@ -1,0 +1,148 @@
+package dev.serac.rows.internal;
+
+import dev.serac.rows.internal.avro.AvroSource;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.error.DamagedFileException;
+import dev.serac.schema.Field;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.rows.internal.file.FileBlocks;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.core.internal.data.FileSummary;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.io.IOException;
+import dev.serac.error.InvalidInputException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.error.NotFoundException;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.serac.rows.internal.orc.OrcSource;
+import dev.serac.rows.internal.parquet.ParquetSource;
+import java.nio.file.Path;
+import dev.serac.rows.internal.file.Projection;
+import dev.serac.rows.internal.file.RowInspector;
+import dev.serac.rows.internal.file.RowSource;
+import dev.serac.error.SeracException;
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.error.StorageException;
+import dev.serac.rows.internal.file.StoredFields;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.value.Values;
+
+/** One open data or delete file of any format, whose rows are read at most once. Every error names the file. */
+final class RowFileReader implements AutoCloseable {
+    private interface Step<T extends @Nullable Object> {
+        T run() throws IOException;
+    }
+
+    private final String location;
+    private final FileFormat format;
+    private final RowSource source;
+    private final List<Field> fields;
+    private final boolean identified;
+
+    /** @param mapping gives ids to a file that has none */
+    RowFileReader(Path path, String location, FileFormat format, NameMapping mapping) {
+        this.location = location;
+        this.format = format;
+        if (!Files.exists(path)) {
+            throw new NotFoundException("The file " + location + " does not exist.");
+        }
+        if (!Files.isReadable(path) || Files.isDirectory(path)) {
+            throw new StorageException("Cannot read " + location + ": it is a folder, or permission is denied.", null);
+        }
+        source = attempt(() -> switch (format) {
+            case PARQUET -> new ParquetSource(path, location);
+            case ORC -> new OrcSource(path, location);
+            case AVRO -> new AvroSource(path);
+            case PUFFIN -> throw new InvalidInputException(location + " is a Puffin file, which holds no rows.");
+        });
+        try {
+            List<Field> stored = attempt(source::fields);
+            identified = stored.isEmpty() || StoredFields.haveIds(stored) || !mapping.entries().isEmpty();
+            fields = StoredFields.haveIds(stored) ? stored : StoredFields.mapped(stored, mapping);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    static RowFileReader open(Storage storage, ContentFile file, NameMapping mapping) {
+        if (file.layout().keyMetadata() != null) {
+            throw new UnsupportedFeatureException(file.path() + " is encrypted, and Serac does not support encryption.");
+        }
+        return new RowFileReader(storage.localPath(file.path()), file.path(), file.format(), mapping);
+    }
+
+    /** The file's own schema, as {@link StoredFields} describes it. */
+    List<Field> fields() {
+        return fields;
+    }
+
+    /** Rows of internal values. The constants, by field id, stand in for fields that the file lacks. */
+    Iterator<List<@Nullable Object>> rows(List<Field> wanted, Map<Integer, @Nullable Object> constants) {
+        return read(wanted, new Projection(location, constants, true));
+    }
+
+    /** Rows for another file, whose variants stay encoded. */
+    Iterator<List<@Nullable Object>> rowsToCopy(List<Field> wanted) {
+        return read(wanted, new Projection(location, Map.of(), false));
+    }
+
+    FileSummary summary(RowInspector rows) {
+        FileBlocks blocks = attempt(source::blocks);
+        Map<Integer, Long> sizes = new HashMap<>();
+        for (FieldPath path : FieldPath.all(fields)) {
+            Optional.ofNullable(blocks.columnSizes().get(path.names())).ifPresent(size -> sizes.put(path.leaf().id(), size));
+        }
+        return new FileSummary(rows.rows(), blocks.splitOffsets(), rows.statistics(sizes));
+    }
+
+    @Override
+    public void close() {
+        try {
+            source.close();
+        } catch (IOException e) {
+            throw new StorageException("Cannot close " + location + ": " + e.getMessage() + ".", e);
+        }
+    }
+
+    private Iterator<List<@Nullable Object>> read(List<Field> wanted, Projection projection) {
+        if (!identified) {
+            throw new InvalidInputException(location + " has no field ids, and the table has no name mapping to give it some. Set the table property "
+                    + TableProperties.NAME_MAPPING.name() + ".");
+        }
+        List<Field> selected = Projection.select(fields, wanted);
+        Function<List<?>, List<@Nullable Object>> project = projection.rows(selected, wanted);
+        RowSource.Cursor cursor = attempt(() -> source.read(selected));
+        Step<@Nullable List<@Nullable Object>> step = () -> {
+            List<?> stored = cursor.next();
+            return stored == null ? null : project.apply(stored);
+        };
+        return new RowIterator() {
+            @Override
+            @Nullable List<@Nullable Object> fetch() {
+                return attempt(step);
+            }
+        };
+    }
+
+    /** The libraries answer bad bytes with all kinds of exceptions. */
+    private <T extends @Nullable Object> T attempt(Step<T> step) {
+        try {
+            return step.run();
+        } catch (SeracException e) {
+            throw e;
+        } catch (ArithmeticException e) {
+            throw new InvalidInputException(location + " holds a value outside the range of its column's type.", e);
+        } catch (IOException | RuntimeException e) {
+            String detail = e.getMessage() == null ? e.getClass().getSimpleName() : e.getMessage().lines().findFirst().orElse("");
+            throw new DamagedFileException(location, "it cannot be read as " + format + " (" + Values.prefix(detail, 200) + ")", e);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.serac.rows.internal.avro;
+
+import java.util.Arrays;
+import dev.serac.schema.Field;
+import dev.serac.rows.internal.file.FileBlocks;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.serac.rows.internal.file.RowSource;
+import static java.util.Objects.requireNonNull;
+
+import java.io.RandomAccessFile;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileConstants;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.file.SeekableFileInput;
+import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.Decoder;
+
+/** Reads an Avro file. */
+public final class AvroSource implements RowSource {
+    private final DataFileReader<List<@Nullable Object>> file;
+    private AvroDecoding decoding = in -> List.of();
+
+    public AvroSource(Path path) throws IOException {
+        SeekableFileInput input = new SeekableFileInput(path.toFile());
+        try {
+            file = new DataFileReader<>(input, new DatumReader<>() {
+                @Override
+                public void setSchema(Schema schema) {}
+
+                @Override
+                @SuppressWarnings("unchecked")
+                public List<@Nullable Object> read(List<@Nullable Object> reuse, Decoder in) throws IOException {
+                    return (List<@Nullable Object>) requireNonNull(decoding.read(in));
+                }
+            });
+            requireWhole(path, file.previousSync());
+        } catch (IOException | RuntimeException e) {
+            input.close();
+            throw e;
+        }
+    }
+
+    /** Avro's reader takes a file that was cut short for one with fewer rows. A whole one ends as its header does. */
+    private static void requireWhole(Path path, long headerEnd) throws IOException {
+        byte[] first = new byte[DataFileConstants.SYNC_SIZE];
+        byte[] last = new byte[DataFileConstants.SYNC_SIZE];
+        try (RandomAccessFile bytes = new RandomAccessFile(path.toFile(), "r")) {
+            bytes.seek(headerEnd - first.length);
+            bytes.readFully(first);
+            bytes.seek(bytes.length() - last.length);
+            bytes.readFully(last);
+        }
+        if (!Arrays.equals(first, last)) {
+            throw new IOException("it ends inside a block");
+        }
+    }
+
+    @Override
+    public List<Field> fields() {
+        return AvroFields.of(file.getSchema());
+    }
+
+    @Override
+    public Cursor read(List<Field> selected) {
+        decoding = AvroDecoding.record(file.getSchema(), selected);
+        return () -> file.hasNext() ? file.next() : null;
+    }
+
+    @Override
+    public FileBlocks blocks() {
+        return FileBlocks.NONE;
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

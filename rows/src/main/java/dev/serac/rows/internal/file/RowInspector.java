@@ -1,0 +1,142 @@
+package dev.serac.rows.internal.file;
+
+import java.math.BigDecimal;
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.metrics.ColumnStats;
+import dev.serac.schema.Field;
+import java.util.HashMap;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.json.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.serac.schema.Type;
+import dev.serac.format.internal.value.Values;
+import static java.util.Objects.requireNonNull;
+
+/** Checks that rows fit their fields, and gathers their statistics. */
+public final class RowInspector {
+    private final Column[] columns;
+    private long rows;
+
+    public RowInspector(List<Field> fields) {
+        columns = columns(fields, "", false);
+    }
+
+    public void add(List<?> row) {
+        addStruct(columns, row, "A row");
+        rows++;
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    /** By field id. Fields in lists and maps have only a size. */
+    public Map<Integer, ColumnStats> statistics(Map<Integer, Long> sizes) {
+        Map<Integer, ColumnStats> statistics = new HashMap<>();
+        for (Column column : columns) {
+            column.report(rows, sizes, statistics);
+        }
+        return statistics;
+    }
+
+    private static Column[] columns(List<Field> fields, String prefix, boolean repeated) {
+        return fields.stream().map(field -> new Column(field, prefix + field.name(), repeated)).toArray(Column[]::new);
+    }
+
+    private static void addStruct(Column[] fields, List<?> values, String owner) {
+        if (values.size() != fields.length) {
+            throw new InvalidInputException(owner + " has " + values.size() + " values for " + fields.length + " fields.");
+        }
+        for (int i = 0; i < fields.length; i++) {
+            fields[i].add(values.get(i));
+        }
+    }
+
+    private static final class Column {
+        private final Field field;
+        private final String name;
+        private final boolean repeated;
+        private final Column[] children;
+        private final @Nullable ShapeExtent extent;
+        private long present;
+        private long nans;
+        private @Nullable Object least;
+        private @Nullable Object greatest;
+
+        Column(Field field, String name, boolean repeated) {
+            this.field = field;
+            this.name = name;
+            this.repeated = repeated;
+            children = columns(field.type().children(), name + ".", repeated || field.type().kind() != Type.Kind.STRUCT);
+            extent = Values.isShape(field.type()) ? new ShapeExtent(field.type()) : null;
+        }
+
+        void add(@Nullable Object value) {
+            if (value == null) {
+                if (field.required()) {
+                    throw new InvalidInputException("'" + name + "' is required, and a row has no value for it.");
+                }
+                return;
+            }
+            present++;
+            switch (field.type().kind()) {
+                case STRUCT -> addStruct(children, (List<?>) value, name);
+                case LIST -> ((List<?>) value).forEach(children[0]::add);
+                case MAP -> ((Map<?, ?>) value).forEach((key, entry) -> {
+                    children[0].add(key);
+                    children[1].add(entry);
+                });
+                case UNKNOWN -> throw misfit("is not null", null);
+                case VARIANT -> {
+                    if (value instanceof String json && !Json.isValid(json)) {
+                        throw misfit("is not valid JSON", null);
+                    }
+                }
+                case GEOMETRY, GEOGRAPHY -> {
+                    try {
+                        requireNonNull(extent).add((Bytes) value);
+                    } catch (IllegalArgumentException e) {
+                        throw misfit("is not valid WKB: " + e.getMessage(), e);
+                    }
+                }
+                default -> addOrdered(value);
+            }
+        }
+
+        private void addOrdered(Object value) {
+            if (field.type() instanceof Type.Fixed fixed && ((Bytes) value).length() != fixed.length()) {
+                throw misfit("has " + ((Bytes) value).length() + " bytes", null);
+            }
+            if (field.type() instanceof Type.Decimal decimal && value instanceof BigDecimal number
+                    && (number.scale() != decimal.scale() || number.precision() > decimal.precision())) {
+                throw misfit("is " + number.toPlainString(), null);
+            }
+            if (Values.isNaN(value)) {
+                nans++;
+            } else if (!repeated) {
+                least = Values.min(least, value);
+                greatest = Values.max(greatest, value);
+            }
+        }
+
+        void report(long rows, Map<Integer, Long> sizes, Map<Integer, ColumnStats> statistics) {
+            for (Column child : children) {
+                child.report(rows, sizes, statistics);
+            }
+            if (field.type().isNested() || field.type().kind() == Type.Kind.UNKNOWN) {
+                return;
+            }
+            Long size = sizes.get(field.id());
+            statistics.put(field.id(), repeated
+                    ? new ColumnStats(size, null, null, null, null, null)
+                    : new ColumnStats(size, rows, rows - present, Values.isFloating(field.type()) ? nans : null,
+                            extent == null ? least : extent.box(), greatest));
+        }
+
+        private InvalidInputException misfit(String problem, @Nullable Throwable cause) {
+            return new InvalidInputException("'" + name + "' has the type " + field.type() + ", but a value " + problem + ".", cause);
+        }
+    }
+}

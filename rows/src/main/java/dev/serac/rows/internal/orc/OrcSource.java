@@ -1,0 +1,203 @@
+package dev.serac.rows.internal.orc;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.rows.internal.file.EncodedVariant;
+import dev.serac.schema.Field;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.rows.internal.file.FileBlocks;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.serac.rows.internal.file.Projection;
+import dev.serac.rows.internal.file.RowSource;
+import dev.serac.rows.internal.file.StoredFields;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.UUID;
+import dev.serac.error.UnsupportedFeatureException;
+import static java.util.Objects.requireNonNull;
+
+import org.apache.orc.ColumnStatistics;
+import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
+import org.apache.orc.RecordReader;
+import org.apache.orc.StripeInformation;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
+import org.apache.orc.storage.ql.exec.vector.ColumnVector;
+import org.apache.orc.storage.ql.exec.vector.DecimalColumnVector;
+import org.apache.orc.storage.ql.exec.vector.DoubleColumnVector;
+import org.apache.orc.storage.ql.exec.vector.ListColumnVector;
+import org.apache.orc.storage.ql.exec.vector.LongColumnVector;
+import org.apache.orc.storage.ql.exec.vector.MapColumnVector;
+import org.apache.orc.storage.ql.exec.vector.StructColumnVector;
+import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
+
+/** Reads an ORC file, one stripe in memory at a time. */
+public final class OrcSource implements RowSource {
+    private interface Getter {
+        @Nullable Object at(int row);
+    }
+
+    private final OrcFile.ReaderOptions options;
+    private final Reader file;
+    private @Nullable RecordReader batches;
+
+    public OrcSource(Path path, String location) throws IOException {
+        if (Files.size(path) == 0) {
+            throw new IOException("it is empty");
+        }
+        SingleFileSystem system = new SingleFileSystem(path);
+        options = OrcFile.readerOptions(system.getConf()).filesystem(system).useUTCTimestamp(true);
+        file = OrcFile.createReader(SingleFileSystem.NAME, options);
+        if (file.getColumnEncryptionKeys().length > 0) {
+            file.close();
+            throw new UnsupportedFeatureException(location + " is encrypted, and Serac does not support encryption.");
+        }
+    }
+
+    @Override
+    public List<Field> fields() {
+        return OrcSchemas.fields(file.getSchema());
+    }
+
+    @Override
+    public Cursor read(List<Field> selected) throws IOException {
+        if (selected.isEmpty()) {
+            long[] remaining = {file.getNumberOfRows()};
+            return () -> remaining[0]-- > 0 ? List.of() : null;
+        }
+        // Iceberg's writers store proleptic days whichever calendar the footer names. Other writers mean what it says.
+        options.convertToProlepticGregorian(file.writerUsedProlepticGregorian() || !StoredFields.haveIds(fields()));
+        TypeDescription schema = file.getSchema();
+        boolean[] included = new boolean[schema.getMaximumId() + 1];
+        VectorizedRowBatch batch = schema.createRowBatch();
+        Function<Integer, List<@Nullable Object>> rows = struct(schema, selected, batch.cols, included);
+        RecordReader reader = file.rows(file.options().include(included));
+        batches = reader;
+        return new Cursor() {
+            private int next;
+
+            @Override
+            public @Nullable List<@Nullable Object> next() throws IOException {
+                while (next >= batch.size) {
+                    next = 0;
+                    if (!reader.nextBatch(batch)) {
+                        return null;
+                    }
+                }
+                return rows.apply(next++);
+            }
+        };
+    }
+
+    @Override
+    public FileBlocks blocks() {
+        ColumnStatistics[] statistics = file.getStatistics();
+        Map<List<String>, Long> sizes = new HashMap<>();
+        for (FieldPath path : FieldPath.all(fields())) {
+            TypeDescription column = file.getSchema();
+            for (String name : path.names()) {
+                column = OrcSchemas.child(column, name);
+            }
+            sizes.put(path.names(), IntStream.rangeClosed(column.getId(), Math.min(column.getMaximumId(), statistics.length - 1))
+                    .mapToLong(id -> statistics[id].getBytesOnDisk()).sum());
+        }
+        return new FileBlocks(file.getStripes().stream().map(StripeInformation::getOffset).toList(), sizes);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (file) {
+            if (batches != null) {
+                batches.close();
+            }
+        }
+    }
+
+    private static Function<Integer, List<@Nullable Object>> struct(TypeDescription struct, List<Field> fields, ColumnVector[] vectors, boolean[] included) {
+        included[struct.getId()] = true;
+        Getter[] getters = fields.stream()
+                .map(field -> getter(OrcSchemas.child(struct, field.name()), field.type(), vectors[OrcSchemas.positionOf(struct, field.name())], included))
+                .toArray(Getter[]::new);
+        return row -> {
+            @Nullable Object[] values = new Object[getters.length];
+            for (int i = 0; i < values.length; i++) {
+                values[i] = getters[i].at(row);
+            }
+            return Arrays.asList(values);
+        };
+    }
+
+    private static Getter getter(TypeDescription column, Type type, ColumnVector vector, boolean[] included) {
+        included[column.getId()] = true;
+        Getter present = present(column, type, vector, included);
+        return row -> {
+            int position = vector.isRepeating ? 0 : row;
+            return !vector.noNulls && vector.isNull[position] ? null : present.at(position);
+        };
+    }
+
+    private static Getter present(TypeDescription column, Type type, ColumnVector vector, boolean[] included) {
+        return switch (type.kind()) {
+            case UNKNOWN -> row -> null;
+            case BOOLEAN -> row -> ((LongColumnVector) vector).vector[row] != 0;
+            case INT, DATE -> row -> (int) ((LongColumnVector) vector).vector[row];
+            case LONG, TIME -> row -> ((LongColumnVector) vector).vector[row];
+            case FLOAT -> row -> (float) ((DoubleColumnVector) vector).vector[row];
+            case DOUBLE -> row -> ((DoubleColumnVector) vector).vector[row];
+            case DECIMAL -> row -> ((DecimalColumnVector) vector).vector[row].getHiveDecimal().bigDecimalValue().setScale(((Type.Decimal) type).scale());
+            case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> row -> {
+                // The milliseconds are in both parts, and some writers store negative nanoseconds.
+                TimestampColumnVector times = (TimestampColumnVector) vector;
+                int nanos = times.nanos[row];
+                return StoredFields.timestamp(type, Math.floorDiv(times.time[row] - nanos / 1_000_000, 1000), nanos);
+            };
+            case STRING -> row -> new String(bytes(vector, row), UTF_8);
+            case UUID -> row -> Projection.uuid(bytes(vector, row));
+            case FIXED, BINARY, GEOMETRY, GEOGRAPHY -> row -> Bytes.wrap(bytes(vector, row));
+            case VARIANT -> struct(column, List.of(Field.required("metadata", Types.BINARY), Field.required("value", Types.BINARY)), ((StructColumnVector) vector).fields, included)
+                    .andThen(parts -> new EncodedVariant((Bytes) requireNonNull(parts.get(0)), (Bytes) requireNonNull(parts.get(1))))::apply;
+            case STRUCT -> struct(column, type.children(), ((StructColumnVector) vector).fields, included)::apply;
+            case LIST -> {
+                ListColumnVector lists = (ListColumnVector) vector;
+                Getter element = getter(column.getChildren().get(0), type.children().get(0).type(), lists.child, included);
+                yield row -> {
+                    List<@Nullable Object> list = new ArrayList<>();
+                    for (int i = 0; i < lists.lengths[row]; i++) {
+                        list.add(element.at((int) lists.offsets[row] + i));
+                    }
+                    return list;
+                };
+            }
+            case MAP -> {
+                MapColumnVector maps = (MapColumnVector) vector;
+                Getter key = getter(column.getChildren().get(0), type.children().get(0).type(), maps.keys, included);
+                Getter value = getter(column.getChildren().get(1), type.children().get(1).type(), maps.values, included);
+                yield row -> {
+                    Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+                    for (int i = 0; i < maps.lengths[row]; i++) {
+                        map.put(key.at((int) maps.offsets[row] + i), value.at((int) maps.offsets[row] + i));
+                    }
+                    return map;
+                };
+            }
+        };
+    }
+
+    private static byte[] bytes(ColumnVector vector, int row) {
+        BytesColumnVector values = (BytesColumnVector) vector;
+        return values.length[row] == 0 ? new byte[0] : Arrays.copyOfRange(values.vector[row], values.start[row], values.start[row] + values.length[row]);
+    }
+}

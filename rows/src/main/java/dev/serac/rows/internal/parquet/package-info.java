@@ -1,0 +1,5 @@
+/** Rows in Parquet files. */
+@NullMarked
+package dev.serac.rows.internal.parquet;
+
+import org.jspecify.annotations.NullMarked;

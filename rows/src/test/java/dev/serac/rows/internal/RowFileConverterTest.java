@@ -1,0 +1,113 @@
+package dev.serac.rows.internal;
+
+import org.junit.jupiter.api.BeforeEach;
+import dev.serac.format.internal.value.BoundingBox;
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.rows.internal.file.EncodedVariant;
+import dev.serac.schema.Field;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.core.internal.data.FileSummary;
+import java.util.function.Function;
+import dev.serac.error.InvalidInputException;
+import java.util.List;
+import java.util.Map;
+import dev.serac.format.internal.schema.NameMapping;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
+import dev.serac.core.internal.data.WriteSpec;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static dev.serac.rows.internal.RowSamples.field;
+import static dev.serac.rows.internal.RowSamples.numbered;
+import static dev.serac.rows.internal.RowSamples.read;
+import static dev.serac.rows.internal.RowSamples.row;
+import static dev.serac.rows.internal.RowSamples.write;
+
+import org.apache.parquet.variant.VariantBuilder;
+import static org.assertj.core.api.Assertions.tuple;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.FieldSource;
+
+@ParameterizedClass
+@FieldSource("dev.serac.rows.internal.RowSamples#FORMATS")
+class RowFileConverterTest {
+    private final RowFileConverter converter = new RowFileConverter();
+    private final FileFormat format;
+    private Path folder;
+    private Path source;
+    private Path target;
+
+    RowFileConverterTest(FileFormat format) {
+        this.format = format;
+    }
+
+    @BeforeEach
+    void nameTheFiles(@TempDir Path temporary) {
+        folder = temporary;
+        source = folder.resolve("source");
+        target = folder.resolve("target");
+    }
+
+    @Test
+    void copiesOnlyTheWantedFieldsThatTheSourceHas() {
+        Bytes point = RowSamples.wkb("POINT (1 2)");
+        write(source, format, List.of(field(1, "n", Types.INT), field(2, "s", Types.struct(field(3, "gone", Types.INT))), field(4, "g", Types.GEOGRAPHY)),
+                Map.of(), List.of(row(1, row(5), point), row(2, null, null)));
+        Field added = field(9, "added", Types.STRING).withDefault("x");
+        converter.toParquet(source, format, List.of(field(1, "n", Types.LONG), added, field(2, "s", Types.struct(added.withId(10))), field(4, "N", Types.GEOGRAPHY)), NameMapping.NONE, target);
+
+        List<Field> copied = converter.inferFields(target, FileFormat.PARQUET);
+        assertThat(copied).extracting(Field::id, column -> column.type().kind()).containsExactly(tuple(1, Type.Kind.LONG), tuple(2, Type.Kind.STRUCT), tuple(4, Type.Kind.BINARY));
+        assertThat(FieldPath.find(copied, 10)).isEmpty();
+        assertThat(read(target, FileFormat.PARQUET, copied)).containsExactly(row(1L, row((Object) null), point), row(2L, null, null));
+
+        converter.toParquet(source, format, List.of(added), NameMapping.NONE, target);
+        assertThat(read(target, FileFormat.PARQUET, List.of())).hasSize(2);
+    }
+
+    @Test
+    void typedVariantsPassUnchangedBothWays() {
+        VariantBuilder builder = new VariantBuilder();
+        builder.appendDate(1);
+        EncodedVariant date = EncodedVariant.of(builder.build().getMetadataBuffer(), builder.encodedValue());
+        try (ScratchTable table = new ScratchTable(folder, List.of(Field.required("v", Types.VARIANT), Field.optional("u", Types.UNKNOWN)), List.of(), format)) {
+            List<Field> stored = List.of(table.column("v"));
+            write(source, FileFormat.PARQUET, stored, Map.of(), List.of(row(date)));
+            assertThat(converter.fromParquet(source, WriteSpec.forData(table.metadata()), target).recordCount()).isEqualTo(1);
+            converter.toParquet(target, format, stored, NameMapping.NONE, source);
+            try (RowFileReader reader = new RowFileReader(source, "copy", FileFormat.PARQUET, NameMapping.NONE)) {
+                assertThat(reader.rowsToCopy(stored).next()).containsExactly(date);
+            }
+            assertThat(read(target, format, stored)).containsExactly(row("\"1970-01-02\""));
+        }
+    }
+
+    @Test
+    void turnsPlainBinaryIntoCheckedFixedValuesAndShapes() {
+        try (ScratchTable table = new ScratchTable(folder, List.of(Field.required("f", Types.fixed(2)), Field.optional("g", Types.GEOMETRY)), List.of(), format)) {
+            WriteSpec spec = WriteSpec.forData(table.metadata());
+            Function<List<Object>, FileSummary> convert = row -> {
+                write(source, FileFormat.PARQUET, numbered(Field.optional("c0", Types.BINARY), Field.optional("c1", Types.BINARY)), Map.of(), List.of(row));
+                return converter.fromParquet(source, spec, target);
+            };
+            assertThat(convert.apply(row(Bytes.fromHex("0102"), RowSamples.wkb("POINT (1 2)"))).statistics().get(2).least()).isEqualTo(new BoundingBox(1, 2, 1, 2));
+            assertThat(converter.inferFields(target, format).get(0)).isEqualTo(table.column("f"));
+            assertThatThrownBy(() -> convert.apply(row(Bytes.fromHex("01"), null))).isInstanceOf(InvalidInputException.class).hasMessageContaining("'f'");
+            assertThatThrownBy(() -> convert.apply(row(Bytes.fromHex("0102"), Bytes.fromHex("01")))).isInstanceOf(InvalidInputException.class).hasMessageContaining("'g'");
+            assertThat(target).doesNotExist();
+        }
+    }
+
+    @Test
+    void summarizesAFileAsItsWriterDid() {
+        List<Field> fields = numbered(Field.required("n", Types.INT), Field.optional("l", Types.list(Types.DOUBLE)));
+        FileSummary written = write(source, format, fields, Map.of(), List.of(row(4, row(1.0)), row(-4, null)));
+        assertThat(converter.summarize(source, format, List.of(fields.get(0), fields.get(1), field(7, "absent", Types.INT)), NameMapping.NONE)).isEqualTo(written);
+        assertThat(converter.inferFields(source, format)).isEqualTo(fields);
+    }
+}
