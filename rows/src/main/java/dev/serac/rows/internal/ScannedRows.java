@@ -93,7 +93,7 @@ final class ScannedRows extends RowIterator implements AutoCloseable {
             ScanColumns columns = new ScanColumns(table, requested);
             tests.add(columns.filter(filter));
             task.deletesOf(FileContent.EQUALITY_DELETES).stream()
-                    .collect(groupingBy(delete -> delete.scope().equalityIds(), LinkedHashMap::new, Collectors.toList()))
+                    .collect(Collectors.groupingBy(delete -> delete.scope().equalityIds(), LinkedHashMap::new, Collectors.toList()))
                     .values().forEach(alike -> tests.add(notDeleted(columns, alike)));
             fields = columns.fields();
             derived = IntStream.range(0, fields.size()).filter(i -> ReservedFields.isReserved(fields.get(i).id())).toArray();

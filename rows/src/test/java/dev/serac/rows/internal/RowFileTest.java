@@ -127,7 +127,7 @@ class RowFileTest {
 
     @Test
     void keepsOddNamesApart() {
-        List<String> names = List.of("a b", "a_x20b", "1st", "a.b", "`", "Ü😀", "x", "X", "a,b:<c>");
+        List<String> names = List.of("a b", "a_x20b", "1st", "a.b", "`", "a`b", "a`c", "Ü😀", "x", "X", "a,b:<c>");
         List<Field> fields = numbered(names.stream().map(name -> Field.optional(name, Types.STRING)).toArray(Field[]::new));
         write(file, format, fields, Map.of(), List.of(row(names.toArray())));
         assertThat(read(file, format, fields)).containsExactly(row(names.toArray()));

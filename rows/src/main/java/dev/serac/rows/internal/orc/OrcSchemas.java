@@ -29,12 +29,20 @@ final class OrcSchemas {
 
     static TypeDescription struct(List<Field> fields) {
         TypeDescription struct = TypeDescription.createStruct();
-        fields.stream().filter(field -> field.type().kind() != Type.Kind.UNKNOWN).forEach(field -> struct.addField(field.name(), column(field)));
-        return struct;
+        for (Field field : fields) {
+if (field.type().kind() != Type.Kind.UNKNOWN) {
+// ORC cannot read back a name with a backtick. Readers go by id.
+String name = field.name().replace('`', '_');
+while (name.isEmpty() || struct.getFieldNames().contains(name)) { name += "_"; }
+struct.addField(name, column(field));
+}}
+return struct;
     }
 
-    static List<Field> fields(TypeDescription struct) {
-        return IntStream.range(0, struct.getChildren().size()).mapToObj(i -> field(struct.getChildren().get(i), struct.getFieldNames().get(i))).toList();
+    /** ORC cuts names at a backtick, so some may repeat. Those get their position after one. */
+static List<Field> fields(TypeDescription struct) {
+List<String> names = struct.getFieldNames();
+return IntStream.range(0, names.size()).mapToObj(i -> field(struct.getChildren().get(i), names.indexOf(names.get(i)) == i ? names.get(i) : names.get(i) + "`" + i)).toList();
     }
 
     /** The column of a child of a stored field. */
@@ -43,7 +51,9 @@ final class OrcSchemas {
     }
 
     static int positionOf(TypeDescription parent, String name) {
-        return parent.getCategory() == TypeDescription.Category.STRUCT ? parent.getFieldNames().indexOf(name) : name.equals("value") ? 1 : 0;
+        if (parent.getCategory() != TypeDescription.Category.STRUCT) { return name.equals("value") ? 1 : 0; }
+int position = parent.getFieldNames().indexOf(name);
+return position >= 0 ? position : Integer.parseInt(name.substring(name.lastIndexOf('`') + 1));
     }
 
     private static TypeDescription column(Field field) {

@@ -1,5 +1,7 @@
 package dev.serac.rows.internal.orc;
 
+import java.util.stream.Collectors;
+
 import java.util.Arrays;
 import java.math.BigDecimal;
 import dev.serac.rows.internal.file.EncodedVariant;
@@ -77,24 +79,11 @@ public final class OrcSink implements RowSink {
         writer = OrcFile.createWriter(SingleFileSystem.NAME, OrcFile.writerOptions(system.getConf())
                 .fileSystem(system).setSchema(schema).useUTCTimestamp(true).blockPadding(false).stripeSize(stripeSize)
                 .compress(CompressionKind.valueOf(TableProperties.ORC_CODEC.in(properties).toUpperCase(Locale.ROOT)))
-                .bloomFilterColumns(bloomColumns(fields, schema, TableProperties.ORC_BLOOM_COLUMNS.in(properties)))
+                .bloomFilterColumns(Arrays.stream(TableProperties.ORC_BLOOM_COLUMNS.in(properties).split(",")).map(String::strip).collect(Collectors.joining(",")))
                 .bloomFilterFpp(Math.min(0.99, TableProperties.ORC_BLOOM_FPP.in(properties))));
     }
 
-    /** As column numbers, which need no quoting. A delete file lacks most of the table's columns. */
-    private static String bloomColumns(List<Field> fields, TypeDescription schema, String names) {
-        StringJoiner numbers = new StringJoiner(",");
-        for (String name : names.split(",")) {
-            FieldPath.find(Schemas.stored(fields), name.strip()).ifPresent(path -> {
-                TypeDescription column = schema;
-                for (String step : path.names()) {
-                    column = OrcSchemas.child(column, step);
-                }
-                numbers.add(String.valueOf(column.getId()));
-            });
-        }
-        return numbers.toString();
-    }
+    
 
     @Override
     public void write(List<?> row) throws IOException {

@@ -144,7 +144,8 @@ public final class OrcSource implements RowSource {
         included[column.getId()] = true;
         Getter present = present(column, type, vector, included);
         return row -> {
-            int position = vector.isRepeating ? 0 : row;
+            // ORC takes a mix of 0.0 and -0.0 for one repeated value, but has read them all.
+int position = vector.isRepeating && !(vector.noNulls && vector instanceof DoubleColumnVector) ? 0 : row;
             return !vector.noNulls && vector.isNull[position] ? null : present.at(position);
         };
     }

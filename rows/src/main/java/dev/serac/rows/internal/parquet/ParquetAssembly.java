@@ -1,5 +1,7 @@
 package dev.serac.rows.internal.parquet;
 
+import java.util.Comparator;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.nio.ByteBuffer;
@@ -88,7 +90,9 @@ record ParquetAssembly(org.apache.parquet.schema.Type column, Converter converte
 
     private static ParquetAssembly variant(GroupType group, Consumer<Object> target) {
         if (group.containsField("typed_value")) {
-            return new ParquetAssembly(group, new Unshredder(group, target));
+            // Nothing can be built before the metadata, which a file may hold after the value.
+GroupType ordered = group.withNewFields(group.getFields().stream().sorted(Comparator.comparing(part -> !part.getName().equals("metadata"))).toList());
+return new ParquetAssembly(ordered, new Unshredder(ordered, target));
         }
         Bytes variantNull = Bytes.wrap(new byte[1]);
         return struct(group, List.of(Field.required("metadata", Types.BINARY), Field.optional("value", Types.BINARY)),
@@ -116,8 +120,7 @@ record ParquetAssembly(org.apache.parquet.schema.Type column, Converter converte
     private static final class Unshredder extends GroupConverter {
         private final GroupConverter parts;
         private final Consumer<Object> target;
-        // Nothing can be built before the metadata, which a file may hold after the value.
-        private final List<Consumer<VariantBuilder>> waiting = new ArrayList<>();
+        
         private @Nullable ImmutableMetadata metadata;
         private @Nullable VariantBuilder builder;
 
@@ -129,16 +132,10 @@ record ParquetAssembly(org.apache.parquet.schema.Type column, Converter converte
         private void begin(ByteBuffer encoded) {
             metadata = new ImmutableMetadata(encoded);
             builder = new VariantBuilder(metadata);
-            waiting.forEach(this::build);
-            waiting.clear();
-        }
-
-        private void build(Consumer<VariantBuilder> step) {
-            if (builder == null) {
-                waiting.add(step);
-            } else {
-                step.accept(builder);
             }
+
+private void build(Consumer<VariantBuilder> step) {
+step.accept(requireNonNull(builder, "a variant has no metadata"));
         }
 
         @Override

@@ -107,7 +107,7 @@ public final class ParquetSource implements RowSource {
             root = ParquetAssembly.struct(schema, selected, built -> row = built);
             MessageType requested = new MessageType(schema.getName(), root.column().asGroupType().getFields());
             file.setRequestedSchema(requested);
-            columns = new ColumnIOFactory(file.getFileMetaData().getCreatedBy()).getColumnIO(requested, schema);
+            columns = new ColumnIOFactory(file.getFileMetaData().getCreatedBy()).getColumnIO(requested);
         }
 
         @Override
