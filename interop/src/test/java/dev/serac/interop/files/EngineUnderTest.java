@@ -1,0 +1,20 @@
+package dev.serac.interop.files;
+
+import dev.serac.core.internal.data.DataEngine;
+import dev.serac.core.internal.Environment;
+import java.nio.file.Path;
+import dev.serac.rows.internal.RowsEngine;
+import dev.serac.core.internal.storage.Storage;
+
+/** Serac's data engines. Every test here runs with each. */
+enum EngineUnderTest {
+    ROWS {
+        @Override
+        DataEngine open(Storage storage, Environment environment, Path scratch) {
+            return new RowsEngine(storage, environment);
+        }
+    };
+
+    /** The caller closes an engine that is {@link AutoCloseable}. */
+    abstract DataEngine open(Storage storage, Environment environment, Path scratch);
+}
