@@ -12,6 +12,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.serac</groupId>
+      <artifactId>serac-engine</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.serac</groupId>
       <artifactId>serac-rows</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

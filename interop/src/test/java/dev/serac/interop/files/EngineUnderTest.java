@@ -1,5 +1,9 @@
 package dev.serac.interop.files;
 
+import dev.serac.engine.internal.Engine;
+import dev.serac.engine.internal.EngineSettings;
+import dev.serac.rows.internal.RowFileConverter;
+
 import dev.serac.core.internal.data.DataEngine;
 import dev.serac.core.internal.Environment;
 import java.nio.file.Path;
@@ -11,9 +15,12 @@ enum EngineUnderTest {
     ROWS {
         @Override
         DataEngine open(Storage storage, Environment environment, Path scratch) {
-            return new RowsEngine(storage, environment);
-        }
-    };
+            return new RowsEngine(storage, environment); } },
+DUCKDB {
+@Override
+DataEngine open(Storage storage, Environment environment, Path scratch) {
+return new Engine(new EngineSettings(null, 2, scratch), storage, new RowFileConverter(), environment);
+}};
 
     /** The caller closes an engine that is {@link AutoCloseable}. */
     abstract DataEngine open(Storage storage, Environment environment, Path scratch);

@@ -1,5 +1,7 @@
 package dev.serac.interop.files;
 
+import java.util.UUID;
+
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.provider.Arguments;
 import java.util.ArrayList;
@@ -135,7 +137,18 @@ class SharedTableTest {
     }
 
     @Test
-    void weReadTheirShreddedVariants() throws IOException {
+void theyFindUuidsThatSignedAndUnsignedOrdersDisagreeOn() throws IOException {
+serac.create(List.of(Field.optional("id", Types.UUID)), List.of(), properties(2));
+List<UUID> halves = List.of(new UUID(0x10L << 56, 1), new UUID(0xf0L << 56, 1));
+List<UUID> tails = List.of(new UUID(1, 1), new UUID(1, -1));
+for (List<UUID> ids : List.of(halves, tails)) {
+String file = serac.append(ids.stream().map(id -> row(id)).toList()).get(0).path();
+for (UUID id : ids) {
+assertThat(reference.dataFiles(Expressions.equal("id", id))).extracting(DataFile::location).contains(file);
+}}}
+
+@Test
+void weReadTheirShreddedVariants() throws IOException {
         reference.create(List.of(Field.optional("v", Types.VARIANT)), null, properties(3));
         List<List<Object>> rows = List.of(row("{\"a\":1,\"b\":[\"x\"]}"), row("{\"a\":\"other\",\"b\":[2,\"y\"],\"c\":1.25}"), row("{}"), row("7"), row((Object) null));
         var shredding = MessageTypeParser.parseMessageType("""

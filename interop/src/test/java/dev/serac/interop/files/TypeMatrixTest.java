@@ -1,5 +1,8 @@
 package dev.serac.interop.files;
 
+import java.nio.file.Files;
+import java.io.IOException;
+
 import org.junit.jupiter.params.provider.Arguments;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,8 +39,16 @@ import org.apache.iceberg.expressions.Expressions;
 
 /** Every type in every file format, written by one of Serac and Apache Iceberg and read by the other. */
 class TypeMatrixTest {
-    /** The cells where Apache Iceberg cannot read back what it wrote itself. */
-    private static final Set<String> BEYOND_THE_REFERENCE = Set.of();
+    /** The cells where Apache Iceberg cannot write, or cannot read back what it wrote. */
+private static final Set<String> BEYOND_THE_REFERENCE = Set.of("nested unknown in PARQUET", "nested unknown in ORC", "variant in ORC", "nested variant in ORC",
+"geometry in ORC",
+"nested geometry in ORC",
+"geometry(srid:3857) in ORC",
+"nested geometry(srid:3857) in ORC",
+"geography in ORC",
+"nested geography in ORC",
+"geography(srid:4269, karney) in ORC",
+"nested geography(srid:4269, karney) in ORC");
 
     private static final Map<Type, List<Object>> VALUES = values();
 
@@ -88,7 +99,12 @@ class TypeMatrixTest {
         return withEngines(cell -> !BEYOND_THE_REFERENCE.contains(cell.toString()));
     }
 
-    static Stream<Arguments> oursAlone() {
+    /** Apache Iceberg cannot write a variant to ORC, but it reads one. */
+static Stream<Arguments> readableByTheReference() {
+return Stream.concat(shared(), withEngines(cell -> cell.equals(new Cell(Types.VARIANT, FileFormat.ORC, false))));
+}
+
+static Stream<Arguments> oursAlone() {
         return withEngines(cell -> BEYOND_THE_REFERENCE.contains(cell.toString()));
     }
 
@@ -103,8 +119,8 @@ class TypeMatrixTest {
     }
 
     @ParameterizedTest
-    @MethodSource("shared")
-    void theReferenceReadsWhatWeWrite(EngineUnderTest engine, Cell cell) throws Exception {
+    @MethodSource("readableByTheReference")
+void theReferenceReadsWhatWeWrite(EngineUnderTest engine, Cell cell) throws Exception {
         List<List<Object>> rows = cell.rows();
         try (SeracSide serac = new SeracSide(warehouse, engine)) {
             serac.create(cell.columns(), List.of(), cell.properties());
@@ -116,7 +132,10 @@ class TypeMatrixTest {
             for (int i = 0; i < cell.lookups().size(); i++) {
                 Expression filter = equalTo(cell.type(), cell.lookups().get(i));
                 assertThat(reference.dataFiles(filter)).as("%s, files for %s", cell, filter).hasSize(1);
-                assertThat(reference.read(filter)).as("%s, %s", cell, filter).containsExactly(rows.get(i));
+                List<List<Object>> found = reference.read(filter);
+if (!(found.isEmpty() && cell.format() == FileFormat.ORC && referenceMissesItsOwn(cell, filter))) {
+assertThat(found).as("%s, %s", cell, filter).containsExactly(rows.get(i));
+}
             }
         }
     }
@@ -154,7 +173,16 @@ class TypeMatrixTest {
         }
     }
 
-    private static Expression equalTo(Type type, Object value) {
+    /** Inside an ORC file its filter skips rows wrongly, for days before 1582 and for text that UTF-16 orders otherwise. */
+private boolean referenceMissesItsOwn(Cell cell, Expression filter) throws IOException {
+try (ReferenceSide twin = new ReferenceSide(Files.createTempDirectory(warehouse, "twin"))) {
+twin.create(cell.columns(), null, cell.properties());
+twin.append(cell.rows().subList(0, 1));
+twin.append(cell.rows().subList(1, cell.rows().size()));
+return twin.read(filter).isEmpty();
+}}
+
+private static Expression equalTo(Type type, Object value) {
         if (Values.isNaN(value)) {
             return Expressions.isNaN("v");
         }

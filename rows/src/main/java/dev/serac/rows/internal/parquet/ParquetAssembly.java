@@ -22,7 +22,7 @@ import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.Type.Repetition;
-import org.apache.parquet.variant.ImmutableMetadata;
+
 import org.apache.parquet.variant.VariantBuilder;
 import org.apache.parquet.variant.VariantConverters;
 
@@ -121,7 +121,7 @@ return new ParquetAssembly(ordered, new Unshredder(ordered, target));
         private final GroupConverter parts;
         private final Consumer<Object> target;
         
-        private @Nullable ImmutableMetadata metadata;
+        private @Nullable VariantKeys metadata;
         private @Nullable VariantBuilder builder;
 
         Unshredder(GroupType group, Consumer<Object> target) {
@@ -130,7 +130,7 @@ return new ParquetAssembly(ordered, new Unshredder(ordered, target));
         }
 
         private void begin(ByteBuffer encoded) {
-            metadata = new ImmutableMetadata(encoded);
+            metadata = new VariantKeys(encoded);
             builder = new VariantBuilder(metadata);
             }
 
