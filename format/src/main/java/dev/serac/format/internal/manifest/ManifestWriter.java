@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -183,8 +184,8 @@ public final class ManifestWriter {
                                 range.nulls(),
                                 range.nans(),
                                 true,
-                                Values.min(range.lower(), value),
-                                Values.max(range.upper(), value)));
+                                outer(range.lower(), value, -1),
+                                outer(range.upper(), value, 1)));
         if (type.kind() == Type.Kind.UNKNOWN) {
             if (value != null) {
                 throw new UnsupportedFeatureException(
@@ -214,5 +215,13 @@ public final class ManifestWriter {
 
     private static @Nullable Bytes encoded(@Nullable Object value) {
         return value == null ? null : Bytes.wrap(ValueBytes.encode(value));
+    }
+
+    /** A summary cannot leave its bounds out, so UUIDs take the signed order by which Apache Iceberg writes and prunes. */
+    private static Object outer(@Nullable Object bound, Object value, int direction) {
+        if (bound instanceof UUID known && value instanceof UUID id) {
+            return id.compareTo(known) * direction > 0 ? id : known;
+        }
+        return direction < 0 ? Values.min(bound, value) : Values.max(bound, value);
     }
 }

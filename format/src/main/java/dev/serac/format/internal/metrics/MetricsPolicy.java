@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a new file's column statistics into the metrics that the table wants kept. */
@@ -77,6 +79,14 @@ public final class MetricsPolicy {
             if (mode.boundLength() > 0 && stats.least() instanceof BoundingBox box) {
                 lower.put(id, box.lowerBound());
                 upper.put(id, box.upperBound());
+            } else if (mode.boundLength() > 0
+                    && stats.least() instanceof UUID least
+                    && stats.greatest() instanceof UUID greatest) {
+                List<UUID> bounds = boundsInBothOrders(least, greatest);
+                if (!bounds.isEmpty()) {
+                    lower.put(id, Bytes.wrap(ValueBytes.encode(bounds.get(0))));
+                    upper.put(id, Bytes.wrap(ValueBytes.encode(bounds.get(1))));
+                }
             } else if (mode.boundLength() > 0) {
                 MetricsMode cut = path.leaf().type().kind() == Type.Kind.FIXED ? MetricsMode.FULL : mode;
                 put(lower, id, bound(stats.least(), -0.0, cut::lowerBound));
@@ -90,6 +100,17 @@ public final class MetricsPolicy {
                 SortedIdMap.of(nans),
                 SortedIdMap.of(lower),
                 SortedIdMap.of(upper));
+    }
+
+    /** Apache Iceberg orders each half of a UUID as a signed number, and others order bytes. There may be no bounds that suit both. */
+    private static List<UUID> boundsInBothOrders(UUID least, UUID greatest) {
+        long low = least.getMostSignificantBits();
+        long high = greatest.getMostSignificantBits();
+        if (low == high && (least.getLeastSignificantBits() < 0) == (greatest.getLeastSignificantBits() < 0)) {
+            return List.of(least, greatest);
+        }
+        boolean oneSign = LongStream.of(low - 1, high, high + 1).allMatch(half -> (half < 0) == (low < 0));
+        return oneSign ? List.of(new UUID(low - 1, 0), new UUID(high + 1, 0)) : List.of();
     }
 
     /** Writers do not tell the two zeros apart, so a zero is widened to the outer one. */
