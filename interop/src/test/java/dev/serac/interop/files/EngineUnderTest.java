@@ -1,26 +1,28 @@
 package dev.serac.interop.files;
 
+import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.data.DataEngine;
+import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.EngineSettings;
 import dev.serac.rows.internal.RowFileConverter;
-
-import dev.serac.core.internal.data.DataEngine;
-import dev.serac.core.internal.Environment;
-import java.nio.file.Path;
 import dev.serac.rows.internal.RowsEngine;
-import dev.serac.core.internal.storage.Storage;
+import java.nio.file.Path;
 
 /** Serac's data engines. Every test here runs with each. */
 enum EngineUnderTest {
     ROWS {
         @Override
         DataEngine open(Storage storage, Environment environment, Path scratch) {
-            return new RowsEngine(storage, environment); } },
-DUCKDB {
-@Override
-DataEngine open(Storage storage, Environment environment, Path scratch) {
-return new Engine(new EngineSettings(null, 2, scratch), storage, new RowFileConverter(), environment);
-}};
+            return new RowsEngine(storage, environment);
+        }
+    },
+    DUCKDB {
+        @Override
+        DataEngine open(Storage storage, Environment environment, Path scratch) {
+            return new Engine(new EngineSettings(null, 2, scratch), storage, new RowFileConverter(), environment);
+        }
+    };
 
     /** The caller closes an engine that is {@link AutoCloseable}. */
     abstract DataEngine open(Storage storage, Environment environment, Path scratch);

@@ -1,19 +1,18 @@
 package dev.serac.interop.files;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.serac.schema.Field;
-import java.io.IOException;
-import dev.serac.format.internal.json.Json;
-import java.util.List;
 import dev.serac.core.internal.storage.LocalStorage;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.serac.schema.Schema;
+import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.schema.SchemaJson;
 import dev.serac.format.internal.schema.Schemas;
-
+import dev.serac.schema.Field;
+import dev.serac.schema.Schema;
 import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionKey;
@@ -47,14 +46,31 @@ final class ReferenceSide implements Closeable {
     private final JdbcCatalog catalog = new JdbcCatalog(properties -> new LocalFiles(), null, true);
 
     ReferenceSide(Path warehouse) {
-        catalog.initialize("local", Map.of("uri", "jdbc:sqlite:" + warehouse.resolve("catalog.db"), "warehouse", warehouse.toString(), "jdbc.schema-version", "V1"));
+        catalog.initialize(
+                "local",
+                Map.of(
+                        "uri",
+                        "jdbc:sqlite:" + warehouse.resolve("catalog.db"),
+                        "warehouse",
+                        warehouse.toString(),
+                        "jdbc.schema-version",
+                        "V1"));
     }
 
     /** @param identityColumn null for an unpartitioned table */
     void create(List<Field> columns, String identityColumn, Map<String, String> properties) {
-        org.apache.iceberg.Schema schema = SchemaParser.fromJson(Json.write(SchemaJson.write(Schema.of(Schemas.assignIds(columns, new AtomicInteger()::incrementAndGet)))));
+        org.apache.iceberg.Schema schema = SchemaParser.fromJson(Json.write(
+                SchemaJson.write(Schema.of(Schemas.assignIds(columns, new AtomicInteger()::incrementAndGet)))));
         catalog.createNamespace(Namespace.of("db"));
-        catalog.createTable(NAME, schema, identityColumn == null ? PartitionSpec.unpartitioned() : PartitionSpec.builderFor(schema).identity(identityColumn).build(), properties);
+        catalog.createTable(
+                NAME,
+                schema,
+                identityColumn == null
+                        ? PartitionSpec.unpartitioned()
+                        : PartitionSpec.builderFor(schema)
+                                .identity(identityColumn)
+                                .build(),
+                properties);
     }
 
     Table table() {
@@ -64,12 +80,16 @@ final class ReferenceSide implements Closeable {
     /** Appends one file, so the rows must share a partition. */
     DataFile append(List<List<Object>> rows) throws IOException {
         Table table = table();
-        List<Record> records = rows.stream().map(row -> ReferenceValues.record(table.schema().asStruct(), row)).toList();
+        List<Record> records = rows.stream()
+                .map(row -> ReferenceValues.record(table.schema().asStruct(), row))
+                .toList();
         PartitionKey partition = new PartitionKey(table.spec(), table.schema());
         if (table.spec().isPartitioned()) {
             partition.partition(new InternalRecordWrapper(table.schema().asStruct()).wrap(records.get(0)));
         }
-        DataWriter<Record> writer = new GenericFileWriterFactory.Builder(table).build().newDataWriter(files(table).build().newOutputFile(), table.spec(), partition);
+        DataWriter<Record> writer = new GenericFileWriterFactory.Builder(table)
+                .build()
+                .newDataWriter(files(table).build().newOutputFile(), table.spec(), partition);
         try (writer) {
             writer.write(records);
         }
@@ -80,7 +100,10 @@ final class ReferenceSide implements Closeable {
     void deleteKeys(int keyId, List<List<Object>> keys) throws IOException {
         Table table = table();
         org.apache.iceberg.Schema schema = table.schema().select(table.schema().findColumnName(keyId));
-        EqualityDeleteWriter<Record> writer = new GenericFileWriterFactory.Builder(table).equalityFieldIds(new int[] {keyId}).equalityDeleteRowSchema(schema).build()
+        EqualityDeleteWriter<Record> writer = new GenericFileWriterFactory.Builder(table)
+                .equalityFieldIds(new int[] {keyId})
+                .equalityDeleteRowSchema(schema)
+                .build()
                 .newEqualityDeleteWriter(files(table).build().newOutputFile(), table.spec(), null);
         try (writer) {
             keys.forEach(key -> writer.write(ReferenceValues.record(schema.asStruct(), key)));
@@ -91,16 +114,23 @@ final class ReferenceSide implements Closeable {
     /** Hides one position of every data file. */
     void deletePosition(long position, boolean vectors) throws IOException {
         Table table = table();
-        RowDelta delta = table.newRowDelta().validateFromSnapshot(table.currentSnapshot().snapshotId());
+        RowDelta delta =
+                table.newRowDelta().validateFromSnapshot(table.currentSnapshot().snapshotId());
         for (DataFile file : dataFiles(org.apache.iceberg.expressions.Expressions.alwaysTrue())) {
             if (vectors) {
-                BaseDVFileWriter writer = new BaseDVFileWriter(files(table).format(org.apache.iceberg.FileFormat.PUFFIN).build(), path -> null);
+                BaseDVFileWriter writer = new BaseDVFileWriter(
+                        files(table)
+                                .format(org.apache.iceberg.FileFormat.PUFFIN)
+                                .build(),
+                        path -> null);
                 try (writer) {
                     writer.delete(file.location(), position, table.spec(), file.partition());
                 }
                 writer.result().deleteFiles().forEach(delta::addDeletes);
             } else {
-                PositionDeleteWriter<Record> writer = new GenericFileWriterFactory.Builder(table).build().newPositionDeleteWriter(files(table).build().newOutputFile(), table.spec(), file.partition());
+                PositionDeleteWriter<Record> writer = new GenericFileWriterFactory.Builder(table)
+                        .build()
+                        .newPositionDeleteWriter(files(table).build().newOutputFile(), table.spec(), file.partition());
                 try (writer) {
                     writer.write(PositionDelete.<Record>create().set(file.location(), position));
                 }
@@ -112,7 +142,8 @@ final class ReferenceSide implements Closeable {
 
     List<DataFile> dataFiles(Expression filter) throws IOException {
         List<DataFile> files = new ArrayList<>();
-        try (CloseableIterable<FileScanTask> tasks = table().newScan().filter(filter).includeColumnStats().planFiles()) {
+        try (CloseableIterable<FileScanTask> tasks =
+                table().newScan().filter(filter).includeColumnStats().planFiles()) {
             tasks.forEach(task -> files.add(task.file()));
         }
         return files;
@@ -121,8 +152,10 @@ final class ReferenceSide implements Closeable {
     List<List<Object>> read(Expression filter) throws IOException {
         Table table = table();
         List<List<Object>> rows = new ArrayList<>();
-        try (CloseableIterable<Record> records = IcebergGenerics.read(table).where(filter).build()) {
-            records.forEach(record -> rows.add(ReferenceValues.row(table.schema().asStruct(), record)));
+        try (CloseableIterable<Record> records =
+                IcebergGenerics.read(table).where(filter).build()) {
+            records.forEach(
+                    record -> rows.add(ReferenceValues.row(table.schema().asStruct(), record)));
         }
         return rows;
     }

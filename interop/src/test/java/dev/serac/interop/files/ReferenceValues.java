@@ -1,22 +1,20 @@
 package dev.serac.interop.files;
 
-import java.util.function.BiFunction;
+import dev.serac.format.internal.json.Json;
+import dev.serac.format.internal.value.Bytes;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import dev.serac.format.internal.value.Bytes;
-import java.util.stream.IntStream;
-import dev.serac.format.internal.json.Json;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Map;
 import java.time.OffsetDateTime;
-import java.util.stream.Stream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-
-import java.util.stream.StreamSupport;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Type;
@@ -43,12 +41,15 @@ final class ReferenceValues {
     }
 
     static List<Object> row(Types.StructType struct, Record record) {
-        return IntStream.range(0, struct.fields().size()).mapToObj(i -> internal(struct.fields().get(i).type(), record.get(i))).toList();
+        return IntStream.range(0, struct.fields().size())
+                .mapToObj(i -> internal(struct.fields().get(i).type(), record.get(i)))
+                .toList();
     }
 
     static Variant variant(String json) {
         Object tree = Json.parse(json, "variant");
-        VariantMetadata metadata = Variants.metadata(keys(tree).distinct().sorted().toList());
+        VariantMetadata metadata =
+                Variants.metadata(keys(tree).distinct().sorted().toList());
         return Variant.of(metadata, variantValue(metadata, tree));
     }
 
@@ -59,8 +60,14 @@ final class ReferenceValues {
         return switch (type.typeId()) {
             case DATE -> DateTimeUtil.dateFromDays((Integer) value);
             case TIME -> DateTimeUtil.timeFromMicros((Long) value);
-            case TIMESTAMP -> ((Types.TimestampType) type).shouldAdjustToUTC() ? DateTimeUtil.timestamptzFromMicros((Long) value) : DateTimeUtil.timestampFromMicros((Long) value);
-            case TIMESTAMP_NANO -> ((Types.TimestampNanoType) type).shouldAdjustToUTC() ? DateTimeUtil.timestamptzFromNanos((Long) value) : DateTimeUtil.timestampFromNanos((Long) value);
+            case TIMESTAMP ->
+                ((Types.TimestampType) type).shouldAdjustToUTC()
+                        ? DateTimeUtil.timestamptzFromMicros((Long) value)
+                        : DateTimeUtil.timestampFromMicros((Long) value);
+            case TIMESTAMP_NANO ->
+                ((Types.TimestampNanoType) type).shouldAdjustToUTC()
+                        ? DateTimeUtil.timestamptzFromNanos((Long) value)
+                        : DateTimeUtil.timestampFromNanos((Long) value);
             case FIXED -> ((Bytes) value).array();
             case BINARY, GEOMETRY, GEOGRAPHY -> ByteBuffer.wrap(((Bytes) value).array());
             case VARIANT -> variant((String) value);
@@ -77,9 +84,16 @@ final class ReferenceValues {
         return switch (type.typeId()) {
             case DATE -> DateTimeUtil.daysFromDate((LocalDate) value);
             case TIME -> DateTimeUtil.microsFromTime((LocalTime) value);
-            case TIMESTAMP -> ((Types.TimestampType) type).shouldAdjustToUTC() ? DateTimeUtil.microsFromTimestamptz((OffsetDateTime) value) : DateTimeUtil.microsFromTimestamp((LocalDateTime) value);
-            case TIMESTAMP_NANO -> ((Types.TimestampNanoType) type).shouldAdjustToUTC() ? DateTimeUtil.nanosFromTimestamptz((OffsetDateTime) value) : DateTimeUtil.nanosFromTimestamp((LocalDateTime) value);
-            case FIXED, BINARY, GEOMETRY, GEOGRAPHY -> Bytes.wrap(value instanceof byte[] bytes ? bytes : ByteBuffers.toByteArray((ByteBuffer) value));
+            case TIMESTAMP ->
+                ((Types.TimestampType) type).shouldAdjustToUTC()
+                        ? DateTimeUtil.microsFromTimestamptz((OffsetDateTime) value)
+                        : DateTimeUtil.microsFromTimestamp((LocalDateTime) value);
+            case TIMESTAMP_NANO ->
+                ((Types.TimestampNanoType) type).shouldAdjustToUTC()
+                        ? DateTimeUtil.nanosFromTimestamptz((OffsetDateTime) value)
+                        : DateTimeUtil.nanosFromTimestamp((LocalDateTime) value);
+            case FIXED, BINARY, GEOMETRY, GEOGRAPHY ->
+                Bytes.wrap(value instanceof byte[] bytes ? bytes : ByteBuffers.toByteArray((ByteBuffer) value));
             case VARIANT -> Json.write(tree(((Variant) value).value()));
             case STRUCT -> row(type.asStructType(), (Record) value);
             case LIST, MAP -> convertEach(type, value, ReferenceValues::internal);
@@ -89,16 +103,23 @@ final class ReferenceValues {
 
     private static Object convertEach(Type type, Object collection, BiFunction<Type, Object, Object> convert) {
         if (collection instanceof List<?> list) {
-            return list.stream().map(element -> convert.apply(type.asListType().elementType(), element)).toList();
+            return list.stream()
+                    .map(element -> convert.apply(type.asListType().elementType(), element))
+                    .toList();
         }
         Map<Object, Object> map = new LinkedHashMap<>();
-        ((Map<?, ?>) collection).forEach((key, value) -> map.put(convert.apply(type.asMapType().keyType(), key), convert.apply(type.asMapType().valueType(), value)));
+        ((Map<?, ?>) collection)
+                .forEach((key, value) -> map.put(
+                        convert.apply(type.asMapType().keyType(), key),
+                        convert.apply(type.asMapType().valueType(), value)));
         return map;
     }
 
     private static Stream<String> keys(Object tree) {
         if (tree instanceof Map<?, ?> object) {
-            return Stream.concat(object.keySet().stream().map(String.class::cast), object.values().stream().flatMap(ReferenceValues::keys));
+            return Stream.concat(
+                    object.keySet().stream().map(String.class::cast),
+                    object.values().stream().flatMap(ReferenceValues::keys));
         }
         return tree instanceof List<?> array ? array.stream().flatMap(ReferenceValues::keys) : Stream.empty();
     }
@@ -114,20 +135,28 @@ final class ReferenceValues {
             elements.forEach(element -> array.add(variantValue(metadata, element)));
             return array;
         }
-        return tree instanceof String text ? Variants.of(text)
-                : tree instanceof Long number ? Variants.of(number.longValue())
-                : tree instanceof BigDecimal number ? Variants.of(number)
-                : tree instanceof Boolean flag ? Variants.of(flag.booleanValue()) : Variants.ofNull();
+        return tree instanceof String text
+                ? Variants.of(text)
+                : tree instanceof Long number
+                        ? Variants.of(number.longValue())
+                        : tree instanceof BigDecimal number
+                                ? Variants.of(number)
+                                : tree instanceof Boolean flag ? Variants.of(flag.booleanValue()) : Variants.ofNull();
     }
 
     private static Object tree(VariantValue value) {
         return switch (value.type()) {
             case OBJECT -> {
                 Map<String, Object> object = new TreeMap<>();
-                value.asObject().fieldNames().forEach(name -> object.put(name, tree(value.asObject().get(name))));
+                value.asObject()
+                        .fieldNames()
+                        .forEach(name -> object.put(name, tree(value.asObject().get(name))));
                 yield object;
             }
-            case ARRAY -> IntStream.range(0, value.asArray().numElements()).mapToObj(i -> tree(value.asArray().get(i))).toList();
+            case ARRAY ->
+                IntStream.range(0, value.asArray().numElements())
+                        .mapToObj(i -> tree(value.asArray().get(i)))
+                        .toList();
             default -> value.asPrimitive().get();
         };
     }

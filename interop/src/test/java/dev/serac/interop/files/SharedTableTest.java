@@ -1,31 +1,22 @@
 package dev.serac.interop.files;
 
-import java.util.UUID;
-
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import dev.serac.format.internal.expr.Expr;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.manifest.FileFormat;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import dev.serac.schema.Term;
-import org.junit.jupiter.api.Test;
-import dev.serac.schema.Types;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.iceberg.DataFile;
+import dev.serac.format.internal.expr.Condition;
+import dev.serac.format.internal.expr.Expr;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.schema.Field;
+import dev.serac.schema.Term;
+import dev.serac.schema.Types;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
@@ -33,13 +24,22 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.parquet.schema.MessageTypeParser;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Deletes, partitions and codecs in a table that Serac and Apache Iceberg both change. */
 @ParameterizedClass
 @MethodSource("enginesAndFormats")
 class SharedTableTest {
-    private static final List<Field> COLUMNS = List.of(Field.required("id", Types.INT), Field.optional("the name", Types.STRING));
+    private static final List<Field> COLUMNS =
+            List.of(Field.required("id", Types.INT), Field.optional("the name", Types.STRING));
     private static final List<List<Object>> ROWS = List.of(row(0, "a"), row(1, "b"), row(2, null), row(3, "c"));
 
     private final EngineUnderTest engine;
@@ -54,7 +54,9 @@ class SharedTableTest {
     }
 
     static Stream<Arguments> enginesAndFormats() {
-        return Arrays.stream(EngineUnderTest.values()).flatMap(engine -> Stream.of(FileFormat.PARQUET, FileFormat.ORC, FileFormat.AVRO).map(format -> Arguments.of(engine, format)));
+        return Arrays.stream(EngineUnderTest.values())
+                .flatMap(engine -> Stream.of(FileFormat.PARQUET, FileFormat.ORC, FileFormat.AVRO)
+                        .map(format -> Arguments.of(engine, format)));
     }
 
     @BeforeEach
@@ -127,8 +129,14 @@ class SharedTableTest {
             case ORC -> List.of("zlib", "zstd", "lz4", "lzo", "snappy", "none");
             default -> List.of("gzip", "zstd", "snappy", "uncompressed");
         }) {
-            reference.table().updateProperties().set("write." + format.extension() + ".compression-codec", codec).commit();
-            List<List<Object>> rows = IntStream.range(0, 40).mapToObj(n -> row(n, codec.repeat(9) + n)).toList();
+            reference
+                    .table()
+                    .updateProperties()
+                    .set("write." + format.extension() + ".compression-codec", codec)
+                    .commit();
+            List<List<Object>> rows = IntStream.range(0, 40)
+                    .mapToObj(n -> row(n, codec.repeat(9) + n))
+                    .toList();
             serac.append(rows.subList(0, 20));
             reference.append(rows.subList(20, 40));
             all.addAll(rows);
@@ -136,40 +144,65 @@ class SharedTableTest {
         bothRead(all);
     }
 
-    @Test
-void theyFindUuidsThatSignedAndUnsignedOrdersDisagreeOn() throws IOException {
-serac.create(List.of(Field.optional("id", Types.UUID)), List.of(), properties(2));
-List<UUID> halves = List.of(new UUID(0x10L << 56, 1), new UUID(0xf0L << 56, 1));
-List<UUID> tails = List.of(new UUID(1, 1), new UUID(1, -1));
-for (List<UUID> ids : List.of(halves, tails)) {
-String file = serac.append(ids.stream().map(id -> row(id)).toList()).get(0).path();
-for (UUID id : ids) {
-assertThat(reference.dataFiles(Expressions.equal("id", id))).extracting(DataFile::location).contains(file);
-}}}
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void bothFindUuidsThatSignedAndUnsignedOrdersDisagreeOn(boolean partitioned) throws IOException {
+        serac.create(
+                List.of(Field.optional("id", Types.UUID)),
+                partitioned ? List.of(Term.identity("id")) : List.of(),
+                properties(2));
+        List<UUID> heads = List.of(new UUID(0x10L << 56, 1), new UUID(0xf0L << 56, 1));
+        List<UUID> tails = List.of(new UUID(5, 1), new UUID(5, -1));
+        for (List<UUID> ids : List.of(heads, tails)) {
+            serac.append(ids.stream().map(id -> row(id)).toList());
+            for (UUID id : ids) {
+                assertThat(reference.dataFiles(Expressions.equal("id", id))).isNotEmpty();
+                assertThat(serac.read(
+                                Condition.of(serac.table().schema().columns().get(0), Condition.Op.IN, id)))
+                        .containsExactly(row(id));
+            }
+            reference
+                    .table()
+                    .newDelete()
+                    .deleteFromRowFilter(Expressions.alwaysTrue())
+                    .commit();
+        }
+    }
 
-@Test
-void weReadTheirShreddedVariants() throws IOException {
+    @Test
+    void weReadTheirShreddedVariants() throws IOException {
         reference.create(List.of(Field.optional("v", Types.VARIANT)), null, properties(3));
-        List<List<Object>> rows = List.of(row("{\"a\":1,\"b\":[\"x\"]}"), row("{\"a\":\"other\",\"b\":[2,\"y\"],\"c\":1.25}"), row("{}"), row("7"), row((Object) null));
+        List<List<Object>> rows = List.of(
+                row("{\"a\":1,\"b\":[\"x\"]}"),
+                row("{\"a\":\"other\",\"b\":[2,\"y\"],\"c\":1.25}"),
+                row("{}"),
+                row("7"),
+                row((Object) null));
         var shredding = MessageTypeParser.parseMessageType("""
                 message m { optional group typed_value {
                   required group a { optional binary value; optional int64 typed_value; }
                   required group b { optional binary value; optional group typed_value (LIST) { repeated group list {
                     required group element { optional binary value; optional binary typed_value (STRING); } } } } } }
                 """).getType(0);
-Table table = reference.table();
-        DataWriter<Record> writer = Parquet.writeData(table.io().newOutputFile(warehouse.resolve("shredded.parquet").toString())).forTable(table)
+        Table table = reference.table();
+        DataWriter<Record> writer = Parquet.writeData(table.io()
+                        .newOutputFile(warehouse.resolve("shredded.parquet").toString()))
+                .forTable(table)
                 .variantShreddingFunc((id, name) -> shredding)
-                .createWriterFunc(GenericParquetWriter::create).build();
+                .createWriterFunc(GenericParquetWriter::create)
+                .build();
         try (writer) {
-            rows.forEach(row -> writer.write(ReferenceValues.record(table.schema().asStruct(), row)));
+            rows.forEach(
+                    row -> writer.write(ReferenceValues.record(table.schema().asStruct(), row)));
         }
         table.newAppend().appendFile(writer.toDataFile()).commit();
         bothRead(rows);
     }
 
     private void bothRead(List<List<Object>> expected) throws IOException {
-        assertThat(reference.read(Expressions.alwaysTrue())).as("Apache Iceberg").containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(reference.read(Expressions.alwaysTrue()))
+                .as("Apache Iceberg")
+                .containsExactlyInAnyOrderElementsOf(expected);
         assertThat(serac.read(Expr.TRUE)).as("Serac").containsExactlyInAnyOrderElementsOf(expected);
     }
 

@@ -1,30 +1,30 @@
 package dev.serac.rows.internal;
 
-import java.util.function.Consumer;
-import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.core.internal.data.PositionDeletes;
+import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.DamagedFileException;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileContent;
-import java.util.function.Function;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.puffin.PositionSet;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.format.internal.schema.ReservedFields;
+import dev.serac.schema.Field;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.serac.format.internal.schema.NameMapping;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.serac.core.internal.data.PositionDeletes;
-import dev.serac.format.internal.puffin.PositionSet;
-import java.util.function.Predicate;
-import dev.serac.format.internal.schema.ReservedFields;
-import dev.serac.core.internal.scan.ScanTask;
 import java.util.Set;
-import dev.serac.core.internal.storage.Storage;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import dev.serac.format.internal.metadata.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** The delete files of one scan. Each is read once, and kept until the last task that needs it. */
 final class DeleteFiles {
@@ -56,7 +56,8 @@ final class DeleteFiles {
             }
             return Map.of(target, PositionDeletes.readVector(storage, delete));
         }
-        try (RowFileReader reader = RowFileReader.open(storage, delete, NameMapping.of(ReservedFields.POSITION_DELETE))) {
+        try (RowFileReader reader =
+                RowFileReader.open(storage, delete, NameMapping.of(ReservedFields.POSITION_DELETE))) {
             readAll(reader, delete, ReservedFields.POSITION_DELETE, row -> {
                 if (!(row.get(0) instanceof String path && row.get(1) instanceof Long position) || position < 0) {
                     throw new DamagedFileException(delete.path(), "a position delete has no path or no valid position");
@@ -73,7 +74,8 @@ final class DeleteFiles {
     PositionSet positionsOf(ScanTask task) {
         PositionSet hidden = new PositionSet();
         for (ContentFile delete : task.deletesOf(FileContent.POSITION_DELETES)) {
-            Optional.ofNullable(take(positions, delete, () -> readPositions(storage, delete, dataFiles::contains)).get(task.file().path()))
+            Optional.ofNullable(take(positions, delete, () -> readPositions(storage, delete, dataFiles::contains))
+                            .get(task.file().path()))
                     .ifPresent(hidden::addAll);
         }
         return hidden;
@@ -99,7 +101,8 @@ final class DeleteFiles {
 
     static void requireRecordCount(ContentFile file, long rows) {
         if (rows != file.recordCount()) {
-            throw new DamagedFileException(file.path(), "it has " + rows + " rows, where its manifest records " + file.recordCount());
+            throw new DamagedFileException(
+                    file.path(), "it has " + rows + " rows, where its manifest records " + file.recordCount());
         }
     }
 

@@ -1,32 +1,33 @@
 package dev.serac.rows.internal;
 
-import java.util.ArrayList;
-import dev.serac.core.internal.storage.Cleanup;
-import java.util.Collections;
-import java.util.Comparator;
-import dev.serac.format.internal.manifest.ContentFile;
+import static java.util.Objects.requireNonNull;
+
 import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.data.FileSummary;
+import dev.serac.core.internal.data.WriteSpec;
+import dev.serac.core.internal.storage.Cleanup;
+import dev.serac.core.internal.storage.ScratchFolder;
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.core.internal.storage.TableLocations;
+import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileContent;
 import dev.serac.format.internal.manifest.FileFormat;
-import dev.serac.core.internal.data.FileSummary;
-import java.util.function.Function;
+import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.format.internal.schema.NameMapping;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.serac.format.internal.schema.NameMapping;
-import org.jspecify.annotations.Nullable;
-import dev.serac.format.internal.manifest.Partition;
-import java.nio.file.Path;
-import dev.serac.core.internal.storage.ScratchFolder;
 import java.util.Set;
-import dev.serac.core.internal.storage.Storage;
-import dev.serac.core.internal.storage.TableLocations;
-import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.core.internal.data.WriteSpec;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One write of rows into files by partition. Rows of partitions beyond the limit of open files wait in spill files, so that the
@@ -105,7 +106,8 @@ final class FanOutWriter {
         open.clear();
         spills.forEach(this::finish);
         for (RowFileWriter spill : spills) {
-            try (RowFileReader reader = new RowFileReader(spill.path(), spill.path().toString(), FileFormat.AVRO, NameMapping.NONE)) {
+            try (RowFileReader reader =
+                    new RowFileReader(spill.path(), spill.path().toString(), FileFormat.AVRO, NameMapping.NONE)) {
                 distribute(reader.rowsToCopy(spec.columns()), folder);
             }
         }
@@ -113,14 +115,20 @@ final class FanOutWriter {
 
     /** A smaller file is better than running out of memory with many open row groups. */
     private void relieveMemory(Map<Partition, RowFileWriter> open) {
-        while (open.size() > 1 && open.values().stream().mapToLong(RowFileWriter::heldBytes).sum() > Runtime.getRuntime().maxMemory() / 4) {
-            Partition largest = Collections.max(open.entrySet(), Comparator.comparingLong(entry -> entry.getValue().heldBytes())).getKey();
+        while (open.size() > 1
+                && open.values().stream().mapToLong(RowFileWriter::heldBytes).sum()
+                        > Runtime.getRuntime().maxMemory() / 4) {
+            Partition largest = Collections.max(
+                            open.entrySet(),
+                            Comparator.comparingLong(entry -> entry.getValue().heldBytes()))
+                    .getKey();
             publish(largest, requireNonNull(open.remove(largest)));
         }
     }
 
     private RowFileWriter start(Path folder, FileFormat format, Map<String, String> properties, long targetSize) {
-        RowFileWriter file = new RowFileWriter(folder.resolve(staged++ + "." + format.extension()), format, spec.columns(), properties, targetSize);
+        RowFileWriter file = new RowFileWriter(
+                folder.resolve(staged++ + "." + format.extension()), format, spec.columns(), properties, targetSize);
         unfinished.add(file);
         return file;
     }
@@ -133,7 +141,9 @@ final class FanOutWriter {
 
     private void publish(Partition partition, RowFileWriter file) {
         FileSummary summary = finish(file);
-        String name = environment.newId() + (spec.content() == FileContent.DATA ? "." : "-deletes.") + spec.format().extension();
+        String name = environment.newId()
+                + (spec.content() == FileContent.DATA ? "." : "-deletes.")
+                + spec.format().extension();
         String location = locations.dataFile(partition, name);
         files.add(spec.describe(location, partition, file.size(), summary));
         // A put that fails may still have stored the file.

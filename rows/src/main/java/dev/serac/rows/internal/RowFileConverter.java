@@ -1,32 +1,33 @@
 package dev.serac.rows.internal;
 
-import java.util.ArrayList;
-import dev.serac.schema.Field;
 import dev.serac.core.internal.data.FileConverter;
-import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.core.internal.data.FileSummary;
-import java.util.HashSet;
-import java.util.stream.IntStream;
+import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.rows.internal.file.RowInspector;
+import dev.serac.rows.internal.file.StoredFields;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.serac.format.internal.schema.NameMapping;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.serac.rows.internal.file.RowInspector;
 import java.util.Set;
-import dev.serac.rows.internal.file.StoredFields;
-import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.schema.Type;
-import dev.serac.schema.Types;
-import dev.serac.core.internal.data.WriteSpec;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Converts and examines local files row by row. It loads a format's library only when it meets that format. */
 public final class RowFileConverter implements FileConverter {
     /** Parquet has no empty group, so one without any wanted field gets this column of nulls, which no table can name. */
-    private static final Field FILLER = Field.optional("_serac_filler", Types.BOOLEAN).withId(Integer.MAX_VALUE - 199);
+    private static final Field FILLER =
+            Field.optional("_serac_filler", Types.BOOLEAN).withId(Integer.MAX_VALUE - 199);
 
     /** A copy is read once and soon. */
     private static final Map<String, String> COPY_TUNING = Map.of(
@@ -44,8 +45,14 @@ public final class RowFileConverter implements FileConverter {
 
     @Override
     public FileSummary fromParquet(Path source, WriteSpec spec, Path target) {
-        try (RowFileReader reader = new RowFileReader(source, source.toString(), FileFormat.PARQUET, NameMapping.NONE)) {
-            return copy(reader.rowsToCopy(spec.columns()), target, spec.format(), spec.columns(), spec.table().properties());
+        try (RowFileReader reader =
+                new RowFileReader(source, source.toString(), FileFormat.PARQUET, NameMapping.NONE)) {
+            return copy(
+                    reader.rowsToCopy(spec.columns()),
+                    target,
+                    spec.format(),
+                    spec.columns(),
+                    spec.table().properties());
         }
     }
 
@@ -80,11 +87,18 @@ public final class RowFileConverter implements FileConverter {
     private static List<Field> inferred(List<Field> stored, String location) {
         stored.forEach(field -> StoredFields.requireKnownType(field, location));
         return stored.stream()
-                .map(field -> field.withId(Math.max(0, field.id())).withType(field.type().withChildren(inferred(field.type().children(), location))))
+                .map(field -> field.withId(Math.max(0, field.id()))
+                        .withType(
+                                field.type().withChildren(inferred(field.type().children(), location))))
                 .toList();
     }
 
-    private static FileSummary copy(Iterator<List<@Nullable Object>> rows, Path target, FileFormat format, List<Field> fields, Map<String, String> properties) {
+    private static FileSummary copy(
+            Iterator<List<@Nullable Object>> rows,
+            Path target,
+            FileFormat format,
+            List<Field> fields,
+            Map<String, String> properties) {
         try (RowFileWriter writer = new RowFileWriter(target, format, fields, properties, Long.MAX_VALUE)) {
             rows.forEachRemaining(writer::write);
             return writer.finish();
@@ -108,9 +122,15 @@ public final class RowFileConverter implements FileConverter {
         if (wanted.type().kind() != stored.kind()) {
             return wanted;
         }
-        return wanted.withType(wanted.type().withChildren(stored.kind() == Type.Kind.STRUCT
-                ? present(children, stored.children())
-                : IntStream.range(0, children.size()).mapToObj(i -> present(children.get(i), stored.children().get(i).type())).toList()));
+        return wanted.withType(wanted.type()
+                .withChildren(
+                        stored.kind() == Type.Kind.STRUCT
+                                ? present(children, stored.children())
+                                : IntStream.range(0, children.size())
+                                        .mapToObj(i -> present(
+                                                children.get(i),
+                                                stored.children().get(i).type()))
+                                        .toList()));
     }
 
     /** Optional, with shapes as plain binary, and with names that differ, since a dropped field may be wanted beside its namesake. */
@@ -129,12 +149,16 @@ public final class RowFileConverter implements FileConverter {
 
     private static Field forEngine(Field field) {
         List<Field> children = field.type().children();
-        return field.withRequired(false).withType(switch (field.type().kind()) {
-            case GEOMETRY, GEOGRAPHY -> Types.BINARY;
-            case STRUCT -> new Type.Struct(forEngine(children));
-            case LIST -> new Type.ListOf(forEngine(children.get(0)));
-            case MAP -> new Type.MapOf(forEngine(children.get(0)).withRequired(true), forEngine(children.get(1)));
-            default -> field.type();
-        });
+        return field.withRequired(false)
+                .withType(
+                        switch (field.type().kind()) {
+                            case GEOMETRY, GEOGRAPHY -> Types.BINARY;
+                            case STRUCT -> new Type.Struct(forEngine(children));
+                            case LIST -> new Type.ListOf(forEngine(children.get(0)));
+                            case MAP ->
+                                new Type.MapOf(
+                                        forEngine(children.get(0)).withRequired(true), forEngine(children.get(1)));
+                            default -> field.type();
+                        });
     }
 }

@@ -1,38 +1,38 @@
 package dev.serac.rows.internal;
 
-import dev.serac.rows.internal.avro.AvroSource;
-import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.error.DamagedFileException;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.schema.FieldPath;
-import dev.serac.rows.internal.file.FileBlocks;
-import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.core.internal.data.FileSummary;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.error.DamagedFileException;
 import dev.serac.error.InvalidInputException;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
-import dev.serac.format.internal.schema.NameMapping;
 import dev.serac.error.NotFoundException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.serac.rows.internal.orc.OrcSource;
-import dev.serac.rows.internal.parquet.ParquetSource;
-import java.nio.file.Path;
+import dev.serac.error.SeracException;
+import dev.serac.error.StorageException;
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.format.internal.value.Values;
+import dev.serac.rows.internal.avro.AvroSource;
+import dev.serac.rows.internal.file.FileBlocks;
 import dev.serac.rows.internal.file.Projection;
 import dev.serac.rows.internal.file.RowInspector;
 import dev.serac.rows.internal.file.RowSource;
-import dev.serac.error.SeracException;
-import dev.serac.core.internal.storage.Storage;
-import dev.serac.error.StorageException;
 import dev.serac.rows.internal.file.StoredFields;
-import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.error.UnsupportedFeatureException;
-import dev.serac.format.internal.value.Values;
+import dev.serac.rows.internal.orc.OrcSource;
+import dev.serac.rows.internal.parquet.ParquetSource;
+import dev.serac.schema.Field;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One open data or delete file of any format, whose rows are read at most once. Every error names the file. */
 final class RowFileReader implements AutoCloseable {
@@ -64,7 +64,9 @@ final class RowFileReader implements AutoCloseable {
         });
         try {
             List<Field> stored = attempt(source::fields);
-            identified = stored.isEmpty() || StoredFields.haveIds(stored) || !mapping.entries().isEmpty();
+            identified = stored.isEmpty()
+                    || StoredFields.haveIds(stored)
+                    || !mapping.entries().isEmpty();
             fields = StoredFields.haveIds(stored) ? stored : StoredFields.mapped(stored, mapping);
         } catch (RuntimeException e) {
             close();
@@ -74,7 +76,8 @@ final class RowFileReader implements AutoCloseable {
 
     static RowFileReader open(Storage storage, ContentFile file, NameMapping mapping) {
         if (file.layout().keyMetadata() != null) {
-            throw new UnsupportedFeatureException(file.path() + " is encrypted, and Serac does not support encryption.");
+            throw new UnsupportedFeatureException(
+                    file.path() + " is encrypted, and Serac does not support encryption.");
         }
         return new RowFileReader(storage.localPath(file.path()), file.path(), file.format(), mapping);
     }
@@ -98,7 +101,8 @@ final class RowFileReader implements AutoCloseable {
         FileBlocks blocks = attempt(source::blocks);
         Map<Integer, Long> sizes = new HashMap<>();
         for (FieldPath path : FieldPath.all(fields)) {
-            Optional.ofNullable(blocks.columnSizes().get(path.names())).ifPresent(size -> sizes.put(path.leaf().id(), size));
+            Optional.ofNullable(blocks.columnSizes().get(path.names()))
+                    .ifPresent(size -> sizes.put(path.leaf().id(), size));
         }
         return new FileSummary(rows.rows(), blocks.splitOffsets(), rows.statistics(sizes));
     }
@@ -114,7 +118,8 @@ final class RowFileReader implements AutoCloseable {
 
     private Iterator<List<@Nullable Object>> read(List<Field> wanted, Projection projection) {
         if (!identified) {
-            throw new InvalidInputException(location + " has no field ids, and the table has no name mapping to give it some. Set the table property "
+            throw new InvalidInputException(location
+                    + " has no field ids, and the table has no name mapping to give it some. Set the table property "
                     + TableProperties.NAME_MAPPING.name() + ".");
         }
         List<Field> selected = Projection.select(fields, wanted);
@@ -126,7 +131,8 @@ final class RowFileReader implements AutoCloseable {
         };
         return new RowIterator() {
             @Override
-            @Nullable List<@Nullable Object> fetch() {
+            @Nullable
+            List<@Nullable Object> fetch() {
                 return attempt(step);
             }
         };
@@ -141,8 +147,11 @@ final class RowFileReader implements AutoCloseable {
         } catch (ArithmeticException e) {
             throw new InvalidInputException(location + " holds a value outside the range of its column's type.", e);
         } catch (IOException | RuntimeException e) {
-            String detail = e.getMessage() == null ? e.getClass().getSimpleName() : e.getMessage().lines().findFirst().orElse("");
-            throw new DamagedFileException(location, "it cannot be read as " + format + " (" + Values.prefix(detail, 200) + ")", e);
+            String detail = e.getMessage() == null
+                    ? e.getClass().getSimpleName()
+                    : e.getMessage().lines().findFirst().orElse("");
+            throw new DamagedFileException(
+                    location, "it cannot be read as " + format + " (" + Values.prefix(detail, 200) + ")", e);
         }
     }
 }

@@ -1,21 +1,21 @@
 package dev.serac.rows.internal;
 
-import dev.serac.rows.internal.avro.AvroSink;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.core.internal.data.FileSummary;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.serac.error.InvalidInputException;
-import java.util.List;
-import java.util.Map;
+import dev.serac.error.StorageException;
+import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.format.internal.schema.NameMapping;
-import dev.serac.rows.internal.orc.OrcSink;
-import dev.serac.rows.internal.parquet.ParquetSink;
-import java.nio.file.Path;
+import dev.serac.rows.internal.avro.AvroSink;
 import dev.serac.rows.internal.file.RowInspector;
 import dev.serac.rows.internal.file.RowSink;
-import dev.serac.error.StorageException;
+import dev.serac.rows.internal.orc.OrcSink;
+import dev.serac.rows.internal.parquet.ParquetSink;
+import dev.serac.schema.Field;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
 /** Writes one local file of any format. Closing it before {@link #finish} deletes the file. */
 final class RowFileWriter implements AutoCloseable {

@@ -1,10 +1,11 @@
 package dev.serac.rows.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Iterates over rows that are fetched one at a time. */
 abstract class RowIterator implements Iterator<List<@Nullable Object>> {

@@ -1,27 +1,28 @@
 package dev.serac.rows.internal;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.serac.error.DamagedFileException;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.expr.Condition;
+import dev.serac.format.internal.expr.Expr;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.value.BoundingBox;
 import dev.serac.format.internal.value.Bytes;
-import dev.serac.format.internal.expr.Condition;
-import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.error.DamagedFileException;
-import dev.serac.format.internal.expr.Expr;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.schema.FieldPath;
-import java.util.function.Function;
-import java.util.IdentityHashMap;
-import dev.serac.error.InvalidInputException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import dev.serac.rows.internal.file.ShapeExtent;
-import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
-import dev.serac.error.UnsupportedFeatureException;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The columns to read from a file: those that were asked for, then one for each field that a filter or a delete tests. */
 final class ScanColumns {
@@ -42,10 +43,14 @@ final class ScanColumns {
         Map<Condition, Function<List<?>, @Nullable Object>> operands = new IdentityHashMap<>();
         filter.conditions().forEach(condition -> {
             Field field = condition.field();
-            List<Field> parents = table.findField(field.id()).or(() -> FieldPath.find(fields, field.id())).map(FieldPath::parents).orElse(List.of());
+            List<Field> parents = table.findField(field.id())
+                    .or(() -> FieldPath.find(fields, field.id()))
+                    .map(FieldPath::parents)
+                    .orElse(List.of());
             operands.put(condition, operand(parents, field));
         });
-        return row -> filter.mightMatch(condition -> passes(condition, requireNonNull(operands.get(condition)).apply(row)));
+        return row -> filter.mightMatch(condition ->
+                passes(condition, requireNonNull(operands.get(condition)).apply(row)));
     }
 
     /** What gives a row's key for an equality delete file. Its fields may have been dropped since. */
@@ -55,7 +60,9 @@ final class ScanColumns {
         }
         List<Function<List<?>, @Nullable Object>> parts = new ArrayList<>();
         for (int id : delete.scope().equalityIds()) {
-            FieldPath path = table.findField(id).orElseThrow(() -> new DamagedFileException(delete.path(), "no schema of the table has its key field with the id " + id));
+            FieldPath path = table.findField(id)
+                    .orElseThrow(() -> new DamagedFileException(
+                            delete.path(), "no schema of the table has its key field with the id " + id));
             parts.add(operand(path.parents(), path.leaf()));
         }
         return row -> {
@@ -69,7 +76,8 @@ final class ScanColumns {
         Field column = leaf.withRequired(false);
         for (int i = parents.size() - 1; i >= 0; i--) {
             if (parents.get(i).type().kind() != Type.Kind.STRUCT) {
-                throw new UnsupportedFeatureException("'" + leaf.name() + "' lies in a list or map, so it cannot be a filter's or a delete's field.");
+                throw new UnsupportedFeatureException(
+                        "'" + leaf.name() + "' lies in a list or map, so it cannot be a filter's or a delete's field.");
             }
             column = parents.get(i).withRequired(false).withType(Types.struct(column));
         }
@@ -91,9 +99,11 @@ final class ScanColumns {
             return condition.test(value);
         }
         try {
-            return new ShapeExtent(condition.field().type()).add((Bytes) value).mightIntersect((BoundingBox) condition.value());
+            return new ShapeExtent(condition.field().type()).add((Bytes) value).mightIntersect((BoundingBox)
+                    condition.value());
         } catch (IllegalArgumentException e) {
-            throw new InvalidInputException("A value of '" + condition.field().name() + "' is not valid WKB: " + e.getMessage() + ".", e);
+            throw new InvalidInputException(
+                    "A value of '" + condition.field().name() + "' is not valid WKB: " + e.getMessage() + ".", e);
         }
     }
 }

@@ -1,29 +1,28 @@
 package dev.serac.rows.internal;
 
+import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.format.internal.expr.Expr;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.manifest.FileContent;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.puffin.PositionSet;
+import dev.serac.format.internal.schema.ReservedFields;
+import dev.serac.schema.Field;
+import dev.serac.schema.PartitionField;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.format.internal.expr.Expr;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.manifest.FileContent;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.serac.schema.PartitionField;
-import dev.serac.format.internal.puffin.PositionSet;
-import java.util.function.Predicate;
-import dev.serac.format.internal.schema.ReservedFields;
-import dev.serac.core.internal.scan.ScanTask;
 import java.util.Set;
-import dev.serac.core.internal.storage.Storage;
-import dev.serac.rows.internal.file.StoredFields;
-import dev.serac.format.internal.metadata.TableMetadata;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The live rows of scan tasks that pass a filter, with one data file open at a time. */
 final class ScannedRows extends RowIterator implements AutoCloseable {
@@ -47,7 +46,8 @@ final class ScannedRows extends RowIterator implements AutoCloseable {
     }
 
     @Override
-    @Nullable List<@Nullable Object> fetch() {
+    @Nullable
+    List<@Nullable Object> fetch() {
         if (closed) {
             throw new IllegalStateException("The rows are closed.");
         }
@@ -93,11 +93,18 @@ final class ScannedRows extends RowIterator implements AutoCloseable {
             ScanColumns columns = new ScanColumns(table, requested);
             tests.add(columns.filter(filter));
             task.deletesOf(FileContent.EQUALITY_DELETES).stream()
-                    .collect(Collectors.groupingBy(delete -> delete.scope().equalityIds(), LinkedHashMap::new, Collectors.toList()))
-                    .values().forEach(alike -> tests.add(notDeleted(columns, alike)));
+                    .collect(Collectors.groupingBy(
+                            delete -> delete.scope().equalityIds(), LinkedHashMap::new, Collectors.toList()))
+                    .values()
+                    .forEach(alike -> tests.add(notDeleted(columns, alike)));
             fields = columns.fields();
-            derived = IntStream.range(0, fields.size()).filter(i -> ReservedFields.isReserved(fields.get(i).id())).toArray();
-            stored = file.rows(fields, table.layout(task.file().specId()).identityValues(task.file().partition()));
+            derived = IntStream.range(0, fields.size())
+                    .filter(i -> ReservedFields.isReserved(fields.get(i).id()))
+                    .toArray();
+            stored = file.rows(
+                    fields,
+                    table.layout(task.file().specId())
+                            .identityValues(task.file().partition()));
             partition = partitionValues();
         }
 
@@ -112,7 +119,8 @@ final class ScannedRows extends RowIterator implements AutoCloseable {
 
         private Predicate<List<?>> notDeleted(ScanColumns columns, List<ContentFile> files) {
             Function<List<?>, List<@Nullable Object>> keyOf = columns.key(files.get(0));
-            List<Set<List<@Nullable Object>>> keys = files.stream().map(deletes::keysOf).toList();
+            List<Set<List<@Nullable Object>>> keys =
+                    files.stream().map(deletes::keysOf).toList();
             return row -> {
                 List<@Nullable Object> key = keyOf.apply(row);
                 for (Set<List<@Nullable Object>> deleted : keys) {
@@ -125,7 +133,8 @@ final class ScannedRows extends RowIterator implements AutoCloseable {
         }
 
         @Override
-        @Nullable List<@Nullable Object> fetch() {
+        @Nullable
+        List<@Nullable Object> fetch() {
             while (stored.hasNext()) {
                 List<@Nullable Object> row = stored.next();
                 long ordinal = position++;
@@ -164,7 +173,9 @@ final class ScannedRows extends RowIterator implements AutoCloseable {
                 return task.file().specId();
             }
             if (id == ReservedFields.PARTITION_ID) {
-                return field.type().children().stream().map(part -> partition.get(part.id())).toList();
+                return field.type().children().stream()
+                        .map(part -> partition.get(part.id()))
+                        .toList();
             }
             Long firstRowId = task.file().firstRowId();
             if (inFile != null || firstRowId == null) {

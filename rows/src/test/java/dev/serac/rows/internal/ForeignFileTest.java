@@ -1,30 +1,24 @@
 package dev.serac.rows.internal;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.math.BigDecimal;
-import java.util.function.Consumer;
-import dev.serac.rows.internal.file.EncodedVariant;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.manifest.FileFormat;
-import java.io.IOException;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import dev.serac.format.internal.schema.NameMapping;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.serac.schema.Types;
-import dev.serac.error.UnsupportedFeatureException;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static dev.serac.rows.internal.RowSamples.numbered;
 import static dev.serac.rows.internal.RowSamples.read;
 import static dev.serac.rows.internal.RowSamples.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.rows.internal.file.EncodedVariant;
+import dev.serac.schema.Field;
+import dev.serac.schema.Types;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
@@ -47,6 +41,11 @@ import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files from writers that know nothing of Iceberg. */
 class ForeignFileTest {
@@ -60,11 +59,23 @@ class ForeignFileTest {
 
     @Test
     void readsOldParquetTimesAndUnsignedNumbers() throws IOException {
-        writeParquet("optional int96 old; optional int64 millis (TIMESTAMP_MILLIS); optional int32 clock (TIME_MILLIS); optional int32 u32 (UINT_32); optional int64 u64 (UINT_64);",
-                row -> row.append("old", new NanoTime(1_721_426, 1000)).append("millis", -1L).append("clock", 2).append("u32", -1).append("u64", -1L));
-        assertThat(readInferred(FileFormat.PARQUET)).containsExactly(row(-62_135_596_799_999_999L, -1000L, 2000L, 4_294_967_295L, new BigDecimal("18446744073709551615")));
+        writeParquet(
+                "optional int96 old; optional int64 millis (TIMESTAMP_MILLIS); optional int32 clock (TIME_MILLIS); optional int32 u32 (UINT_32); optional int64 u64 (UINT_64);",
+                row -> row.append("old", new NanoTime(1_721_426, 1000))
+                        .append("millis", -1L)
+                        .append("clock", 2)
+                        .append("u32", -1)
+                        .append("u64", -1L));
+        assertThat(readInferred(FileFormat.PARQUET))
+                .containsExactly(row(
+                        -62_135_596_799_999_999L,
+                        -1000L,
+                        2000L,
+                        4_294_967_295L,
+                        new BigDecimal("18446744073709551615")));
         List<Field> nanos = numbered(Field.optional("old", Types.TIMESTAMPTZ_NS));
-        assertThatThrownBy(() -> read(file, FileFormat.PARQUET, nanos, NameMapping.of(nanos))).hasMessageContainingAll(file.toString(), "outside the range");
+        assertThatThrownBy(() -> read(file, FileFormat.PARQUET, nanos, NameMapping.of(nanos)))
+                .hasMessageContainingAll(file.toString(), "outside the range");
         assertThatThrownBy(() -> read(file, FileFormat.PARQUET, nanos)).hasMessageContaining("no field ids");
     }
 
@@ -83,19 +94,33 @@ class ForeignFileTest {
             row.addGroup("hive").addGroup("bag");
             row.addGroup("m").addGroup("map").append("k", "k").append("v", 5);
         });
-        assertThat(readInferred(FileFormat.PARQUET)).containsExactly(row(row(1, 2), row(), row(3), row(row(4)), row((Object) null), Map.of("k", 5)));
+        assertThat(readInferred(FileFormat.PARQUET))
+                .containsExactly(row(row(1, 2), row(), row(3), row(row(4)), row((Object) null), Map.of("k", 5)));
     }
 
     @Test
     void readsAShreddedVariantWhoseMetadataComesLast() throws IOException {
         EncodedVariant whole = EncodedVariant.of("{\"a\":1}");
-        writeParquet("optional group v = 1 { optional group typed_value { required group a { optional binary value; optional int64 typed_value; } } optional binary value; required binary metadata; } optional int32 n = 2;", row -> {
-            Group variant = row.addGroup("v");
-            variant.addGroup("typed_value").addGroup("a").append("typed_value", 7L);
-            variant.append("metadata", Binary.fromConstantByteArray(whole.metadata().array()));
-        });
+        writeParquet(
+                "optional group v = 1 { optional group typed_value { required group a { optional binary value; optional int64 typed_value; } } optional binary value; required binary metadata; } optional int32 n = 2;",
+                row -> {
+                    Group variant = row.addGroup("v");
+                    variant.addGroup("typed_value").addGroup("a").append("typed_value", 7L);
+                    variant.append(
+                            "metadata",
+                            Binary.fromConstantByteArray(whole.metadata().array()));
+                });
         assertThat(readInferred(FileFormat.PARQUET)).containsExactly(row("{\"a\":7}", null));
-        assertThat(converter.summarize(file, FileFormat.PARQUET, converter.inferFields(file, FileFormat.PARQUET), NameMapping.NONE).statistics().values()).hasSize(2).allMatch(column -> column.size() > 0);
+        assertThat(converter
+                        .summarize(
+                                file,
+                                FileFormat.PARQUET,
+                                converter.inferFields(file, FileFormat.PARQUET),
+                                NameMapping.NONE)
+                        .statistics()
+                        .values())
+                .hasSize(2)
+                .allMatch(column -> column.size() > 0);
     }
 
     @Test
@@ -107,14 +132,37 @@ class ForeignFileTest {
                   {"name": "suit", "type": {"type": "enum", "name": "e", "symbols": ["A", "B"]}},
                   {"name": "m", "type": {"type": "map", "values": "int"}}]}""");
         try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
-            writer.create(schema, file.toFile()).append(new GenericRecordBuilder(schema).set("either", "x").set("at", 5L)
-                    .set("suit", new GenericData.EnumSymbol(schema.getField("suit").schema(), "B")).set("m", Map.of("k", 1)).build());
+            writer.create(schema, file.toFile())
+                    .append(new GenericRecordBuilder(schema)
+                            .set("either", "x")
+                            .set("at", 5L)
+                            .set(
+                                    "suit",
+                                    new GenericData.EnumSymbol(
+                                            schema.getField("suit").schema(), "B"))
+                            .set("m", Map.of("k", 1))
+                            .build());
         }
-        List<Field> fields = numbered(Field.optional("at", Types.TIMESTAMPTZ), Field.optional("suit", Types.STRING), Field.optional("m", Types.map(Types.STRING, Types.LONG)));
+        List<Field> fields = numbered(
+                Field.optional("at", Types.TIMESTAMPTZ),
+                Field.optional("suit", Types.STRING),
+                Field.optional("m", Types.map(Types.STRING, Types.LONG)));
         NameMapping mapping = NameMapping.of(fields);
-        assertThat(read(file, FileFormat.AVRO, List.of(fields.get(0).withName("renamed"), fields.get(1), fields.get(2)), mapping)).containsExactly(row(5000L, "B", Map.of("k", 1L)));
-        assertThat(converter.summarize(file, FileFormat.AVRO, fields, mapping).statistics().get(1).least()).isEqualTo(5000L);
-        assertThatThrownBy(() -> converter.inferFields(file, FileFormat.AVRO)).isInstanceOf(UnsupportedFeatureException.class).hasMessageContainingAll("'either'", "union");
+        assertThat(read(
+                        file,
+                        FileFormat.AVRO,
+                        List.of(fields.get(0).withName("renamed"), fields.get(1), fields.get(2)),
+                        mapping))
+                .containsExactly(row(5000L, "B", Map.of("k", 1L)));
+        assertThat(converter
+                        .summarize(file, FileFormat.AVRO, fields, mapping)
+                        .statistics()
+                        .get(1)
+                        .least())
+                .isEqualTo(5000L);
+        assertThatThrownBy(() -> converter.inferFields(file, FileFormat.AVRO))
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContainingAll("'either'", "union");
     }
 
     @ParameterizedTest
@@ -128,8 +176,12 @@ class ForeignFileTest {
         batch.size = 1;
         try (RawLocalFileSystem system = new RawLocalFileSystem()) {
             system.initialize(file.toUri(), new Configuration(false));
-            try (Writer writer = OrcFile.createWriter(new org.apache.hadoop.fs.Path(file.toUri()),
-                    OrcFile.writerOptions(system.getConf()).fileSystem(system).setSchema(schema).setProlepticGregorian(proleptic))) {
+            try (Writer writer = OrcFile.createWriter(
+                    new org.apache.hadoop.fs.Path(file.toUri()),
+                    OrcFile.writerOptions(system.getConf())
+                            .fileSystem(system)
+                            .setSchema(schema)
+                            .setProlepticGregorian(proleptic))) {
                 writer.addRowBatch(batch);
             }
         }
@@ -143,7 +195,9 @@ class ForeignFileTest {
 
     private void writeParquet(String columns, Consumer<Group> fill) throws IOException {
         MessageType schema = MessageTypeParser.parseMessageType("message m { " + columns + " }");
-        try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file)).withType(schema).build()) {
+        try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
+                .withType(schema)
+                .build()) {
             Group row = new SimpleGroup(schema);
             fill.accept(row);
             writer.write(row);

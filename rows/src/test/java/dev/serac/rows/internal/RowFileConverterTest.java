@@ -1,35 +1,40 @@
 package dev.serac.rows.internal;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.serac.format.internal.value.BoundingBox;
-import dev.serac.format.internal.value.Bytes;
-import dev.serac.rows.internal.file.EncodedVariant;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.schema.FieldPath;
-import dev.serac.format.internal.manifest.FileFormat;
-import dev.serac.core.internal.data.FileSummary;
-import java.util.function.Function;
-import dev.serac.error.InvalidInputException;
-import java.util.List;
-import java.util.Map;
-import dev.serac.format.internal.schema.NameMapping;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.serac.schema.Type;
-import dev.serac.schema.Types;
-import dev.serac.core.internal.data.WriteSpec;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static dev.serac.rows.internal.RowSamples.field;
 import static dev.serac.rows.internal.RowSamples.numbered;
 import static dev.serac.rows.internal.RowSamples.read;
 import static dev.serac.rows.internal.RowSamples.row;
 import static dev.serac.rows.internal.RowSamples.write;
-
-import org.apache.parquet.variant.VariantBuilder;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+
+import dev.serac.core.internal.data.FileSummary;
+import dev.serac.core.internal.data.WriteSpec;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.format.internal.value.BoundingBox;
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.rows.internal.file.EncodedVariant;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
+import java.io.File;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.apache.parquet.variant.VariantBuilder;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.FieldSource;
 
@@ -56,15 +61,34 @@ class RowFileConverterTest {
     @Test
     void copiesOnlyTheWantedFieldsThatTheSourceHas() {
         Bytes point = RowSamples.wkb("POINT (1 2)");
-        write(source, format, List.of(field(1, "n", Types.INT), field(2, "s", Types.struct(field(3, "gone", Types.INT))), field(4, "g", Types.GEOGRAPHY)),
-                Map.of(), List.of(row(1, row(5), point), row(2, null, null)));
+        write(
+                source,
+                format,
+                List.of(
+                        field(1, "n", Types.INT),
+                        field(2, "s", Types.struct(field(3, "gone", Types.INT))),
+                        field(4, "g", Types.GEOGRAPHY)),
+                Map.of(),
+                List.of(row(1, row(5), point), row(2, null, null)));
         Field added = field(9, "added", Types.STRING).withDefault("x");
-        converter.toParquet(source, format, List.of(field(1, "n", Types.LONG), added, field(2, "s", Types.struct(added.withId(10))), field(4, "N", Types.GEOGRAPHY)), NameMapping.NONE, target);
+        converter.toParquet(
+                source,
+                format,
+                List.of(
+                        field(1, "n", Types.LONG),
+                        added,
+                        field(2, "s", Types.struct(added.withId(10))),
+                        field(4, "N", Types.GEOGRAPHY)),
+                NameMapping.NONE,
+                target);
 
         List<Field> copied = converter.inferFields(target, FileFormat.PARQUET);
-        assertThat(copied).extracting(Field::id, column -> column.type().kind()).containsExactly(tuple(1, Type.Kind.LONG), tuple(2, Type.Kind.STRUCT), tuple(4, Type.Kind.BINARY));
+        assertThat(copied)
+                .extracting(Field::id, column -> column.type().kind())
+                .containsExactly(tuple(1, Type.Kind.LONG), tuple(2, Type.Kind.STRUCT), tuple(4, Type.Kind.BINARY));
         assertThat(FieldPath.find(copied, 10)).isEmpty();
-        assertThat(read(target, FileFormat.PARQUET, copied)).containsExactly(row(1L, row((Object) null), point), row(2L, null, null));
+        assertThat(read(target, FileFormat.PARQUET, copied))
+                .containsExactly(row(1L, row((Object) null), point), row(2L, null, null));
 
         converter.toParquet(source, format, List.of(added), NameMapping.NONE, target);
         assertThat(read(target, FileFormat.PARQUET, List.of())).hasSize(2);
@@ -75,10 +99,17 @@ class RowFileConverterTest {
         VariantBuilder builder = new VariantBuilder();
         builder.appendDate(1);
         EncodedVariant date = EncodedVariant.of(builder.build().getMetadataBuffer(), builder.encodedValue());
-        try (ScratchTable table = new ScratchTable(folder, List.of(Field.required("v", Types.VARIANT), Field.optional("u", Types.UNKNOWN)), List.of(), format)) {
+        try (ScratchTable table = new ScratchTable(
+                folder,
+                List.of(Field.required("v", Types.VARIANT), Field.optional("u", Types.UNKNOWN)),
+                List.of(),
+                format)) {
             List<Field> stored = List.of(table.column("v"));
             write(source, FileFormat.PARQUET, stored, Map.of(), List.of(row(date)));
-            assertThat(converter.fromParquet(source, WriteSpec.forData(table.metadata()), target).recordCount()).isEqualTo(1);
+            assertThat(converter
+                            .fromParquet(source, WriteSpec.forData(table.metadata()), target)
+                            .recordCount())
+                    .isEqualTo(1);
             converter.toParquet(target, format, stored, NameMapping.NONE, source);
             try (RowFileReader reader = new RowFileReader(source, "copy", FileFormat.PARQUET, NameMapping.NONE)) {
                 assertThat(reader.rowsToCopy(stored).next()).containsExactly(date);
@@ -89,17 +120,63 @@ class RowFileConverterTest {
 
     @Test
     void turnsPlainBinaryIntoCheckedFixedValuesAndShapes() {
-        try (ScratchTable table = new ScratchTable(folder, List.of(Field.required("f", Types.fixed(2)), Field.optional("g", Types.GEOMETRY)), List.of(), format)) {
+        try (ScratchTable table = new ScratchTable(
+                folder,
+                List.of(Field.required("f", Types.fixed(2)), Field.optional("g", Types.GEOMETRY)),
+                List.of(),
+                format)) {
             WriteSpec spec = WriteSpec.forData(table.metadata());
             Function<List<Object>, FileSummary> convert = row -> {
-                write(source, FileFormat.PARQUET, numbered(Field.optional("c0", Types.BINARY), Field.optional("c1", Types.BINARY)), Map.of(), List.of(row));
+                write(
+                        source,
+                        FileFormat.PARQUET,
+                        numbered(Field.optional("c0", Types.BINARY), Field.optional("c1", Types.BINARY)),
+                        Map.of(),
+                        List.of(row));
                 return converter.fromParquet(source, spec, target);
             };
-            assertThat(convert.apply(row(Bytes.fromHex("0102"), RowSamples.wkb("POINT (1 2)"))).statistics().get(2).least()).isEqualTo(new BoundingBox(1, 2, 1, 2));
+            assertThat(convert.apply(row(Bytes.fromHex("0102"), RowSamples.wkb("POINT (1 2)")))
+                            .statistics()
+                            .get(2)
+                            .least())
+                    .isEqualTo(new BoundingBox(1, 2, 1, 2));
             assertThat(converter.inferFields(target, format).get(0)).isEqualTo(table.column("f"));
-            assertThatThrownBy(() -> convert.apply(row(Bytes.fromHex("01"), null))).isInstanceOf(InvalidInputException.class).hasMessageContaining("'f'");
-            assertThatThrownBy(() -> convert.apply(row(Bytes.fromHex("0102"), Bytes.fromHex("01")))).isInstanceOf(InvalidInputException.class).hasMessageContaining("'g'");
+            assertThatThrownBy(() -> convert.apply(row(Bytes.fromHex("01"), null)))
+                    .isInstanceOf(InvalidInputException.class)
+                    .hasMessageContaining("'f'");
+            assertThatThrownBy(() -> convert.apply(row(Bytes.fromHex("0102"), Bytes.fromHex("01"))))
+                    .isInstanceOf(InvalidInputException.class)
+                    .hasMessageContaining("'g'");
             assertThat(target).doesNotExist();
+        }
+    }
+
+    @Test
+    void loadsNoLibraryUntilItIsUsedAndOnlyOrcStartsHadoop() throws Exception {
+        write(source, format, numbered(Field.optional("n", Types.INT)), Map.of(), List.of(row(1)));
+        List<URL> classPath = new ArrayList<>();
+        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
+            classPath.add(Path.of(entry).toUri().toURL());
+        }
+        Set<String> loaded = ConcurrentHashMap.newKeySet();
+        try (URLClassLoader loader =
+                new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader()) {
+                    @Override
+                    protected Class<?> findClass(String name) throws ClassNotFoundException {
+                        loaded.add(name);
+                        return super.findClass(name);
+                    }
+                }) {
+            Object fresh = loader.loadClass(RowFileConverter.class.getName())
+                    .getConstructor()
+                    .newInstance();
+            assertThat(loaded).allMatch(name -> name.startsWith("dev.serac."));
+            Class<?> formats = loader.loadClass(FileFormat.class.getName());
+            fresh.getClass()
+                    .getMethod("inferFields", Path.class, formats)
+                    .invoke(fresh, source, formats.getField(format.name()).get(null));
+            assertThat(loaded.stream().anyMatch(name -> name.startsWith("org.apache.hadoop.shaded.")))
+                    .isEqualTo(format == FileFormat.ORC);
         }
     }
 
@@ -107,7 +184,12 @@ class RowFileConverterTest {
     void summarizesAFileAsItsWriterDid() {
         List<Field> fields = numbered(Field.required("n", Types.INT), Field.optional("l", Types.list(Types.DOUBLE)));
         FileSummary written = write(source, format, fields, Map.of(), List.of(row(4, row(1.0)), row(-4, null)));
-        assertThat(converter.summarize(source, format, List.of(fields.get(0), fields.get(1), field(7, "absent", Types.INT)), NameMapping.NONE)).isEqualTo(written);
+        assertThat(converter.summarize(
+                        source,
+                        format,
+                        List.of(fields.get(0), fields.get(1), field(7, "absent", Types.INT)),
+                        NameMapping.NONE))
+                .isEqualTo(written);
         assertThat(converter.inferFields(source, format)).isEqualTo(fields);
     }
 }

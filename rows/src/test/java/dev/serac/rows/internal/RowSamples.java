@@ -1,24 +1,23 @@
 package dev.serac.rows.internal;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.math.BigDecimal;
-import java.math.BigInteger;
+import dev.serac.core.internal.data.FileSummary;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.format.internal.schema.Schemas;
 import dev.serac.format.internal.value.Bytes;
 import dev.serac.schema.Field;
-import dev.serac.format.internal.manifest.FileFormat;
-import dev.serac.core.internal.data.FileSummary;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.serac.format.internal.schema.NameMapping;
-import java.nio.file.Path;
-import dev.serac.format.internal.schema.Schemas;
-import dev.serac.schema.Type;
-import dev.serac.schema.Types;
 import java.util.UUID;
-
+import java.util.concurrent.atomic.AtomicInteger;
 import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKBWriter;
 import org.locationtech.jts.io.WKTReader;
@@ -31,7 +30,16 @@ final class RowSamples {
 
     static Map<Type, List<Object>> edgeValues() {
         Map<Type, List<Object>> values = new LinkedHashMap<>();
-        List<Object> micros = List.of(0L, 1L, -1_000_000L, -999_001L, -1_000_001L, -1_500_000L, -62_135_596_800_000_000L, -12_219_724_799_999_999L, 253_402_300_799_999_999L);
+        List<Object> micros = List.of(
+                0L,
+                1L,
+                -1_000_000L,
+                -999_001L,
+                -1_000_001L,
+                -1_500_000L,
+                -62_135_596_800_000_000L,
+                -12_219_724_799_999_999L,
+                253_402_300_799_999_999L);
         List<Object> nanos = List.of(0L, 1L, -1_000_000_001L, Long.MIN_VALUE, Long.MAX_VALUE);
         List<Object> shapes = List.of(wkb("POINT (1 2)"), wkb("POINT EMPTY"), wkb("POLYGON ((0 0, 4 0, 4 4, 0 0))"));
         values.put(Types.BOOLEAN, List.of(true, false));
@@ -42,8 +50,14 @@ final class RowSamples {
         for (int digits : new int[] {1, 9, 10, 18, 19, 38}) {
             for (int scale : new int[] {0, digits}) {
                 BigDecimal most = new BigDecimal(new BigInteger("9".repeat(digits)), scale);
-                values.put(Types.decimal(digits, scale), List.of(most, most.negate(), BigDecimal.valueOf(0, scale),
-                        new BigDecimal(BigInteger.TEN.pow(digits - 1), scale), BigDecimal.valueOf(-1, scale)));
+                values.put(
+                        Types.decimal(digits, scale),
+                        List.of(
+                                most,
+                                most.negate(),
+                                BigDecimal.valueOf(0, scale),
+                                new BigDecimal(BigInteger.TEN.pow(digits - 1), scale),
+                                BigDecimal.valueOf(-1, scale)));
             }
         }
         values.put(Types.DATE, List.of(0, -1, -719_162, -141_432, 2_932_896));
@@ -56,7 +70,14 @@ final class RowSamples {
         values.put(Types.UUID, List.of(new UUID(-1, -1), new UUID(0, 1)));
         values.put(Types.fixed(3), List.of(Bytes.fromHex("ff0080"), Bytes.fromHex("000000")));
         values.put(Types.BINARY, List.of(Bytes.fromHex(""), Bytes.fromHex("ff00")));
-        values.put(Types.VARIANT, List.of("null", "-0.0", "{\"a\":[1,300,70000,5000000000,1.50,\"é\",null,{}],\"b\":true}", "99999999999999999999", "1.0E100"));
+        values.put(
+                Types.VARIANT,
+                List.of(
+                        "null",
+                        "-0.0",
+                        "{\"a\":[1,300,70000,5000000000,1.50,\"é\",null,{}],\"b\":true}",
+                        "99999999999999999999",
+                        "1.0E100"));
         values.put(Types.GEOMETRY, shapes);
         values.put(new Type.Geography("srid:4269", "karney"), shapes);
         return values;
@@ -82,7 +103,8 @@ final class RowSamples {
         return Schemas.assignIds(List.of(fields), new AtomicInteger()::incrementAndGet);
     }
 
-    static FileSummary write(Path path, FileFormat format, List<Field> fields, Map<String, String> properties, List<List<Object>> rows) {
+    static FileSummary write(
+            Path path, FileFormat format, List<Field> fields, Map<String, String> properties, List<List<Object>> rows) {
         try (RowFileWriter writer = new RowFileWriter(path, format, fields, properties, Long.MAX_VALUE)) {
             rows.forEach(writer::write);
             return writer.finish();

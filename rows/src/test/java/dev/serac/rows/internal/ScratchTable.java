@@ -1,32 +1,32 @@
 package dev.serac.rows.internal;
 
 import dev.serac.catalog.jdbc.internal.CatalogDatabase;
+import dev.serac.catalog.jdbc.internal.JdbcCatalog;
+import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.commit.Change;
 import dev.serac.core.internal.commit.Committer;
-import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.core.internal.commit.Destination;
-import dev.serac.core.internal.Environment;
-import dev.serac.format.internal.expr.Expr;
-import dev.serac.schema.Field;
 import dev.serac.core.internal.commit.FileChange;
-import dev.serac.format.internal.manifest.FileFormat;
-import java.util.HashMap;
-import dev.serac.catalog.jdbc.internal.JdbcCatalog;
-import java.util.List;
-import dev.serac.core.internal.storage.LocalStorage;
-import java.util.Map;
-import java.nio.file.Path;
+import dev.serac.core.internal.data.WriteSpec;
+import dev.serac.core.internal.evolve.TableCreation;
+import dev.serac.core.internal.evolve.TableDefinition;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.core.internal.storage.Storage;
-import java.util.stream.Stream;
-import dev.serac.core.internal.evolve.TableCreation;
-import dev.serac.core.internal.evolve.TableDefinition;
+import dev.serac.format.internal.expr.Expr;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.core.internal.catalog.TableName;
+import dev.serac.schema.Field;
 import dev.serac.schema.Term;
-import dev.serac.core.internal.data.WriteSpec;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** One table in a warehouse of its own. */
 final class ScratchTable implements AutoCloseable {
@@ -38,8 +38,10 @@ final class ScratchTable implements AutoCloseable {
     private final CatalogDatabase database;
     private final Committer committer;
 
-    ScratchTable(Path warehouse, List<Field> columns, List<Term> partitioning, FileFormat format, String... properties) {
-        Map<String, String> all = new HashMap<>(Map.of("format-version", "3", "write.format.default", format.extension()));
+    ScratchTable(
+            Path warehouse, List<Field> columns, List<Term> partitioning, FileFormat format, String... properties) {
+        Map<String, String> all =
+                new HashMap<>(Map.of("format-version", "3", "write.format.default", format.extension()));
         for (int i = 0; i < properties.length; i += 2) {
             all.put(properties[i], properties[i + 1]);
         }
@@ -47,7 +49,15 @@ final class ScratchTable implements AutoCloseable {
         JdbcCatalog catalog = new JdbcCatalog("local", database, warehouse.toString(), storage, environment);
         catalog.createNamespace(NAME.namespace(), Map.of());
         committer = new Committer(catalog, environment);
-        committer.apply(NAME, null, List.of(new TableCreation(catalog, NAME, new TableDefinition(columns, List.of(), partitioning, List.of(), all, null), null, environment)));
+        committer.apply(
+                NAME,
+                null,
+                List.of(new TableCreation(
+                        catalog,
+                        NAME,
+                        new TableDefinition(columns, List.of(), partitioning, List.of(), all, null),
+                        null,
+                        environment)));
     }
 
     TableMetadata metadata() {

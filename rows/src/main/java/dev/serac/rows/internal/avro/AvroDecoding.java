@@ -1,34 +1,36 @@
 package dev.serac.rows.internal.avro;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.Values;
+import dev.serac.rows.internal.file.EncodedVariant;
+import dev.serac.rows.internal.file.Projection;
+import dev.serac.rows.internal.file.StoredFields;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import dev.serac.format.internal.value.Bytes;
-import dev.serac.rows.internal.file.EncodedVariant;
-import dev.serac.schema.Field;
-import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.serac.rows.internal.file.Projection;
-import dev.serac.rows.internal.file.StoredFields;
-import dev.serac.schema.Type;
-import dev.serac.schema.Types;
-import dev.serac.format.internal.value.Values;
-import static java.util.Objects.requireNonNull;
-
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.Decoder;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes the values of one Avro schema as internal ones, skipping the fields that are not selected. */
 interface AvroDecoding {
-    @Nullable Object read(Decoder in) throws IOException;
+    @Nullable
+    Object read(Decoder in) throws IOException;
 
-    static List<@Nullable Object> readRecord(Decoder in, List<AvroDecoding> members, int[] positions, int width) throws IOException {
+    static List<@Nullable Object> readRecord(Decoder in, List<AvroDecoding> members, int[] positions, int width)
+            throws IOException {
         @Nullable Object[] values = new Object[width];
         for (int i = 0; i < positions.length; i++) {
             Object value = members.get(i).read(in);
@@ -41,9 +43,15 @@ interface AvroDecoding {
 
     static AvroDecoding record(Schema record, List<Field> selected) {
         List<String> names = selected.stream().map(Field::name).toList();
-        int[] positions = record.getFields().stream().mapToInt(member -> names.indexOf(member.name())).toArray();
+        int[] positions = record.getFields().stream()
+                .mapToInt(member -> names.indexOf(member.name()))
+                .toArray();
         List<AvroDecoding> members = record.getFields().stream()
-                .map(member -> of(member.schema(), positions[member.pos()] < 0 ? Types.UNKNOWN : selected.get(positions[member.pos()]).type()))
+                .map(member -> of(
+                        member.schema(),
+                        positions[member.pos()] < 0
+                                ? Types.UNKNOWN
+                                : selected.get(positions[member.pos()]).type()))
                 .toList();
         return in -> readRecord(in, members, positions, names.size());
     }
@@ -55,36 +63,61 @@ interface AvroDecoding {
                 return null;
             };
         }
-        long perSecond = AvroFields.logicalType(schema).endsWith("-millis") ? 1000 : AvroFields.logicalType(schema).endsWith("-nanos") ? 1_000_000_000 : 1_000_000;
+        long perSecond = AvroFields.logicalType(schema).endsWith("-millis")
+                ? 1000
+                : AvroFields.logicalType(schema).endsWith("-nanos") ? 1_000_000_000 : 1_000_000;
         return switch (schema.getType()) {
             case UNION -> {
-                List<AvroDecoding> branches = schema.getTypes().stream().map(branch -> of(branch, type)).toList();
+                List<AvroDecoding> branches = schema.getTypes().stream()
+                        .map(branch -> of(branch, type))
+                        .toList();
                 yield in -> branches.get(in.readIndex()).read(in);
             }
             case BOOLEAN -> Decoder::readBoolean;
             case INT -> type.kind() == Type.Kind.TIME ? in -> in.readInt() * 1000L : Decoder::readInt;
-            case LONG -> Values.isTimestamp(type) ? in -> StoredFields.inUnitOf(type, in.readLong(), perSecond) : Decoder::readLong;
+            case LONG ->
+                Values.isTimestamp(type)
+                        ? in -> StoredFields.inUnitOf(type, in.readLong(), perSecond)
+                        : Decoder::readLong;
             case FLOAT -> Decoder::readFloat;
             case DOUBLE -> Decoder::readDouble;
             case STRING -> Decoder::readString;
             case ENUM -> in -> schema.getEnumSymbols().get(in.readEnum());
-            case BYTES -> in -> {
-                ByteBuffer buffer = in.readBytes(null);
-                byte[] bytes = new byte[buffer.remaining()];
-                buffer.get(bytes);
-                return fromBytes(type, bytes);
-            };
-            case FIXED -> in -> {
-                byte[] bytes = new byte[schema.getFixedSize()];
-                in.readFixed(bytes);
-                return fromBytes(type, bytes);
-            };
+            case BYTES ->
+                in -> {
+                    ByteBuffer buffer = in.readBytes(null);
+                    byte[] bytes = new byte[buffer.remaining()];
+                    buffer.get(bytes);
+                    return fromBytes(type, bytes);
+                };
+            case FIXED ->
+                in -> {
+                    byte[] bytes = new byte[schema.getFixedSize()];
+                    in.readFixed(bytes);
+                    return fromBytes(type, bytes);
+                };
             case RECORD -> type.kind() == Type.Kind.VARIANT ? variant(schema) : record(schema, type.children());
-            case MAP -> map(Decoder::readString, of(schema.getValueType(), type.children().get(1).type()));
-            default -> type.kind() == Type.Kind.MAP
-                    ? map(of(schema.getElementType().getFields().get(0).schema(), type.children().get(0).type()),
-                            of(schema.getElementType().getFields().get(1).schema(), type.children().get(1).type()))
-                    : list(of(schema.getElementType(), type.children().get(0).type()));
+            case MAP ->
+                map(
+                        Decoder::readString,
+                        of(schema.getValueType(), type.children().get(1).type()));
+            default ->
+                type.kind() == Type.Kind.MAP
+                        ? map(
+                                of(
+                                        schema.getElementType()
+                                                .getFields()
+                                                .get(0)
+                                                .schema(),
+                                        type.children().get(0).type()),
+                                of(
+                                        schema.getElementType()
+                                                .getFields()
+                                                .get(1)
+                                                .schema(),
+                                        type.children().get(1).type()))
+                        : list(of(
+                                schema.getElementType(), type.children().get(0).type()));
         };
     }
 
@@ -96,7 +129,8 @@ interface AvroDecoding {
     }
 
     private static AvroDecoding variant(Schema schema) {
-        AvroDecoding record = record(schema, List.of(Field.required("metadata", Types.BINARY), Field.required("value", Types.BINARY)));
+        AvroDecoding record = record(
+                schema, List.of(Field.required("metadata", Types.BINARY), Field.required("value", Types.BINARY)));
         return in -> {
             List<?> parts = (List<?>) requireNonNull(record.read(in));
             return new EncodedVariant((Bytes) requireNonNull(parts.get(0)), (Bytes) requireNonNull(parts.get(1)));

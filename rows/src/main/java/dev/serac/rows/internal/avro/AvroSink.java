@@ -1,36 +1,36 @@
 package dev.serac.rows.internal.avro;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.serac.format.internal.avro.AvroSchemas;
-import java.math.BigDecimal;
-import dev.serac.rows.internal.file.EncodedVariant;
-import dev.serac.schema.Field;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.serac.error.InvalidInputException;
-import dev.serac.format.internal.json.Json;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.serac.rows.internal.file.RowSink;
-import java.util.Set;
-import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.schema.Type;
-import java.util.UUID;
-import dev.serac.format.internal.value.ValueBytes;
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.avro.AvroSchemas;
+import dev.serac.format.internal.json.Json;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.format.internal.value.ValueBytes;
+import dev.serac.rows.internal.file.EncodedVariant;
+import dev.serac.rows.internal.file.RowSink;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
 import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
+import org.jspecify.annotations.Nullable;
 
 /** Writes an Avro file. */
 public final class AvroSink implements RowSink {
@@ -60,7 +60,8 @@ public final class AvroSink implements RowSink {
             }
         });
         writer.setCodec(codec(properties))
-                .setSyncInterval((int) Math.max(SMALLEST_BLOCK, Math.min(DataFileConstants.DEFAULT_SYNC_INTERVAL, targetSize / 10)))
+                .setSyncInterval((int)
+                        Math.max(SMALLEST_BLOCK, Math.min(DataFileConstants.DEFAULT_SYNC_INTERVAL, targetSize / 10)))
                 .create(schema, new FilterOutputStream(Files.newOutputStream(path)) {
                     @Override
                     public void write(byte[] bytes, int offset, int length) throws IOException {
@@ -90,7 +91,8 @@ public final class AvroSink implements RowSink {
         return switch (TableProperties.AVRO_CODEC.in(properties)) {
             case "gzip" -> {
                 if (level.orElse(0) > 9) {
-                    throw new InvalidInputException("'" + TableProperties.AVRO_LEVEL.name() + "' must be from 1 to 9 for gzip, not " + level.orElseThrow() + ".");
+                    throw new InvalidInputException("'" + TableProperties.AVRO_LEVEL.name()
+                            + "' must be from 1 to 9 for gzip, not " + level.orElseThrow() + ".");
                 }
                 yield CodecFactory.deflateCodec(level.orElse(CodecFactory.DEFAULT_DEFLATE_LEVEL));
             }
@@ -109,7 +111,9 @@ public final class AvroSink implements RowSink {
             while (!taken.add(AvroSchemas.validName(name))) {
                 name += "_";
             }
-            named.add(field.withName(name).withType(field.type().withChildren(distinctlyNamed(field.type().children()))));
+            named.add(field.withName(name)
+                    .withType(field.type()
+                            .withChildren(distinctlyNamed(field.type().children()))));
         }
         return named;
     }
@@ -141,7 +145,8 @@ public final class AvroSink implements RowSink {
             case UNKNOWN -> (out, value) -> out.writeNull();
             case BOOLEAN -> (out, value) -> out.writeBoolean((Boolean) value);
             case INT, DATE -> (out, value) -> out.writeInt((Integer) value);
-            case LONG, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> (out, value) -> out.writeLong((Long) value);
+            case LONG, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
+                (out, value) -> out.writeLong((Long) value);
             case FLOAT -> (out, value) -> out.writeFloat((Float) value);
             case DOUBLE -> (out, value) -> out.writeDouble((Double) value);
             case DECIMAL -> {
@@ -150,11 +155,12 @@ public final class AvroSink implements RowSink {
             }
             case UUID, FIXED -> (out, value) -> out.writeFixed(ValueBytes.encode(value));
             case STRING, BINARY, GEOMETRY, GEOGRAPHY -> (out, value) -> out.writeBytes(ValueBytes.encode(value));
-            case VARIANT -> (out, value) -> {
-                EncodedVariant variant = EncodedVariant.of(value);
-                out.writeBytes(variant.metadata().array());
-                out.writeBytes(variant.value().array());
-            };
+            case VARIANT ->
+                (out, value) -> {
+                    EncodedVariant variant = EncodedVariant.of(value);
+                    out.writeBytes(variant.metadata().array());
+                    out.writeBytes(variant.value().array());
+                };
             case STRUCT -> record(type.children());
             case LIST -> {
                 SlotEncoding element = slot(type.children().get(0));
@@ -162,8 +168,12 @@ public final class AvroSink implements RowSink {
             }
             case MAP -> {
                 Encoding pair = record(type.children());
-                yield (out, map) -> array(out,
-                        ((Map<?, ?>) map).entrySet().stream().map(entry -> Arrays.asList(entry.getKey(), entry.getValue())).toList(),
+                yield (out, map) -> array(
+                        out,
+                        ((Map<?, ?>) map)
+                                .entrySet().stream()
+                                        .map(entry -> Arrays.asList(entry.getKey(), entry.getValue()))
+                                        .toList(),
                         (same, entry) -> pair.write(same, requireNonNull(entry)));
             }
         };

@@ -1,22 +1,22 @@
 package dev.serac.rows.internal.avro;
 
-import java.util.Arrays;
-import dev.serac.schema.Field;
-import dev.serac.rows.internal.file.FileBlocks;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.serac.rows.internal.file.RowSource;
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.rows.internal.file.FileBlocks;
+import dev.serac.rows.internal.file.RowSource;
+import dev.serac.schema.Field;
+import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableFileInput;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.Decoder;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an Avro file. */
 public final class AvroSource implements RowSource {

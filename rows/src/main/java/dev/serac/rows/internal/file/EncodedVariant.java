@@ -1,24 +1,23 @@
 package dev.serac.rows.internal.file;
 
-import java.util.ArrayList;
+import dev.serac.format.internal.json.Json;
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.Values;
+import dev.serac.schema.Types;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import dev.serac.format.internal.value.Bytes;
-import dev.serac.format.internal.json.Json;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.serac.schema.Types;
 import java.util.UUID;
-import dev.serac.format.internal.value.Values;
-
-import java.util.Base64;
 import org.apache.parquet.variant.Variant;
 import org.apache.parquet.variant.VariantArrayBuilder;
 import org.apache.parquet.variant.VariantBuilder;
 import org.apache.parquet.variant.VariantObjectBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** A variant in its binary encoding, which keeps the types that JSON lacks. */
 public record EncodedVariant(Bytes metadata, Bytes value) {
@@ -112,7 +111,8 @@ public record EncodedVariant(Bytes metadata, Bytes value) {
             case DECIMAL4, DECIMAL8, DECIMAL16 -> variant.getDecimal();
             case STRING -> variant.getString();
             case UUID -> variant.getUUID().toString();
-            case BINARY -> Base64.getEncoder().encodeToString(copy(variant.getBinary()).array());
+            case BINARY ->
+                Base64.getEncoder().encodeToString(copy(variant.getBinary()).array());
             case DATE -> Values.text(Types.DATE, variant.getInt());
             case TIME -> Values.text(Types.TIME, variant.getLong());
             case TIMESTAMP_TZ -> Values.text(Types.TIMESTAMPTZ, variant.getLong());

@@ -1,26 +1,26 @@
 package dev.serac.rows.internal.file;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.serac.format.internal.value.Bytes;
-import dev.serac.schema.Field;
-import java.util.function.Function;
-import dev.serac.error.InvalidInputException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.serac.format.internal.schema.Schemas;
-import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.schema.Type;
-import dev.serac.schema.Types;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
+
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.schema.Schemas;
+import dev.serac.format.internal.value.Bytes;
 import dev.serac.format.internal.value.ValueBytes;
 import dev.serac.format.internal.value.ValueJson;
 import dev.serac.format.internal.value.Values;
-
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a file's rows into rows of wanted fields, by field id. A field may be wanted more than once.
@@ -31,15 +31,19 @@ import java.util.function.UnaryOperator;
  */
 public record Projection(String location, Map<Integer, @Nullable Object> constants, boolean decodeVariants) {
     private interface Slot {
-        @Nullable Object from(List<?> stored);
+        @Nullable
+        Object from(List<?> stored);
     }
 
     /** The stored fields that must be read. */
     public static List<Field> select(List<Field> stored, List<Field> wanted) {
         List<Field> selected = new ArrayList<>();
         for (Field field : stored) {
-            List<Type> uses = wanted.stream().filter(use -> use.id() == field.id()).map(Field::type)
-                    .filter(type -> type.kind() != Type.Kind.UNKNOWN).toList();
+            List<Type> uses = wanted.stream()
+                    .filter(use -> use.id() == field.id())
+                    .map(Field::type)
+                    .filter(type -> type.kind() != Type.Kind.UNKNOWN)
+                    .toList();
             if (!uses.isEmpty()) {
                 selected.add(narrowed(field, uses));
             }
@@ -52,19 +56,27 @@ public record Projection(String location, Map<Integer, @Nullable Object> constan
         Type type = stored.type();
         if (Values.isTimestamp(type)) {
             // Microseconds reach further than nanoseconds, so they are the safe unit for a value that nobody wants.
-            return stored.withType(uses.stream().filter(Values::isTimestamp).findFirst().orElse(Types.TIMESTAMP));
+            return stored.withType(
+                    uses.stream().filter(Values::isTimestamp).findFirst().orElse(Types.TIMESTAMP));
         }
-        List<Type> alike = uses.stream().filter(use -> use.kind() == type.kind()).toList();
+        List<Type> alike =
+                uses.stream().filter(use -> use.kind() == type.kind()).toList();
         List<Field> children = new ArrayList<>();
         if (type.kind() == Type.Kind.STRUCT) {
-            children.addAll(select(type.children(), alike.stream().flatMap(use -> use.children().stream()).toList()));
+            children.addAll(select(
+                    type.children(),
+                    alike.stream().flatMap(use -> use.children().stream()).toList()));
             if (children.isEmpty() && !type.children().isEmpty()) {
                 children.add(narrowed(type.children().get(0), List.of()));
             }
         } else {
             for (Field child : type.children()) {
                 int position = children.size();
-                children.add(narrowed(child, alike.stream().map(use -> use.children().get(position).type()).toList()));
+                children.add(narrowed(
+                        child,
+                        alike.stream()
+                                .map(use -> use.children().get(position).type())
+                                .toList()));
             }
         }
         return stored.withType(type.withChildren(children));
@@ -105,7 +117,8 @@ public record Projection(String location, Map<Integer, @Nullable Object> constan
         if (constants.containsKey(field.id())) {
             return null;
         }
-        if (field.type() instanceof Type.Struct struct && Schemas.any(struct.fields(), child -> constants.get(child.id()) != null)) {
+        if (field.type() instanceof Type.Struct struct
+                && Schemas.any(struct.fields(), child -> constants.get(child.id()) != null)) {
             return struct.fields().stream().map(this::absent).toList();
         }
         if (field.required() && field.initialDefault() == null) {
@@ -123,10 +136,12 @@ public record Projection(String location, Map<Integer, @Nullable Object> constan
         if (stored.type().kind() == Type.Kind.UNKNOWN) {
             return value -> null;
         }
-        UnaryOperator<Object> conversion = stored.type().isNested() ? nested(stored.type(), wanted.type()) : leaf(stored.type(), wanted.type());
+        UnaryOperator<Object> conversion =
+                stored.type().isNested() ? nested(stored.type(), wanted.type()) : leaf(stored.type(), wanted.type());
         if (conversion == null) {
-            throw new InvalidInputException("The column '" + stored.name() + "' of " + location + " has the type " + stored.type()
-                    + ", which cannot be read as the " + wanted.type() + " of '" + wanted.name() + "'.");
+            throw new InvalidInputException(
+                    "The column '" + stored.name() + "' of " + location + " has the type " + stored.type()
+                            + ", which cannot be read as the " + wanted.type() + " of '" + wanted.name() + "'.");
         }
         return value -> value == null ? null : conversion.apply(value);
     }
@@ -139,7 +154,8 @@ public record Projection(String location, Map<Integer, @Nullable Object> constan
             Function<List<?>, List<@Nullable Object>> struct = rows(from.children(), to.children());
             return value -> struct.apply((List<?>) value);
         }
-        UnaryOperator<@Nullable Object> first = nullSafe(from.children().get(0), to.children().get(0));
+        UnaryOperator<@Nullable Object> first =
+                nullSafe(from.children().get(0), to.children().get(0));
         if (from.kind() == Type.Kind.LIST) {
             return value -> {
                 List<@Nullable Object> list = new ArrayList<>(((List<?>) value).size());
@@ -147,7 +163,8 @@ public record Projection(String location, Map<Integer, @Nullable Object> constan
                 return list;
             };
         }
-        UnaryOperator<@Nullable Object> second = nullSafe(from.children().get(1), to.children().get(1));
+        UnaryOperator<@Nullable Object> second =
+                nullSafe(from.children().get(1), to.children().get(1));
         return value -> {
             Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
             ((Map<?, ?>) value).forEach((key, entry) -> map.put(first.apply(key), second.apply(entry)));
@@ -160,7 +177,9 @@ public record Projection(String location, Map<Integer, @Nullable Object> constan
             return stored.scale() == wanted.scale() && stored.precision() <= wanted.precision() ? value -> value : null;
         }
         if (from.kind() == to.kind()) {
-            return to.kind() == Type.Kind.VARIANT && decodeVariants ? value -> ((EncodedVariant) value).toJson() : value -> value;
+            return to.kind() == Type.Kind.VARIANT && decodeVariants
+                    ? value -> ((EncodedVariant) value).toJson()
+                    : value -> value;
         }
         if (Schemas.canPromote(from, to, TableMetadata.NEWEST_FORMAT_VERSION)) {
             return value -> Values.promote(to, value);
@@ -175,7 +194,10 @@ public record Projection(String location, Map<Integer, @Nullable Object> constan
         }
         return switch (to.kind()) {
             case STRING -> from.kind() == Type.Kind.BINARY ? value -> new String(((Bytes) value).array(), UTF_8) : null;
-            case UUID -> from.kind() == Type.Kind.STRING ? value -> UUID.fromString((String) value) : value -> uuid(((Bytes) value).array());
+            case UUID ->
+                from.kind() == Type.Kind.STRING
+                        ? value -> UUID.fromString((String) value)
+                        : value -> uuid(((Bytes) value).array());
             default -> value -> value instanceof Bytes ? value : Bytes.wrap(ValueBytes.encode(value));
         };
     }

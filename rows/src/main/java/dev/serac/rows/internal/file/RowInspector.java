@@ -1,18 +1,19 @@
 package dev.serac.rows.internal.file;
 
-import java.math.BigDecimal;
-import dev.serac.format.internal.value.Bytes;
-import dev.serac.format.internal.metrics.ColumnStats;
-import dev.serac.schema.Field;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.json.Json;
+import dev.serac.format.internal.metrics.ColumnStats;
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.Values;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.serac.schema.Type;
-import dev.serac.format.internal.value.Values;
-import static java.util.Objects.requireNonNull;
 
 /** Checks that rows fit their fields, and gathers their statistics. */
 public final class RowInspector {
@@ -42,12 +43,15 @@ public final class RowInspector {
     }
 
     private static Column[] columns(List<Field> fields, String prefix, boolean repeated) {
-        return fields.stream().map(field -> new Column(field, prefix + field.name(), repeated)).toArray(Column[]::new);
+        return fields.stream()
+                .map(field -> new Column(field, prefix + field.name(), repeated))
+                .toArray(Column[]::new);
     }
 
     private static void addStruct(Column[] fields, List<?> values, String owner) {
         if (values.size() != fields.length) {
-            throw new InvalidInputException(owner + " has " + values.size() + " values for " + fields.length + " fields.");
+            throw new InvalidInputException(
+                    owner + " has " + values.size() + " values for " + fields.length + " fields.");
         }
         for (int i = 0; i < fields.length; i++) {
             fields[i].add(values.get(i));
@@ -69,7 +73,10 @@ public final class RowInspector {
             this.field = field;
             this.name = name;
             this.repeated = repeated;
-            children = columns(field.type().children(), name + ".", repeated || field.type().kind() != Type.Kind.STRUCT);
+            children = columns(
+                    field.type().children(),
+                    name + ".",
+                    repeated || field.type().kind() != Type.Kind.STRUCT);
             extent = Values.isShape(field.type()) ? new ShapeExtent(field.type()) : null;
         }
 
@@ -84,10 +91,11 @@ public final class RowInspector {
             switch (field.type().kind()) {
                 case STRUCT -> addStruct(children, (List<?>) value, name);
                 case LIST -> ((List<?>) value).forEach(children[0]::add);
-                case MAP -> ((Map<?, ?>) value).forEach((key, entry) -> {
-                    children[0].add(key);
-                    children[1].add(entry);
-                });
+                case MAP ->
+                    ((Map<?, ?>) value).forEach((key, entry) -> {
+                        children[0].add(key);
+                        children[1].add(entry);
+                    });
                 case UNKNOWN -> throw misfit("is not null", null);
                 case VARIANT -> {
                     if (value instanceof String json && !Json.isValid(json)) {
@@ -109,7 +117,8 @@ public final class RowInspector {
             if (field.type() instanceof Type.Fixed fixed && ((Bytes) value).length() != fixed.length()) {
                 throw misfit("has " + ((Bytes) value).length() + " bytes", null);
             }
-            if (field.type() instanceof Type.Decimal decimal && value instanceof BigDecimal number
+            if (field.type() instanceof Type.Decimal decimal
+                    && value instanceof BigDecimal number
                     && (number.scale() != decimal.scale() || number.precision() > decimal.precision())) {
                 throw misfit("is " + number.toPlainString(), null);
             }
@@ -129,14 +138,22 @@ public final class RowInspector {
                 return;
             }
             Long size = sizes.get(field.id());
-            statistics.put(field.id(), repeated
-                    ? new ColumnStats(size, null, null, null, null, null)
-                    : new ColumnStats(size, rows, rows - present, Values.isFloating(field.type()) ? nans : null,
-                            extent == null ? least : extent.box(), greatest));
+            statistics.put(
+                    field.id(),
+                    repeated
+                            ? new ColumnStats(size, null, null, null, null, null)
+                            : new ColumnStats(
+                                    size,
+                                    rows,
+                                    rows - present,
+                                    Values.isFloating(field.type()) ? nans : null,
+                                    extent == null ? least : extent.box(),
+                                    greatest));
         }
 
         private InvalidInputException misfit(String problem, @Nullable Throwable cause) {
-            return new InvalidInputException("'" + name + "' has the type " + field.type() + ", but a value " + problem + ".", cause);
+            return new InvalidInputException(
+                    "'" + name + "' has the type " + field.type() + ", but a value " + problem + ".", cause);
         }
     }
 }

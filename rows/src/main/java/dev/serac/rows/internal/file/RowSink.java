@@ -1,9 +1,8 @@
 package dev.serac.rows.internal.file;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
-
-import java.io.Closeable;
 
 /** A new file of one format. It takes rows that {@link RowInspector} has passed, with variants encoded or as JSON. */
 public interface RowSink extends Closeable {

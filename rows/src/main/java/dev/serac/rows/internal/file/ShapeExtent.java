@@ -2,9 +2,8 @@ package dev.serac.rows.internal.file;
 
 import dev.serac.format.internal.value.BoundingBox;
 import dev.serac.format.internal.value.Bytes;
-import org.jspecify.annotations.Nullable;
 import dev.serac.schema.Type;
-
+import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.GeometryCollection;
@@ -56,7 +55,9 @@ public final class ShapeExtent {
         if (mayWrap && (crossesAntimeridian || greatestWestern + 360 - leastEastern < east - west)) {
             return new BoundingBox(leastEastern, south, greatestWestern, north);
         }
-        return crossesAntimeridian ? new BoundingBox(-180, south, 180, north) : new BoundingBox(west, south, east, north);
+        return crossesAntimeridian
+                ? new BoundingBox(-180, south, 180, north)
+                : new BoundingBox(west, south, east, north);
     }
 
     /** Whether one of the shapes may touch a box. */

@@ -1,15 +1,15 @@
 package dev.serac.rows.internal.file;
 
-import dev.serac.schema.Field;
-import java.util.List;
+import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.schema.NameMapping;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.serac.format.internal.schema.Schemas;
+import dev.serac.format.internal.value.Values;
+import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
-import dev.serac.error.UnsupportedFeatureException;
-import dev.serac.format.internal.value.Values;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file's own schema as fields. One without an id has {@link #NO_ID}. One whose type Iceberg lacks is unknown, with the
@@ -33,12 +33,15 @@ public final class StoredFields {
     }
 
     public static List<Field> mapped(List<Field> fields, NameMapping mapping) {
-        return fields.stream().map(field -> {
-            Optional<NameMapping.Entry> entry = mapping.find(field.name());
-            NameMapping inner = entry.map(NameMapping.Entry::children).orElse(NameMapping.NONE);
-            return field.withId(entry.map(NameMapping.Entry::fieldId).orElse(NO_ID))
-                    .withType(field.type().withChildren(mapped(field.type().children(), inner)));
-        }).toList();
+        return fields.stream()
+                .map(field -> {
+                    Optional<NameMapping.Entry> entry = mapping.find(field.name());
+                    NameMapping inner = entry.map(NameMapping.Entry::children).orElse(NameMapping.NONE);
+                    return field.withId(entry.map(NameMapping.Entry::fieldId).orElse(NO_ID))
+                            .withType(field.type()
+                                    .withChildren(mapped(field.type().children(), inner)));
+                })
+                .toList();
     }
 
     /** The place of the field with an id, or -1. */
@@ -61,7 +64,9 @@ public final class StoredFields {
     /** A count of some unit of time, given by how many make a second, in the unit of a time or timestamp type. */
     public static long inUnitOf(Type type, long ticks, long perSecond) {
         long wanted = Values.isNanos(type) ? 1_000_000_000 : 1_000_000;
-        return wanted >= perSecond ? Math.multiplyExact(ticks, wanted / perSecond) : Math.floorDiv(ticks, perSecond / wanted);
+        return wanted >= perSecond
+                ? Math.multiplyExact(ticks, wanted / perSecond)
+                : Math.floorDiv(ticks, perSecond / wanted);
     }
 
     /** Seconds and nanoseconds since 1970 in the unit of a timestamp type. */

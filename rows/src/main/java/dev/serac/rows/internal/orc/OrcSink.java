@@ -1,31 +1,25 @@
 package dev.serac.rows.internal.orc;
 
-import java.util.stream.Collectors;
-
-import java.util.Arrays;
-import java.math.BigDecimal;
-import dev.serac.rows.internal.file.EncodedVariant;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.schema.FieldPath;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.format.internal.value.ValueBytes;
+import dev.serac.format.internal.value.Values;
+import dev.serac.rows.internal.file.EncodedVariant;
+import dev.serac.rows.internal.file.RowSink;
+import dev.serac.rows.internal.file.StoredFields;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.serac.rows.internal.file.RowSink;
-import dev.serac.format.internal.schema.Schemas;
-import dev.serac.rows.internal.file.StoredFields;
-import java.util.StringJoiner;
-import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.schema.Type;
-import dev.serac.schema.Types;
 import java.util.UUID;
-import dev.serac.format.internal.value.ValueBytes;
-import dev.serac.format.internal.value.Values;
-
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
@@ -43,6 +37,7 @@ import org.apache.orc.storage.ql.exec.vector.MultiValuedColumnVector;
 import org.apache.orc.storage.ql.exec.vector.StructColumnVector;
 import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes an ORC file.
@@ -76,14 +71,23 @@ public final class OrcSink implements RowSink {
         rows = struct(fields, batch.cols);
         system = new SingleFileSystem(path);
         OrcConf.ROWS_BETWEEN_CHECKS.setLong(system.getConf(), 1);
-        writer = OrcFile.createWriter(SingleFileSystem.NAME, OrcFile.writerOptions(system.getConf())
-                .fileSystem(system).setSchema(schema).useUTCTimestamp(true).blockPadding(false).stripeSize(stripeSize)
-                .compress(CompressionKind.valueOf(TableProperties.ORC_CODEC.in(properties).toUpperCase(Locale.ROOT)))
-                .bloomFilterColumns(Arrays.stream(TableProperties.ORC_BLOOM_COLUMNS.in(properties).split(",")).map(String::strip).collect(Collectors.joining(",")))
-                .bloomFilterFpp(Math.min(0.99, TableProperties.ORC_BLOOM_FPP.in(properties))));
+        writer = OrcFile.createWriter(
+                SingleFileSystem.NAME,
+                OrcFile.writerOptions(system.getConf())
+                        .fileSystem(system)
+                        .setSchema(schema)
+                        .useUTCTimestamp(true)
+                        .blockPadding(false)
+                        .stripeSize(stripeSize)
+                        .compress(CompressionKind.valueOf(
+                                TableProperties.ORC_CODEC.in(properties).toUpperCase(Locale.ROOT)))
+                        .bloomFilterColumns(Arrays.stream(TableProperties.ORC_BLOOM_COLUMNS
+                                        .in(properties)
+                                        .split(","))
+                                .map(String::strip)
+                                .collect(Collectors.joining(",")))
+                        .bloomFilterFpp(Math.min(0.99, TableProperties.ORC_BLOOM_FPP.in(properties))));
     }
-
-    
 
     @Override
     public void write(List<?> row) throws IOException {
@@ -117,7 +121,9 @@ public final class OrcSink implements RowSink {
     }
 
     private Setter struct(List<Field> fields, ColumnVector[] vectors) {
-        int[] stored = IntStream.range(0, fields.size()).filter(i -> fields.get(i).type().kind() != Type.Kind.UNKNOWN).toArray();
+        int[] stored = IntStream.range(0, fields.size())
+                .filter(i -> fields.get(i).type().kind() != Type.Kind.UNKNOWN)
+                .toArray();
         SlotSetter[] slots = new SlotSetter[stored.length];
         Arrays.setAll(slots, i -> slot(fields.get(stored[i]), vectors[i]));
         return (row, struct) -> {
@@ -144,17 +150,24 @@ public final class OrcSink implements RowSink {
         List<Field> children = field.type().children();
         return switch (field.type().kind()) {
             case UNKNOWN, BOOLEAN -> (row, value) -> ((LongColumnVector) vector).vector[row] = (Boolean) value ? 1 : 0;
-            case INT, DATE, LONG, TIME -> (row, value) -> ((LongColumnVector) vector).vector[row] = ((Number) value).longValue();
-            case FLOAT, DOUBLE -> (row, value) -> ((DoubleColumnVector) vector).vector[row] = ((Number) value).doubleValue();
-            case DECIMAL -> (row, value) -> ((DecimalColumnVector) vector).vector[row].set(HiveDecimal.create((BigDecimal) value));
-            case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> timestamp(field, (TimestampColumnVector) vector);
-            case STRING, UUID, FIXED, BINARY, GEOMETRY, GEOGRAPHY -> (row, value) -> {
-                byte[] bytes = ValueBytes.encode(value);
-                batchBytes += bytes.length;
-                ((BytesColumnVector) vector).setRef(row, bytes, 0, bytes.length);
-            };
+            case INT, DATE, LONG, TIME ->
+                (row, value) -> ((LongColumnVector) vector).vector[row] = ((Number) value).longValue();
+            case FLOAT, DOUBLE ->
+                (row, value) -> ((DoubleColumnVector) vector).vector[row] = ((Number) value).doubleValue();
+            case DECIMAL ->
+                (row, value) -> ((DecimalColumnVector) vector).vector[row].set(HiveDecimal.create((BigDecimal) value));
+            case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
+                timestamp(field, (TimestampColumnVector) vector);
+            case STRING, UUID, FIXED, BINARY, GEOMETRY, GEOGRAPHY ->
+                (row, value) -> {
+                    byte[] bytes = ValueBytes.encode(value);
+                    batchBytes += bytes.length;
+                    ((BytesColumnVector) vector).setRef(row, bytes, 0, bytes.length);
+                };
             case VARIANT -> {
-                Setter parts = struct(List.of(Field.required("metadata", Types.BINARY), Field.required("value", Types.BINARY)), ((StructColumnVector) vector).fields);
+                Setter parts = struct(
+                        List.of(Field.required("metadata", Types.BINARY), Field.required("value", Types.BINARY)),
+                        ((StructColumnVector) vector).fields);
                 yield (row, value) -> {
                     EncodedVariant variant = EncodedVariant.of(value);
                     parts.set(row, List.of(variant.metadata(), variant.value()));
@@ -205,8 +218,9 @@ public final class OrcSink implements RowSink {
         return (row, value) -> {
             long millis = Math.floorDiv((Long) value, perSecond / 1000);
             if (millis < 0 && millis > -1000) {
-                throw new InvalidInputException("ORC cannot hold " + Values.text(field.type(), value) + " in '" + field.name()
-                        + "': every reader takes a time within the last second of 1969 for one a second later. Use Parquet or Avro.");
+                throw new InvalidInputException(
+                        "ORC cannot hold " + Values.text(field.type(), value) + " in '" + field.name()
+                                + "': every reader takes a time within the last second of 1969 for one a second later. Use Parquet or Avro.");
             }
             vector.time[row] = millis;
             vector.nanos[row] = (int) (Math.floorMod((Long) value, perSecond) * (1_000_000_000 / perSecond));

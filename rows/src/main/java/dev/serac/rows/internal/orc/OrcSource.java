@@ -1,32 +1,31 @@
 package dev.serac.rows.internal.orc;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.value.Bytes;
 import dev.serac.rows.internal.file.EncodedVariant;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.rows.internal.file.FileBlocks;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.serac.rows.internal.file.Projection;
 import dev.serac.rows.internal.file.RowSource;
 import dev.serac.rows.internal.file.StoredFields;
+import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import dev.serac.error.UnsupportedFeatureException;
-import static java.util.Objects.requireNonNull;
-
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.orc.ColumnStatistics;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
@@ -43,11 +42,13 @@ import org.apache.orc.storage.ql.exec.vector.MapColumnVector;
 import org.apache.orc.storage.ql.exec.vector.StructColumnVector;
 import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an ORC file, one stripe in memory at a time. */
 public final class OrcSource implements RowSource {
     private interface Getter {
-        @Nullable Object at(int row);
+        @Nullable
+        Object at(int row);
     }
 
     private final OrcFile.ReaderOptions options;
@@ -111,10 +112,14 @@ public final class OrcSource implements RowSource {
             for (String name : path.names()) {
                 column = OrcSchemas.child(column, name);
             }
-            sizes.put(path.names(), IntStream.rangeClosed(column.getId(), Math.min(column.getMaximumId(), statistics.length - 1))
-                    .mapToLong(id -> statistics[id].getBytesOnDisk()).sum());
+            sizes.put(
+                    path.names(),
+                    IntStream.rangeClosed(column.getId(), Math.min(column.getMaximumId(), statistics.length - 1))
+                            .mapToLong(id -> statistics[id].getBytesOnDisk())
+                            .sum());
         }
-        return new FileBlocks(file.getStripes().stream().map(StripeInformation::getOffset).toList(), sizes);
+        return new FileBlocks(
+                file.getStripes().stream().map(StripeInformation::getOffset).toList(), sizes);
     }
 
     @Override
@@ -126,10 +131,15 @@ public final class OrcSource implements RowSource {
         }
     }
 
-    private static Function<Integer, List<@Nullable Object>> struct(TypeDescription struct, List<Field> fields, ColumnVector[] vectors, boolean[] included) {
+    private static Function<Integer, List<@Nullable Object>> struct(
+            TypeDescription struct, List<Field> fields, ColumnVector[] vectors, boolean[] included) {
         included[struct.getId()] = true;
         Getter[] getters = fields.stream()
-                .map(field -> getter(OrcSchemas.child(struct, field.name()), field.type(), vectors[OrcSchemas.positionOf(struct, field.name())], included))
+                .map(field -> getter(
+                        OrcSchemas.child(struct, field.name()),
+                        field.type(),
+                        vectors[OrcSchemas.positionOf(struct, field.name())],
+                        included))
                 .toArray(Getter[]::new);
         return row -> {
             @Nullable Object[] values = new Object[getters.length];
@@ -145,7 +155,7 @@ public final class OrcSource implements RowSource {
         Getter present = present(column, type, vector, included);
         return row -> {
             // ORC takes a mix of 0.0 and -0.0 for one repeated value, but has read them all.
-int position = vector.isRepeating && !(vector.noNulls && vector instanceof DoubleColumnVector) ? 0 : row;
+            int position = vector.isRepeating && !(vector.noNulls && vector instanceof DoubleColumnVector) ? 0 : row;
             return !vector.noNulls && vector.isNull[position] ? null : present.at(position);
         };
     }
@@ -158,22 +168,38 @@ int position = vector.isRepeating && !(vector.noNulls && vector instanceof Doubl
             case LONG, TIME -> row -> ((LongColumnVector) vector).vector[row];
             case FLOAT -> row -> (float) ((DoubleColumnVector) vector).vector[row];
             case DOUBLE -> row -> ((DoubleColumnVector) vector).vector[row];
-            case DECIMAL -> row -> ((DecimalColumnVector) vector).vector[row].getHiveDecimal().bigDecimalValue().setScale(((Type.Decimal) type).scale());
-            case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> row -> {
-                // The milliseconds are in both parts, and some writers store negative nanoseconds.
-                TimestampColumnVector times = (TimestampColumnVector) vector;
-                int nanos = times.nanos[row];
-                return StoredFields.timestamp(type, Math.floorDiv(times.time[row] - nanos / 1_000_000, 1000), nanos);
-            };
+            case DECIMAL ->
+                row -> ((DecimalColumnVector) vector)
+                        .vector[row]
+                        .getHiveDecimal()
+                        .bigDecimalValue()
+                        .setScale(((Type.Decimal) type).scale());
+            case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
+                row -> {
+                    // The milliseconds are in both parts, and some writers store negative nanoseconds.
+                    TimestampColumnVector times = (TimestampColumnVector) vector;
+                    int nanos = times.nanos[row];
+                    return StoredFields.timestamp(
+                            type, Math.floorDiv(times.time[row] - nanos / 1_000_000, 1000), nanos);
+                };
             case STRING -> row -> new String(bytes(vector, row), UTF_8);
             case UUID -> row -> Projection.uuid(bytes(vector, row));
             case FIXED, BINARY, GEOMETRY, GEOGRAPHY -> row -> Bytes.wrap(bytes(vector, row));
-            case VARIANT -> struct(column, List.of(Field.required("metadata", Types.BINARY), Field.required("value", Types.BINARY)), ((StructColumnVector) vector).fields, included)
-                    .andThen(parts -> new EncodedVariant((Bytes) requireNonNull(parts.get(0)), (Bytes) requireNonNull(parts.get(1))))::apply;
+            case VARIANT ->
+                struct(
+                                column,
+                                List.of(
+                                        Field.required("metadata", Types.BINARY),
+                                        Field.required("value", Types.BINARY)),
+                                ((StructColumnVector) vector).fields,
+                                included)
+                        .andThen(parts -> new EncodedVariant(
+                                (Bytes) requireNonNull(parts.get(0)), (Bytes) requireNonNull(parts.get(1))))::apply;
             case STRUCT -> struct(column, type.children(), ((StructColumnVector) vector).fields, included)::apply;
             case LIST -> {
                 ListColumnVector lists = (ListColumnVector) vector;
-                Getter element = getter(column.getChildren().get(0), type.children().get(0).type(), lists.child, included);
+                Getter element = getter(
+                        column.getChildren().get(0), type.children().get(0).type(), lists.child, included);
                 yield row -> {
                     List<@Nullable Object> list = new ArrayList<>();
                     for (int i = 0; i < lists.lengths[row]; i++) {
@@ -184,8 +210,10 @@ int position = vector.isRepeating && !(vector.noNulls && vector instanceof Doubl
             }
             case MAP -> {
                 MapColumnVector maps = (MapColumnVector) vector;
-                Getter key = getter(column.getChildren().get(0), type.children().get(0).type(), maps.keys, included);
-                Getter value = getter(column.getChildren().get(1), type.children().get(1).type(), maps.values, included);
+                Getter key = getter(
+                        column.getChildren().get(0), type.children().get(0).type(), maps.keys, included);
+                Getter value = getter(
+                        column.getChildren().get(1), type.children().get(1).type(), maps.values, included);
                 yield row -> {
                     Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
                     for (int i = 0; i < maps.lengths[row]; i++) {
@@ -199,6 +227,8 @@ int position = vector.isRepeating && !(vector.noNulls && vector instanceof Doubl
 
     private static byte[] bytes(ColumnVector vector, int row) {
         BytesColumnVector values = (BytesColumnVector) vector;
-        return values.length[row] == 0 ? new byte[0] : Arrays.copyOfRange(values.vector[row], values.start[row], values.start[row] + values.length[row]);
+        return values.length[row] == 0
+                ? new byte[0]
+                : Arrays.copyOfRange(values.vector[row], values.start[row], values.start[row] + values.length[row]);
     }
 }

@@ -1,12 +1,10 @@
 package dev.serac.rows.internal.orc;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-
 import java.io.BufferedOutputStream;
+import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.net.URI;
+import java.nio.file.Files;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -16,6 +14,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.util.Progressable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One local file as the Hadoop file system that ORC insists on. Hadoop's own writes checksum files, starts processes, looks
@@ -80,7 +79,15 @@ final class SingleFileSystem extends FileSystem {
     }
 
     @Override
-    public FSDataOutputStream create(Path name, FsPermission permission, boolean overwrite, int bufferSize, short replication, long blockSize, Progressable progress) throws IOException {
+    public FSDataOutputStream create(
+            Path name,
+            FsPermission permission,
+            boolean overwrite,
+            int bufferSize,
+            short replication,
+            long blockSize,
+            Progressable progress)
+            throws IOException {
         output = new FSDataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)), null);
         return output;
     }

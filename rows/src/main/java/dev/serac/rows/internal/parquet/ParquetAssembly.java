@@ -1,30 +1,28 @@
 package dev.serac.rows.internal.parquet;
 
-import java.util.Comparator;
+import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import dev.serac.format.internal.value.Bytes;
-import java.util.function.Consumer;
 import dev.serac.rows.internal.file.EncodedVariant;
 import dev.serac.schema.Field;
-import java.util.stream.IntStream;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
-import dev.serac.schema.Type;
-import dev.serac.schema.Types;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.Type.Repetition;
-
 import org.apache.parquet.variant.VariantBuilder;
 import org.apache.parquet.variant.VariantConverters;
+import org.jspecify.annotations.Nullable;
 
 /** The part of a Parquet column that a field needs, and what builds the field's values from it. */
 record ParquetAssembly(org.apache.parquet.schema.Type column, Converter converter) {
@@ -76,7 +74,9 @@ record ParquetAssembly(org.apache.parquet.schema.Type column, Converter converte
 
     private static ParquetAssembly map(GroupType map, List<Field> keyAndValue, Consumer<Object> target) {
         Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
-        ParquetAssembly repeated = byPosition(map.getType(0).asGroupType(), keyAndValue,
+        ParquetAssembly repeated = byPosition(
+                map.getType(0).asGroupType(),
+                keyAndValue,
                 entry -> entries.put(entry.get(0), entry.size() > 1 ? entry.get(1) : null));
         return group(map, List.of(repeated), () -> {
             target.accept(new LinkedHashMap<>(entries));
@@ -84,43 +84,56 @@ record ParquetAssembly(org.apache.parquet.schema.Type column, Converter converte
         });
     }
 
-    private static ParquetAssembly byPosition(GroupType group, List<Field> fields, Consumer<List<@Nullable Object>> target) {
-        return struct(group, IntStream.range(0, group.getFieldCount()).mapToObj(i -> fields.get(i).withName(group.getFieldName(i))).toList(), target);
+    private static ParquetAssembly byPosition(
+            GroupType group, List<Field> fields, Consumer<List<@Nullable Object>> target) {
+        return struct(
+                group,
+                IntStream.range(0, group.getFieldCount())
+                        .mapToObj(i -> fields.get(i).withName(group.getFieldName(i)))
+                        .toList(),
+                target);
     }
 
     private static ParquetAssembly variant(GroupType group, Consumer<Object> target) {
         if (group.containsField("typed_value")) {
             // Nothing can be built before the metadata, which a file may hold after the value.
-GroupType ordered = group.withNewFields(group.getFields().stream().sorted(Comparator.comparing(part -> !part.getName().equals("metadata"))).toList());
-return new ParquetAssembly(ordered, new Unshredder(ordered, target));
+            GroupType ordered = group.withNewFields(group.getFields().stream()
+                    .sorted(Comparator.comparing(part -> !part.getName().equals("metadata")))
+                    .toList());
+            return new ParquetAssembly(ordered, new Unshredder(ordered, target));
         }
         Bytes variantNull = Bytes.wrap(new byte[1]);
-        return struct(group, List.of(Field.required("metadata", Types.BINARY), Field.optional("value", Types.BINARY)),
-                parts -> target.accept(new EncodedVariant((Bytes) requireNonNull(parts.get(0)), parts.get(1) instanceof Bytes value ? value : variantNull)));
+        return struct(
+                group,
+                List.of(Field.required("metadata", Types.BINARY), Field.optional("value", Types.BINARY)),
+                parts -> target.accept(new EncodedVariant(
+                        (Bytes) requireNonNull(parts.get(0)),
+                        parts.get(1) instanceof Bytes value ? value : variantNull)));
     }
 
     private static ParquetAssembly group(GroupType group, List<ParquetAssembly> parts, Runnable onEnd) {
-        return new ParquetAssembly(group.withNewFields(parts.stream().map(ParquetAssembly::column).toList()), new GroupConverter() {
-            @Override
-            public Converter getConverter(int position) {
-                return parts.get(position).converter();
-            }
+        return new ParquetAssembly(
+                group.withNewFields(parts.stream().map(ParquetAssembly::column).toList()), new GroupConverter() {
+                    @Override
+                    public Converter getConverter(int position) {
+                        return parts.get(position).converter();
+                    }
 
-            @Override
-            public void start() {}
+                    @Override
+                    public void start() {}
 
-            @Override
-            public void end() {
-                onEnd.run();
-            }
-        });
+                    @Override
+                    public void end() {
+                        onEnd.run();
+                    }
+                });
     }
 
     /** Puts a shredded variant together again. */
     private static final class Unshredder extends GroupConverter {
         private final GroupConverter parts;
         private final Consumer<Object> target;
-        
+
         private @Nullable VariantKeys metadata;
         private @Nullable VariantBuilder builder;
 
@@ -132,10 +145,10 @@ return new ParquetAssembly(ordered, new Unshredder(ordered, target));
         private void begin(ByteBuffer encoded) {
             metadata = new VariantKeys(encoded);
             builder = new VariantBuilder(metadata);
-            }
+        }
 
-private void build(Consumer<VariantBuilder> step) {
-step.accept(requireNonNull(builder, "a variant has no metadata"));
+        private void build(Consumer<VariantBuilder> step) {
+            step.accept(requireNonNull(builder, "a variant has no metadata"));
         }
 
         @Override

@@ -1,26 +1,25 @@
 package dev.serac.rows.internal.parquet;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.serac.error.InvalidInputException;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.error.UnsupportedFeatureException;
-
 import com.aayushatharva.brotli4j.Brotli4jLoader;
 import com.aayushatharva.brotli4j.decoder.BrotliInputStream;
 import com.github.luben.zstd.Zstd;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.metadata.TableProperties;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.Locale;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import java.util.zip.Deflater;
 import net.jpountz.lz4.LZ4Factory;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
 
 /** Compresses pages. Parquet's own factory would start Hadoop's configuration and look for its native libraries. */
@@ -37,14 +36,20 @@ final class ParquetCodecs implements CompressionCodecFactory {
     /** The codec that a table asks for, once it is known to work at the level. */
     CompressionCodecName writable(String name) {
         if (name.equals("brotli")) {
-            throw new UnsupportedFeatureException("Serac does not write Parquet with the codec 'brotli' from Java rows. Set "
-                    + TableProperties.PARQUET_CODEC.name() + " to zstd, gzip, snappy, lz4 or uncompressed.");
+            throw new UnsupportedFeatureException(
+                    "Serac does not write Parquet with the codec 'brotli' from Java rows. Set "
+                            + TableProperties.PARQUET_CODEC.name() + " to zstd, gzip, snappy, lz4 or uncompressed.");
         }
-        if (name.equals("gzip") && level != null && (level < Deflater.DEFAULT_COMPRESSION || level > Deflater.BEST_COMPRESSION)) {
-            throw new InvalidInputException("'" + TableProperties.PARQUET_LEVEL.name() + "' must be from 0 to 9 for gzip, not " + level + ".");
+        if (name.equals("gzip")
+                && level != null
+                && (level < Deflater.DEFAULT_COMPRESSION || level > Deflater.BEST_COMPRESSION)) {
+            throw new InvalidInputException(
+                    "'" + TableProperties.PARQUET_LEVEL.name() + "' must be from 0 to 9 for gzip, not " + level + ".");
         }
         // Parquet has deprecated its first LZ4 codec, whose framing readers disagree on.
-        return name.equals("lz4") ? CompressionCodecName.LZ4_RAW : CompressionCodecName.valueOf(name.toUpperCase(Locale.ROOT));
+        return name.equals("lz4")
+                ? CompressionCodecName.LZ4_RAW
+                : CompressionCodecName.valueOf(name.toUpperCase(Locale.ROOT));
     }
 
     @Override
@@ -81,7 +86,9 @@ final class ParquetCodecs implements CompressionCodecFactory {
             int blockEnd = done + frames.getInt();
             while (done < blockEnd) {
                 int length = frames.getInt();
-                done += LZ4Factory.safeInstance().safeDecompressor().decompress(packed, frames.position(), length, plain, done);
+                done += LZ4Factory.safeInstance()
+                        .safeDecompressor()
+                        .decompress(packed, frames.position(), length, plain, done);
                 frames.position(frames.position() + length);
             }
         }
@@ -101,7 +108,8 @@ final class ParquetCodecs implements CompressionCodecFactory {
                 case UNCOMPRESSED -> page;
                 case ZSTD -> BytesInput.from(Zstd.compress(bytesOf(page), level == null ? ZSTD_DEFAULT_LEVEL : level));
                 case SNAPPY -> BytesInput.from(Snappy.compress(bytesOf(page)));
-                case LZ4_RAW -> BytesInput.from(LZ4Factory.safeInstance().fastCompressor().compress(bytesOf(page)));
+                case LZ4_RAW ->
+                    BytesInput.from(LZ4Factory.safeInstance().fastCompressor().compress(bytesOf(page)));
                 case GZIP -> gzip(page);
                 default -> throw unsupported();
             };
@@ -161,7 +169,8 @@ final class ParquetCodecs implements CompressionCodecFactory {
         }
 
         private UnsupportedFeatureException unsupported() {
-            return new UnsupportedFeatureException("Serac does not support the Parquet codec " + name + " on this machine.");
+            return new UnsupportedFeatureException(
+                    "Serac does not support the Parquet codec " + name + " on this machine.");
         }
     }
 }

@@ -1,17 +1,16 @@
 package dev.serac.rows.internal.parquet;
 
-import java.util.Arrays;
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.rows.internal.file.Projection;
+import dev.serac.rows.internal.file.StoredFields;
+import dev.serac.schema.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import dev.serac.format.internal.value.Bytes;
-import java.util.function.Consumer;
-import dev.serac.rows.internal.file.Projection;
-import dev.serac.rows.internal.file.StoredFields;
-import java.util.UUID;
-
-import dev.serac.schema.Type;
 import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.parquet.column.Dictionary;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.PrimitiveConverter;
@@ -37,13 +36,17 @@ final class ParquetLeaf extends PrimitiveConverter {
         LogicalTypeAnnotation annotation = column.getLogicalTypeAnnotation();
         binary = column.getPrimitiveTypeName() == PrimitiveTypeName.BINARY;
         unsigned = annotation instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer && !integer.isSigned();
-        LogicalTypeAnnotation.TimeUnit unit = annotation instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation stamp ? stamp.getUnit()
+        LogicalTypeAnnotation.TimeUnit unit = annotation
+                        instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation stamp
+                ? stamp.getUnit()
                 : annotation instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation time ? time.getUnit() : null;
-        ticksPerSecond = unit == null ? 0 : switch (unit) {
-            case MILLIS -> 1000;
-            case MICROS -> 1_000_000;
-            case NANOS -> 1_000_000_000;
-        };
+        ticksPerSecond = unit == null
+                ? 0
+                : switch (unit) {
+                    case MILLIS -> 1000;
+                    case MICROS -> 1_000_000;
+                    case NANOS -> 1_000_000_000;
+                };
     }
 
     @Override
@@ -89,7 +92,10 @@ final class ParquetLeaf extends PrimitiveConverter {
     @Override
     public void addLong(long value) {
         if (type instanceof Type.Decimal decimal) {
-            target.accept(unsigned ? new BigDecimal(Long.toUnsignedString(value)) : BigDecimal.valueOf(value, decimal.scale()));
+            target.accept(
+                    unsigned
+                            ? new BigDecimal(Long.toUnsignedString(value))
+                            : BigDecimal.valueOf(value, decimal.scale()));
         } else {
             target.accept(ticksPerSecond == 0 ? value : StoredFields.inUnitOf(type, value, ticksPerSecond));
         }

@@ -1,22 +1,22 @@
 package dev.serac.rows.internal.parquet;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import dev.serac.rows.internal.file.EncodedVariant;
-import dev.serac.schema.Field;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.UUID;
-import dev.serac.format.internal.value.ValueBytes;
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.format.internal.value.ValueBytes;
+import dev.serac.rows.internal.file.EncodedVariant;
+import dev.serac.schema.Field;
 import dev.serac.schema.Type;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.conf.ParquetConfiguration;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Takes rows apart into the columns of {@link ParquetSchemas}. */
 final class ParquetRowWriting extends WriteSupport<List<?>> {
@@ -59,7 +59,9 @@ final class ParquetRowWriting extends WriteSupport<List<?>> {
 
     private static Emitter members(List<Field> fields) {
         int[] written = ParquetSchemas.written(fields);
-        Emitter[] emitters = Arrays.stream(written).mapToObj(i -> emitter(fields.get(i).type())).toArray(Emitter[]::new);
+        Emitter[] emitters = Arrays.stream(written)
+                .mapToObj(i -> emitter(fields.get(i).type()))
+                .toArray(Emitter[]::new);
         return (out, struct) -> {
             for (int i = 0; i < written.length; i++) {
                 field(out, fields.get(written[i]).name(), i, emitters[i], ((List<?>) struct).get(written[i]));
@@ -71,31 +73,39 @@ final class ParquetRowWriting extends WriteSupport<List<?>> {
         return switch (type.kind()) {
             case BOOLEAN -> (out, value) -> out.addBoolean((Boolean) value);
             case UNKNOWN, INT, DATE -> (out, value) -> out.addInteger((Integer) value);
-            case LONG, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> (out, value) -> out.addLong((Long) value);
+            case LONG, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
+                (out, value) -> out.addLong((Long) value);
             case FLOAT -> (out, value) -> out.addFloat((Float) value);
             case DOUBLE -> (out, value) -> out.addDouble((Double) value);
             case DECIMAL -> decimal(((Type.Decimal) type).precision());
             case STRING, UUID, FIXED, BINARY, GEOMETRY, GEOGRAPHY -> ParquetRowWriting::bytes;
-            case VARIANT -> group((out, value) -> {
-                EncodedVariant variant = EncodedVariant.of(value);
-                field(out, "metadata", 0, ParquetRowWriting::bytes, variant.metadata());
-                field(out, "value", 1, ParquetRowWriting::bytes, variant.value());
-            });
+            case VARIANT ->
+                group((out, value) -> {
+                    EncodedVariant variant = EncodedVariant.of(value);
+                    field(out, "metadata", 0, ParquetRowWriting::bytes, variant.metadata());
+                    field(out, "value", 1, ParquetRowWriting::bytes, variant.value());
+                });
             case STRUCT -> group(members(type.children()));
             case LIST -> list(emitter(type.children().get(0).type()));
-            case MAP -> map(emitter(type.children().get(0).type()), emitter(type.children().get(1).type()));
+            case MAP ->
+                map(
+                        emitter(type.children().get(0).type()),
+                        emitter(type.children().get(1).type()));
         };
     }
 
     private static Emitter decimal(int precision) {
         if (precision <= ParquetSchemas.INT_DIGITS) {
-            return (out, value) -> out.addInteger(((BigDecimal) value).unscaledValue().intValueExact());
+            return (out, value) ->
+                    out.addInteger(((BigDecimal) value).unscaledValue().intValueExact());
         }
         if (precision <= ParquetSchemas.LONG_DIGITS) {
-            return (out, value) -> out.addLong(((BigDecimal) value).unscaledValue().longValueExact());
+            return (out, value) ->
+                    out.addLong(((BigDecimal) value).unscaledValue().longValueExact());
         }
         int width = ValueBytes.decimalWidth(precision);
-        return (out, value) -> out.addBinary(Binary.fromConstantByteArray(ValueBytes.decimalOfWidth((BigDecimal) value, width)));
+        return (out, value) ->
+                out.addBinary(Binary.fromConstantByteArray(ValueBytes.decimalOfWidth((BigDecimal) value, width)));
     }
 
     private static Emitter list(Emitter element) {

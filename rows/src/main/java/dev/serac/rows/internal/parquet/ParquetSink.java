@@ -1,17 +1,16 @@
 package dev.serac.rows.internal.parquet;
 
-import dev.serac.schema.Field;
+import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.schema.FieldPath;
-import java.nio.file.Files;
+import dev.serac.rows.internal.file.RowSink;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.serac.rows.internal.file.RowSink;
 import java.util.StringJoiner;
-import dev.serac.format.internal.metadata.TableProperties;
-
-import dev.serac.schema.Type;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.conf.ParquetConfiguration;
@@ -28,28 +27,42 @@ public final class ParquetSink implements RowSink {
     private final Path path;
     private final ParquetWriter<List<?>> writer;
 
-    public ParquetSink(Path path, List<Field> fields, Map<String, String> properties, long targetSize) throws IOException {
+    public ParquetSink(Path path, List<Field> fields, Map<String, String> properties, long targetSize)
+            throws IOException {
         this.path = path;
-        List<FieldPath> leaves = FieldPath.all(fields).stream().filter(field -> !field.leaf().type().isNested()).toList();
-        // Open pages and dictionaries are not yet compressed, so they may be only a small share of a file whose size matters.
-        int pageSize = (int) Math.max(SMALLEST_PAGE, Math.min(ParquetWriter.DEFAULT_PAGE_SIZE, targetSize / 8 / Math.max(1, leaves.size())));
-        ParquetCodecs codecs = new ParquetCodecs(TableProperties.PARQUET_LEVEL.find(properties).orElse(null));
+        List<FieldPath> leaves = FieldPath.all(fields).stream()
+                .filter(field -> !field.leaf().type().isNested())
+                .toList();
+        // Open pages and dictionaries are not yet compressed, so they may be only a small share of a file whose size
+        // matters.
+        int pageSize = (int) Math.max(
+                SMALLEST_PAGE, Math.min(ParquetWriter.DEFAULT_PAGE_SIZE, targetSize / 8 / Math.max(1, leaves.size())));
+        ParquetCodecs codecs =
+                new ParquetCodecs(TableProperties.PARQUET_LEVEL.find(properties).orElse(null));
         RowsBuilder builder = new RowsBuilder(path, fields)
                 .withConf(new PlainParquetConfiguration())
                 .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
                 .withCodecFactory(codecs)
                 .withCompressionCodec(codecs.writable(TableProperties.PARQUET_CODEC.in(properties)))
-                .withRowGroupSize(TableProperties.PARQUET_ROW_GROUP_SIZE.in(properties).longValue())
+                .withRowGroupSize(
+                        TableProperties.PARQUET_ROW_GROUP_SIZE.in(properties).longValue())
                 .withPageSize(pageSize)
                 .withDictionaryPageSize(pageSize)
                 .withMinRowCountForPageSizeCheck(10)
-                .withWriterVersion(ParquetProperties.WriterVersion.fromString(TableProperties.PARQUET_PAGE_VERSION.in(properties)))
+                .withWriterVersion(
+                        ParquetProperties.WriterVersion.fromString(TableProperties.PARQUET_PAGE_VERSION.in(properties)))
                 .withMaxBloomFilterBytes(TableProperties.PARQUET_BLOOM_MAX_BYTES.in(properties));
         for (FieldPath leaf : leaves) {
             if (TableProperties.PARQUET_BLOOM_FILTER.forColumn(leaf.dotted()).in(properties)) {
                 // Without a count of distinct values, only an adaptive filter is sized by its rate of false positives.
-                double rate = Math.min(0.99, TableProperties.PARQUET_BLOOM_FPP.forColumn(leaf.dotted()).in(properties));
-                builder.withBloomFilterEnabled(columnPath(leaf), true).withBloomFilterFPP(columnPath(leaf), rate).withAdaptiveBloomFilterEnabled(true);
+                double rate = Math.min(
+                        0.99,
+                        TableProperties.PARQUET_BLOOM_FPP
+                                .forColumn(leaf.dotted())
+                                .in(properties));
+                builder.withBloomFilterEnabled(columnPath(leaf), true)
+                        .withBloomFilterFPP(columnPath(leaf), rate)
+                        .withAdaptiveBloomFilterEnabled(true);
             }
         }
         writer = builder.build();

@@ -1,21 +1,20 @@
 package dev.serac.rows.internal.parquet;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.schema.FieldPath;
-import dev.serac.rows.internal.file.FileBlocks;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.serac.rows.internal.file.RowSource;
-import dev.serac.error.UnsupportedFeatureException;
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.rows.internal.file.FileBlocks;
+import dev.serac.rows.internal.file.RowSource;
+import dev.serac.schema.Field;
 import dev.serac.schema.Type;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
@@ -30,6 +29,7 @@ import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a Parquet file, one row group in memory at a time. */
 public final class ParquetSource implements RowSource {
@@ -38,8 +38,13 @@ public final class ParquetSource implements RowSource {
 
     public ParquetSource(Path path, String location) throws IOException {
         try {
-            file = ParquetFileReader.open(new LocalInputFile(path), ParquetReadOptions.builder(new PlainParquetConfiguration())
-                    .withCodecFactory(new ParquetCodecs(null)).usePageChecksumVerification().withUseHadoopVectoredIo(false).build());
+            file = ParquetFileReader.open(
+                    new LocalInputFile(path),
+                    ParquetReadOptions.builder(new PlainParquetConfiguration())
+                            .withCodecFactory(new ParquetCodecs(null))
+                            .usePageChecksumVerification()
+                            .withUseHadoopVectoredIo(false)
+                            .build());
         } catch (ParquetCryptoRuntimeException e) {
             throw new UnsupportedFeatureException(location + " is encrypted, and Serac does not support encryption.");
         }
@@ -69,8 +74,10 @@ public final class ParquetSource implements RowSource {
             if (path.leaf().type().kind() == Type.Kind.VARIANT) {
                 List<String> first = List.of(chunks.get(owners.size()).getPath());
                 int depth = variantDepth(first);
-                int count = schema.getType(first.subList(0, depth).toArray(String[]::new)) instanceof org.apache.parquet.schema.GroupType group
-                        ? new MessageType("variant", group).getColumns().size() : 1;
+                int count = schema.getType(first.subList(0, depth).toArray(String[]::new))
+                                instanceof org.apache.parquet.schema.GroupType group
+                        ? new MessageType("variant", group).getColumns().size()
+                        : 1;
                 owners.addAll(Collections.nCopies(count, path.names()));
             } else if (!path.leaf().type().isNested()) {
                 owners.add(path.names());
@@ -82,7 +89,12 @@ public final class ParquetSource implements RowSource {
                 sizes.merge(owners.get(i), group.getColumns().get(i).getTotalSize(), Long::sum);
             }
         }
-        return new FileBlocks(file.getRowGroups().stream().map(BlockMetaData::getStartingPos).sorted().toList(), sizes);
+        return new FileBlocks(
+                file.getRowGroups().stream()
+                        .map(BlockMetaData::getStartingPos)
+                        .sorted()
+                        .toList(),
+                sizes);
     }
 
     /** How much of the path of a variant's first chunk leads to the variant. */
@@ -105,7 +117,8 @@ public final class ParquetSource implements RowSource {
 
         RowGroups(List<Field> selected) {
             root = ParquetAssembly.struct(schema, selected, built -> row = built);
-            MessageType requested = new MessageType(schema.getName(), root.column().asGroupType().getFields());
+            MessageType requested = new MessageType(
+                    schema.getName(), root.column().asGroupType().getFields());
             file.setRequestedSchema(requested);
             columns = new ColumnIOFactory(file.getFileMetaData().getCreatedBy()).getColumnIO(requested);
         }

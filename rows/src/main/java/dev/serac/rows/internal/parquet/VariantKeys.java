@@ -1,14 +1,14 @@
 package dev.serac.rows.internal.parquet;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.serac.error.UnsupportedFeatureException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.serac.error.UnsupportedFeatureException;
-
-import java.nio.ByteOrder;
 import org.apache.parquet.variant.ImmutableMetadata;
 
 /**
@@ -29,7 +29,8 @@ final class VariantKeys extends ImmutableMetadata {
         this.stored = stored.slice();
         int header = this.stored.get(0) & 0xff;
         if ((header & 0xf) != VERSION) {
-            throw new UnsupportedFeatureException("Serac does not support version " + (header & 0xf) + " of the variant encoding.");
+            throw new UnsupportedFeatureException(
+                    "Serac does not support version " + (header & 0xf) + " of the variant encoding.");
         }
         int width = (header >> OFFSET_WIDTH_SHIFT) + 1;
         int count = number(0, width);
@@ -57,8 +58,13 @@ final class VariantKeys extends ImmutableMetadata {
         if (!grown) {
             return stored.duplicate();
         }
-        ByteBuffer encoded = ByteBuffer.allocate(1 + (keys.size() + 2) * Integer.BYTES + keys.stream().mapToInt(key -> key.length).sum()).order(ByteOrder.LITTLE_ENDIAN);
-        encoded.put((byte) (VERSION | ((Integer.BYTES - 1) << OFFSET_WIDTH_SHIFT))).putInt(keys.size()).putInt(0);
+        ByteBuffer encoded = ByteBuffer.allocate(1
+                        + (keys.size() + 2) * Integer.BYTES
+                        + keys.stream().mapToInt(key -> key.length).sum())
+                .order(ByteOrder.LITTLE_ENDIAN);
+        encoded.put((byte) (VERSION | ((Integer.BYTES - 1) << OFFSET_WIDTH_SHIFT)))
+                .putInt(keys.size())
+                .putInt(0);
         int end = 0;
         for (byte[] key : keys) {
             end += key.length;
