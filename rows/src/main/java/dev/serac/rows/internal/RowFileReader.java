@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One open data or delete file of any format, whose rows are read at most once. Every error names the file. */
 final class RowFileReader implements AutoCloseable {
-    private interface Step<T extends @Nullable Object> {
+    private interface Step<T> {
         T run() throws IOException;
     }
 
@@ -59,7 +59,7 @@ final class RowFileReader implements AutoCloseable {
         source = attempt(() -> switch (format) {
             case PARQUET -> new ParquetSource(path, location);
             case ORC -> new OrcSource(path, location);
-            case AVRO -> new AvroSource(path);
+            case AVRO -> new AvroSource(path, location);
             case PUFFIN -> throw new InvalidInputException(location + " is a Puffin file, which holds no rows.");
         });
         try {
@@ -125,33 +125,40 @@ final class RowFileReader implements AutoCloseable {
         List<Field> selected = Projection.select(fields, wanted);
         Function<List<?>, List<@Nullable Object>> project = projection.rows(selected, wanted);
         RowSource.Cursor cursor = attempt(() -> source.read(selected));
-        Step<@Nullable List<@Nullable Object>> step = () -> {
-            List<?> stored = cursor.next();
-            return stored == null ? null : project.apply(stored);
-        };
         return new RowIterator() {
             @Override
             @Nullable
             List<@Nullable Object> fetch() {
-                return attempt(step);
+                try {
+                    List<?> stored = cursor.next();
+                    return stored == null ? null : project.apply(stored);
+                } catch (IOException | RuntimeException e) {
+                    throw failure(e);
+                }
             }
         };
     }
 
-    /** The libraries answer bad bytes with all kinds of exceptions. */
-    private <T extends @Nullable Object> T attempt(Step<T> step) {
+    private <T> T attempt(Step<T> step) {
         try {
             return step.run();
-        } catch (SeracException e) {
-            throw e;
-        } catch (ArithmeticException e) {
-            throw new InvalidInputException(location + " holds a value outside the range of its column's type.", e);
         } catch (IOException | RuntimeException e) {
-            String detail = e.getMessage() == null
-                    ? e.getClass().getSimpleName()
-                    : e.getMessage().lines().findFirst().orElse("");
-            throw new DamagedFileException(
-                    location, "it cannot be read as " + format + " (" + Values.prefix(detail, 200) + ")", e);
+            throw failure(e);
         }
+    }
+
+    /** The libraries answer bad bytes with all kinds of exceptions. */
+    private SeracException failure(Exception e) {
+        if (e instanceof SeracException ours) {
+            return ours;
+        }
+        if (e instanceof ArithmeticException) {
+            return new InvalidInputException(location + " holds a value outside the range of its column's type.", e);
+        }
+        String detail = e.getMessage() == null
+                ? e.getClass().getSimpleName()
+                : e.getMessage().lines().findFirst().orElse("");
+        return new DamagedFileException(
+                location, "it cannot be read as " + format + " (" + Values.prefix(detail, 200) + ")", e);
     }
 }

@@ -19,7 +19,6 @@ import dev.serac.schema.Types;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +39,7 @@ final class ScanColumns {
 
     /** A test of whether a row passes. Parts that could not be translated pass every row. */
     Predicate<List<?>> filter(Expr filter) {
-        Map<Condition, Function<List<?>, @Nullable Object>> operands = new IdentityHashMap<>();
+        IdentityHashMap<Condition, Function<List<?>, @Nullable Object>> operands = new IdentityHashMap<>();
         filter.conditions().forEach(condition -> {
             Field field = condition.field();
             List<Field> parents = table.findField(field.id())

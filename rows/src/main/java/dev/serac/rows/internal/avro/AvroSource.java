@@ -2,6 +2,7 @@ package dev.serac.rows.internal.avro;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.rows.internal.file.FileBlocks;
 import dev.serac.rows.internal.file.RowSource;
 import dev.serac.schema.Field;
@@ -23,7 +24,7 @@ public final class AvroSource implements RowSource {
     private final DataFileReader<List<@Nullable Object>> file;
     private AvroDecoding decoding = in -> List.of();
 
-    public AvroSource(Path path) throws IOException {
+    public AvroSource(Path path, String location) throws IOException {
         SeekableFileInput input = new SeekableFileInput(path.toFile());
         try {
             file = new DataFileReader<>(input, new DatumReader<>() {
@@ -37,6 +38,10 @@ public final class AvroSource implements RowSource {
                 }
             });
             requireWhole(path, file.previousSync());
+            if (DataFileConstants.XZ_CODEC.equals(file.getMetaString(DataFileConstants.CODEC))) {
+                throw new UnsupportedFeatureException(
+                        location + " uses the Avro codec xz, which Serac does not support. Rewrite it with another.");
+            }
         } catch (IOException | RuntimeException e) {
             input.close();
             throw e;

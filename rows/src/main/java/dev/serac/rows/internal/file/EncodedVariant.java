@@ -27,7 +27,7 @@ public record EncodedVariant(Bytes metadata, Bytes value) {
         return new EncodedVariant(copy(metadata), copy(value));
     }
 
-    /** @param variant encoded already, or JSON text */
+    /** From a variant that is encoded already, or JSON text. */
     public static EncodedVariant of(Object variant) {
         if (variant instanceof EncodedVariant encoded) {
             return encoded;

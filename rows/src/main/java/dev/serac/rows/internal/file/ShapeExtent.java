@@ -33,7 +33,7 @@ public final class ShapeExtent {
         this.type = type;
     }
 
-    /** @throws IllegalArgumentException when the bytes are not WKB */
+    /** Adds a shape, or throws {@link IllegalArgumentException} when the bytes are not WKB. */
     public ShapeExtent add(Bytes wkb) {
         if (wkb.length() == 0 || (wkb.array()[0] & ~1) != 0) {
             throw new IllegalArgumentException("it does not start with a byte order");
