@@ -23,6 +23,7 @@
     <module>rows</module>
     <module>engine</module>
     <module>maintenance</module>
+    <module>sql</module>
   </modules>
 
   <properties>

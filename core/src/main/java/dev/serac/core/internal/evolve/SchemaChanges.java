@@ -60,7 +60,7 @@ public final class SchemaChanges {
     }
 
     /** SQL engines match names without regard to case, and could not tell such columns apart. */
-    static void refuseAlikeNames(List<Field> fields) {
+    public static void refuseAlikeNames(List<Field> fields) {
         Set<String> names = new HashSet<>();
         for (Field field : fields) {
             if (!names.add(field.name().toLowerCase(Locale.ROOT))) {

@@ -40,7 +40,7 @@ public final class NestedSql {
         return "map_from_entries(" + entries("map_entries(" + source + ")", depth, key, value) + ")";
     }
 
-    static String pack(List<String> names, List<String> values) {
+    public static String pack(List<String> names, List<String> values) {
         return IntStream.range(0, names.size())
                 .mapToObj(i -> Sql.name(names.get(i)) + " := " + values.get(i))
                 .collect(joining(", ", "struct_pack(", ")"));

@@ -1,0 +1,96 @@
+package dev.serac.sql.internal;
+
+import dev.serac.core.internal.commit.Backoff;
+import dev.serac.error.CommitConflictException;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.engine.internal.Engine;
+import dev.serac.error.InvalidInputException;
+import java.util.Map;
+import dev.serac.sql.internal.name.NameScope;
+import org.jspecify.annotations.Nullable;
+import dev.serac.maintenance.internal.Progress;
+import dev.serac.sql.internal.query.QuerySource;
+import dev.serac.format.internal.metadata.TableMetadata;
+import java.util.TreeMap;
+
+/** The state between statements: the current namespace, settings, temporary views and any open transaction. One thread uses it; any may cancel. */
+public final class SqlSession implements AutoCloseable {
+    private final Catalogs catalogs;
+    private final Engine engine;
+    private final boolean readOnly;
+    private final Progress.Listener listener;
+    private final SessionSettings settings = new SessionSettings();
+    private final Map<String, QuerySource> temporaryViews = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final SessionTransaction transaction;
+    private NameScope scope;
+    private volatile @Nullable Execution running;
+
+    public SqlSession(Catalogs catalogs, Engine engine, boolean readOnly, Progress.Listener listener) {
+        this.catalogs = catalogs;
+        this.engine = engine;
+        this.readOnly = readOnly;
+        this.listener = listener;
+        this.transaction = new SessionTransaction(engine.environment());
+        this.scope = NameScope.of(catalogs.defaultName());
+    }
+
+    /** The caller closes the outcome. Outside a transaction, a change of rows that loses a conflict runs again. */
+    public Outcome execute(Cursor tokens) {
+        Statement statement = StatementParser.parse(tokens.copy());
+        return run(tokens, statement);
+    }
+
+    /** Runs work that is given in Java, as a statement is run. */
+    public Outcome run(Cursor tokens, Statement statement) {
+        Backoff backoff = null;
+        while (true) {
+            Execution execution = new Execution(this, tokens, new Progress(listener));
+            running = execution;
+            try {
+                Outcome outcome = statement.run(execution);
+                return new Outcome(outcome.columns(), outcome.rows().onClose(execution::close), outcome.status());
+            } catch (CommitConflictException conflict) {
+                execution.close();
+                TableMetadata table = execution.repeatableOn();
+                if (table == null || transaction.isOpen()) { throw conflict; }
+                backoff = backoff == null ? new Backoff(table.properties(), engine.environment()) : backoff;
+                backoff.pause();
+                if (backoff.isExhausted()) { throw conflict; }
+            } catch (RuntimeException failure) {
+                execution.close();
+                throw execution.located(failure);
+            }
+        }
+    }
+
+    public void cancel() {
+        Execution execution = running;
+        if (execution != null) { execution.progress().cancel(); }
+    }
+
+    public Catalogs catalogs() { return catalogs; }
+
+    public Engine engine() { return engine; }
+
+    public SessionSettings settings() { return settings; }
+
+    public Map<String, QuerySource> temporaryViews() { return temporaryViews; }
+
+    public SessionTransaction transaction() { return transaction; }
+
+    public NameScope scope() { return scope; }
+
+    public void use(NameScope newScope) { scope = newScope; }
+
+    public void requireWritable() {
+        if (readOnly) { throw new InvalidInputException("This would change the warehouse, which is open read-only."); }
+    }
+
+    /** Rolls an open transaction back. */
+    @Override public void close() {
+        if (transaction.isOpen()) {
+            transaction.rollback();
+            engine.environment().notices().accept("The open transaction was rolled back, since no COMMIT came.");
+        }
+    }
+}

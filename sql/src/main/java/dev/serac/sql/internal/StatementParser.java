@@ -1,0 +1,85 @@
+package dev.serac.sql.internal;
+
+import dev.serac.sql.internal.ddl.AlterTable;
+import dev.serac.sql.internal.ddl.CreateTable;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.ddl.Describe;
+import dev.serac.sql.internal.dml.Insert;
+import dev.serac.error.InvalidInputException;
+import java.util.List;
+import dev.serac.sql.internal.dml.Merge;
+import dev.serac.format.internal.value.Names;
+import dev.serac.sql.internal.ddl.NamespaceStatements;
+import java.util.Optional;
+import dev.serac.sql.internal.call.Procedures;
+import dev.serac.sql.internal.query.QueryRewriter;
+import dev.serac.engine.internal.QueryRows;
+import dev.serac.sql.internal.dml.RowStatements;
+import dev.serac.sql.internal.ddl.Show;
+import dev.serac.sql.internal.syntax.Token;
+import dev.serac.sql.internal.ddl.ViewStatements;
+
+/** Tells the kinds of statement apart. */
+final class StatementParser {
+    private static final List<String> KINDS = List.of("SELECT", "WITH", "INSERT", "DELETE", "UPDATE", "MERGE", "TRUNCATE", "CREATE", "REPLACE", "ALTER", "DROP", "SHOW", "DESCRIBE", "EXPLAIN", "CALL", "USE", "SET", "RESET", "BEGIN", "COMMIT", "ROLLBACK");
+
+    private StatementParser() {}
+
+    static Statement parse(Cursor in) {
+        Statement statement = in.accept("EXPLAIN") ? explain(in) : rows(in).orElseGet(() -> other(in));
+        in.expectEnd();
+        return statement;
+    }
+
+    private static Statement explain(Cursor in) {
+        Statement explained = rows(in).orElseThrow(() -> in.expected("a query, INSERT, DELETE, UPDATE or MERGE"));
+        return execution -> execution.explain(explained);
+    }
+
+    private static Optional<Statement> rows(Cursor in) {
+        if (in.at("INSERT") || (in.at("WITH") && in.remaining().stream().anyMatch(token -> token.is("INSERT")))) { return Optional.of(Insert.parse(in)); }
+        if (QueryRewriter.startsQuery(in.peek())) { return Optional.of(select(in.until())); }
+        return Optional.ofNullable(in.accept("DELETE") ? RowStatements.delete(in) : in.accept("UPDATE") ? RowStatements.update(in) : in.accept("MERGE") ? Merge.parse(in) : null);
+    }
+
+    private static Statement select(Cursor query) {
+        return execution -> {
+            String sql = execution.query().query(query).build();
+            if (execution.isExplaining()) {
+                execution.workspace().describe(sql);
+                return Outcome.done("");
+            }
+            QueryRows rows = execution.workspace().query(sql);
+            return Outcome.of(rows.columns(), rows.rows());
+        };
+    }
+
+    private static Statement other(Cursor in) {
+        Token first = in.next();
+        return switch (first.kind() == Token.Kind.WORD ? first.upper() : "") {
+            case "CREATE" -> create(in);
+            case "REPLACE" -> CreateTable.parse(in, CreateTable.Mode.REPLACE);
+            case "ALTER" -> NamespaceStatements.accept(in) ? NamespaceStatements.alter(in) : in.accept("VIEW") ? ViewStatements.alter(in) : AlterTable.parse(in);
+            case "DROP" -> NamespaceStatements.accept(in) ? NamespaceStatements.drop(in) : in.accept("VIEW") ? ViewStatements.drop(in) : AlterTable.drop(in);
+            case "TRUNCATE" -> RowStatements.truncate(in);
+            case "SHOW" -> Show.parse(in);
+            case "DESCRIBE", "DESC" -> Describe.parse(in);
+            case "CALL" -> Procedures.parse(in);
+            case "USE" -> SessionStatements.use(in);
+            case "SET" -> SessionStatements.set(in);
+            case "RESET" -> SessionStatements.reset(in);
+            case "BEGIN", "START" -> SessionStatements.transaction(in, SessionTransaction::begin, "");
+            case "COMMIT" -> SessionStatements.transaction(in, SessionTransaction::commit, "Committed.");
+            case "ROLLBACK" -> SessionStatements.transaction(in, SessionTransaction::rollback, "Rolled back.");
+            default -> throw new InvalidInputException("Syntax error. Serac has no statement '" + first.text() + "'." + Names.suggestion(first.text(), KINDS) + in.script().pointAt(first.start()));
+        };
+    }
+
+    private static Statement create(Cursor in) {
+        if (NamespaceStatements.accept(in)) { return NamespaceStatements.create(in); }
+        boolean replace = in.accept("OR", "REPLACE");
+        boolean temporary = in.acceptAny("TEMPORARY", "TEMP");
+        if (temporary || in.at("VIEW")) { return ViewStatements.create(in, replace, temporary); }
+        return CreateTable.parse(in, replace ? CreateTable.Mode.CREATE_OR_REPLACE : CreateTable.Mode.CREATE);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.serac.sql.internal.query;
+
+import dev.serac.sql.internal.syntax.Cursor;
+import java.io.File;
+import java.util.function.Function;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.serac.core.internal.scan.Scan;
+import java.util.Set;
+import dev.serac.engine.internal.sql.Sql;
+import java.util.stream.Stream;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.sql.internal.syntax.Token;
+
+/** One item of a FROM clause. */
+public final class TableReference {
+    private static final Set<String> NO_ALIAS = Set.of("WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "OFFSET", "QUALIFY", "WINDOW", "FETCH", "SELECT", "UNION", "INTERSECT", "EXCEPT", "JOIN", "INNER", "LEFT", "RIGHT",
+            "FULL", "CROSS", "NATURAL", "SEMI", "ANTI", "ASOF", "POSITIONAL", "ON", "USING", "TABLESAMPLE", "PIVOT", "UNPIVOT", "LATERAL", "SET", "FOR", "AT");
+    private static final Set<String> FILE_FORMATS = Set.of("parquet", "csv", "json");
+
+    private final QueryRewriter rewriter;
+    private final Cursor in;
+
+    TableReference(QueryRewriter rewriter, Cursor in) {
+        this.rewriter = rewriter;
+        this.in = in;
+    }
+
+    public static boolean isAlias(Token token) { return token.isName() && !token.isAny(NO_ALIAS); }
+
+    /** Writes the next tokens, and says whether they were the table itself or only led up to it. */
+    boolean write() {
+        Token first = in.peek();
+        if (first.isParentheses()) {
+            rewriter.group(in, in.next(), true);
+        } else if (first.is("LATERAL")) {
+            rewriter.emit("LATERAL", in, in.next());
+            return false;
+        } else if (first.is("VALUES")) {
+            int start = in.position();
+            do { in.next(); } while (in.peek().isParentheses() || (in.at(",") && in.peek(1).isParentheses()));
+            rewriter.emit("(", in, first);
+            rewriter.expression(in.over(in.since(start)));
+            rewriter.out.text(")");
+        } else if (isAlias(first)) {
+            named(first);
+        } else if (first.kind() == Token.Kind.STRING) {
+            new Spellings(rewriter, in).write();
+        } else {
+            throw in.expected("a table");
+        }
+        return true;
+    }
+
+    private void named(Token first) {
+        int start = in.position();
+        List<String> name = in.dottedName();
+        if (in.peek().isParentheses() || rewriter.isCommonTable(name)) {
+            in.rewind(start);
+            new Spellings(rewriter, in).write();
+            return;
+        }
+        String last = name.get(name.size() - 1);
+        if (name.size() == 2 && FILE_FORMATS.contains(name.get(0).toLowerCase(Locale.ROOT)) && last.contains("/")) {
+            String format = name.get(0).toLowerCase(Locale.ROOT);
+            rewriter.emit("read_" + format + "(" + Sql.string(new File(last).isDirectory() ? last + "/**/*." + format : last) + ")", in, first);
+            return;
+        }
+        QuerySource source = new Sources(rewriter.execution).find(name, rewriter.scope, !rewriter.isStored(), travel());
+        boolean aliased = in.at("AS") || isAlias(in.peek());
+        if (source instanceof QuerySource.View view) {
+            rewriter.view(view);
+        } else {
+            rewriter.use(new QueryBuilder.Use((QuerySource.Relation) source, aliased ? List.of() : name, aliased ? in.peek(in.at("AS") ? 1 : 0).text() : last), rewriter.originOf(in, first));
+        }
+        rewriter.out.text(aliased ? "" : " AS " + Sql.name(last));
+    }
+
+    private @Nullable Function<TableMetadata, Scan> travel() {
+        int start = in.position();
+        in.accept("FOR");
+        if (in.accept("VERSION", "AS", "OF") || in.accept("SYSTEM_VERSION", "AS", "OF")) {
+            if (in.peek().kind() != Token.Kind.STRING && in.peek().kind() != Token.Kind.QUOTED) {
+                long id = in.wholeNumber();
+                return table -> Scan.ofSnapshot(table, table.snapshot(id));
+            }
+            String version = in.string();
+            return table -> Sources.number(Optional.of(version)).flatMap(table::findSnapshot).map(snapshot -> Scan.ofSnapshot(table, snapshot)).orElseGet(() -> Scan.ofRef(table, Sources.refNamed(table, version)));
+        }
+        if (in.accept("TIMESTAMP", "AS", "OF") || in.accept("SYSTEM_TIME", "AS", "OF")) {
+            // A number counts seconds, as in Spark.
+            Instant time = in.peek().kind() == Token.Kind.NUMBER ? Instant.ofEpochSecond(in.wholeNumber()) : Constants.instant(rewriter.execution, timeExpression());
+            return table -> Scan.asOf(table, time);
+        }
+        in.rewind(start);
+        return null;
+    }
+
+    /** Operands with plus or minus between. An alias may follow, so the end must be found here. */
+    private Cursor timeExpression() {
+        int start = in.position();
+        do {
+            Token operand = in.next();
+            if (operand.kind() == Token.Kind.WORD && (in.peek().isParentheses() || in.peek().kind() == Token.Kind.STRING || in.peek().kind() == Token.Kind.NUMBER)) { in.next(); }
+            if (operand.is("INTERVAL") && Stream.of("YEAR", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND").anyMatch(in.peek().upper()::startsWith)) { in.next(); }
+            if (in.accept(":", ":")) { in.next(); }
+        } while (in.acceptAny("+", "-"));
+        return in.over(in.since(start));
+    }
+}
