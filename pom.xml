@@ -24,6 +24,8 @@
     <module>engine</module>
     <module>maintenance</module>
     <module>sql</module>
+    <module>api</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -74,7 +74,13 @@ public final class Engine implements DataEngine, AutoCloseable {
         return new Workspace(this, planner, zone, true);
     }
 
-    public Storage storage() {
+    /** Loads the native library, if it can. A failure shows when the engine is used. */
+public static void loadLibrary() {
+ try { Class.forName("org.duckdb.DuckDBNative"); } catch (ClassNotFoundException | LinkageError shownOnUse) { // Nothing has needed it yet.
+ }
+}
+
+public Storage storage() {
         return storage;
     }
 

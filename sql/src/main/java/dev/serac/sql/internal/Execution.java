@@ -33,7 +33,7 @@ import dev.serac.engine.internal.Workspace;
 /** One run of one statement. It sees one version of each table, and one instant as now. */
 public final class Execution implements AutoCloseable {
     private final SqlSession session;
-    private final Cursor statement;
+    private final Script script;
     private final Progress progress;
     private final Instant now;
     private final Workspace workspace;
@@ -43,9 +43,9 @@ public final class Execution implements AutoCloseable {
     private boolean explaining;
     private @Nullable TableMetadata repeatableOn;
 
-    Execution(SqlSession session, Cursor statement, Progress progress) {
+    Execution(SqlSession session, Script script, Progress progress) {
         this.session = session;
-        this.statement = statement;
+        this.script = script;
         this.progress = progress;
         this.now = session.engine().environment().clock().instant().truncatedTo(ChronoUnit.MICROS);
         this.workspace = progress.watching(session.engine().workspace(session.settings().get(SessionSettings.TIME_ZONE)));
@@ -54,7 +54,7 @@ public final class Execution implements AutoCloseable {
 
     public SqlSession session() { return session; }
 
-    public Script script() { return statement.script(); }
+    public Script script() { return script; }
 
     public Workspace workspace() { return workspace; }
 
@@ -88,8 +88,7 @@ public final class Execution implements AutoCloseable {
         return session.transaction().tablesToWrite(place.catalog());
     }
 
-    /** Marks the statement as safe to run again after a conflict on this table. */
-    public void repeatAfterConflictOn(TableMetadata table) { repeatableOn = table; }
+    /** Marks the statement as safe to run again after a conflict on this table; null takes the mark away. */ public void repeatAfterConflictOn(@Nullable TableMetadata table) { repeatableOn = table; }
 
     /** Plans a scan, and notes what was read and skipped. */
     public List<ScanTask> plan(String table, Scan scan, ScanPlanner planner) {

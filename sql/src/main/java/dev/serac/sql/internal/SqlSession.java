@@ -1,5 +1,7 @@
 package dev.serac.sql.internal;
 
+import dev.serac.sql.internal.syntax.Script;
+
 import dev.serac.core.internal.commit.Backoff;
 import dev.serac.error.CommitConflictException;
 import dev.serac.sql.internal.syntax.Cursor;
@@ -36,15 +38,16 @@ public final class SqlSession implements AutoCloseable {
 
     /** The caller closes the outcome. Outside a transaction, a change of rows that loses a conflict runs again. */
     public Outcome execute(Cursor tokens) {
-        Statement statement = StatementParser.parse(tokens.copy());
-        return run(tokens, statement);
+        return run(tokens.script(), StatementParser.parse(tokens.copy()));
     }
 
     /** Runs work that is given in Java, as a statement is run. */
-    public Outcome run(Cursor tokens, Statement statement) {
+    public Outcome run(Statement statement) { return run(new Script(""), statement); }
+
+private Outcome run(Script script, Statement statement) {
         Backoff backoff = null;
         while (true) {
-            Execution execution = new Execution(this, tokens, new Progress(listener));
+            Execution execution = new Execution(this, script, new Progress(listener));
             running = execution;
             try {
                 Outcome outcome = statement.run(execution);

@@ -1,5 +1,7 @@
 package dev.serac.core.internal.commit;
 
+import java.util.function.Consumer;
+
 import dev.serac.format.internal.metadata.Property;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.Update;
@@ -11,15 +13,19 @@ import java.util.OptionalLong;
 /**
  * A change that lands at most once for a writer and batch number. The last number is a table property, so it outlives
  * the snapshot.
+ *
+ * @param isNew told at each try whether the batch is still to be committed
  */
-public record NumberedBatch(String writerId, long number, Change change) implements Change {
+public record NumberedBatch(String writerId, long number, Change change, Consumer<Boolean> isNew) implements Change {
     public static OptionalLong lastCommitted(TableMetadata table, String writerId) {
         return property(writerId).find(table.properties()).map(OptionalLong::of).orElse(OptionalLong.empty());
     }
 
     @Override
     public List<Update> plan(TableMetadata base, Attempt attempt) {
-        if (lastCommitted(base, writerId).orElse(-1) >= number) {
+        boolean committed = lastCommitted(base, writerId).orElse(-1) >= number;
+ isNew.accept(!committed);
+ if (committed) {
             return List.of();
         }
         List<Update> updates = new ArrayList<>(change.plan(base, attempt));

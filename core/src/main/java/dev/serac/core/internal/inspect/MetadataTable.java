@@ -1,5 +1,9 @@
 package dev.serac.core.internal.inspect;
 
+import java.util.Locale;
+import dev.serac.format.internal.value.Names;
+import java.util.stream.Stream;
+
 import dev.serac.core.internal.data.DataEngine;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.storage.Storage;
@@ -27,11 +31,7 @@ public enum MetadataTable {
     PARTITIONS,
     POSITION_DELETES;
 
-    public static Optional<MetadataTable> named(String name) {
-        return Arrays.stream(values())
-                .filter(table -> table.name().equalsIgnoreCase(name))
-                .findFirst();
-    }
+    public static MetadataTable require(String name) { return Stream.of(values()).filter(table -> table.name().equalsIgnoreCase(name)).findFirst().orElseThrow(() -> Names.unknown("metadata table", name, Stream.of(values()).map(table -> table.name().toLowerCase(Locale.ROOT)).toList())); }
 
     /** @param scan the snapshot to show, for the tables that show one */
     public Listing of(Scan scan, Storage storage, DataEngine engine) {

@@ -35,13 +35,13 @@ public record ChangeFeed(TableMetadata table, @Nullable Long afterId, @Nullable 
      * @param start exclusive
      * @param identifierColumns null for no updates; empty for the table's identifier fields
      */
-    public static ChangeFeed of(TableMetadata table, End start, End end, ChangeRelation.Netting netting, @Nullable List<String> identifierColumns) {
+    public static ChangeFeed of(Scan head, End start, End end, ChangeRelation.Netting netting, @Nullable List<String> identifierColumns) { TableMetadata table = head.table();
         List<Integer> identifiers = identifierColumns == null ? List.of() : identifierColumns.isEmpty() ? table.schema().identifierFieldIds()
                 : identifierColumns.stream().map(column -> FieldPath.require(table.schema().columns(), column).leaf().id()).toList();
         if (identifierColumns != null && identifiers.isEmpty()) { throw new InvalidInputException("Updates need identifier columns. Name them, or run ALTER TABLE ... SET IDENTIFIER FIELDS."); }
         if (identifierColumns != null && netting == ChangeRelation.Netting.WHOLE_RANGE) { throw new InvalidInputException("Net changes and computed updates cannot be combined. Choose one."); }
         if (start.time != null && end.time != null && start.time.isAfter(end.time)) { throw new InvalidInputException("The range starts at " + start.time + ", after its end at " + end.time + "."); }
-        Long lastId = end.snapshotId != null ? Long.valueOf(table.snapshot(end.snapshotId).id()) : end.time != null ? lastAt(table, Scan.of(table).snapshotId(), end.time) : Scan.of(table).snapshotId();
+        Long lastId = end.snapshotId != null ? Long.valueOf(table.snapshot(end.snapshotId).id()) : end.time != null ? lastAt(table, head.snapshotId(), end.time) : head.snapshotId();
         Long afterId = start.snapshotId != null ? Long.valueOf(table.snapshot(start.snapshotId).id()) : start.time != null ? lastAt(table, lastId, start.time) : null;
         List<Snapshot> line = table.ancestry(lastId);
         if (start.time != null && afterId == null && !line.isEmpty() && line.get(line.size() - 1).parentId() != null) {

@@ -58,10 +58,7 @@ final class CallArguments {
 
     /** Where the table that an argument names is, or would be. */
     Place place(String parameter) {
-        Cursor in = Script.single(get(parameter, String.class));
-        List<String> name = in.dottedName();
-        in.expectEnd();
-        return execution.names().locate(name, scope);
+        return execution.names().locate(Script.whole(get(parameter, String.class), Cursor::dottedName), scope);
     }
 
     /** The table of the argument {@code table}, as the statement first saw it. */

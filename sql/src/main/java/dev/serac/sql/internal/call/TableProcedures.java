@@ -1,5 +1,7 @@
 package dev.serac.sql.internal.call;
 
+import dev.serac.core.internal.scan.Scan;
+
 import dev.serac.engine.internal.read.ChangeFeed;
 import dev.serac.engine.internal.read.ChangeRelation;
 import dev.serac.schema.Field;
@@ -42,7 +44,7 @@ final class TableProcedures {
         options.keySet().stream().filter(option -> !RANGE_OPTIONS.contains(option)).forEach(option -> { throw Names.unknown("option", option, RANGE_OPTIONS); });
         List<String> identifiers = call.list("identifier_columns", String.class);
         ChangeRelation.Netting netting = call.find("net_changes", Boolean.class).orElse(false) ? ChangeRelation.Netting.WHOLE_RANGE : ChangeRelation.Netting.EACH_SNAPSHOT;
-        ChangeFeed feed = ChangeFeed.of(call.table(), end(options, "start"), end(options, "end"), netting, call.find("compute_updates", Boolean.class).orElse(!identifiers.isEmpty()) ? identifiers : null);
+        ChangeFeed feed = ChangeFeed.of(Scan.of(call.table()), end(options, "start"), end(options, "end"), netting, call.find("compute_updates", Boolean.class).orElse(!identifiers.isEmpty()) ? identifiers : null);
         String view = call.find("changelog_view", String.class).orElse(call.place("table").name().name() + "_changes");
         call.execution().session().temporaryViews().put(view.replace("`", ""), Sources.changes(feed));
         return Procedure.row(view);

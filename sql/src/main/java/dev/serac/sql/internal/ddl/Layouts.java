@@ -36,8 +36,8 @@ final class Layouts {
         properties.keySet().removeAll(ONLY_SHOWN);
         String order = properties.remove(SORT_ORDER);
         String identifiers = properties.remove(IDENTIFIERS);
-        List<SortKey> keys = order == null ? List.of() : whole(order, in -> in.separated(LayoutSyntax::sortKey));
-        return new TableDefinition(columns, identifiers == null ? List.of() : whole(identifiers, in -> (in.peek().kind() == Token.Kind.GROUP ? in.inside(in.next()) : in).separated(Cursor::column)), partitioning, keys, properties, location);
+        List<SortKey> keys = order == null ? List.of() : Script.whole(order, in -> in.separated(LayoutSyntax::sortKey));
+        return new TableDefinition(columns, identifiers == null ? List.of() : Script.whole(identifiers, in -> (in.peek().kind() == Token.Kind.GROUP ? in.inside(in.next()) : in).separated(Cursor::column)), partitioning, keys, properties, location);
     }
 
     static void refuseDerived(Set<String> names) {
@@ -78,10 +78,4 @@ final class Layouts {
 
     private static String column(TableMetadata table, int id) { return table.findField(id).map(path -> path.names().stream().map(TypeSyntax::quote).collect(joining("."))).orElse("#" + id); }
 
-    private static <T> T whole(String text, Function<Cursor, T> parser) {
-        Cursor in = Script.single(text);
-        T value = parser.apply(in);
-        in.expectEnd();
-        return value;
-    }
 }

@@ -19,7 +19,7 @@ public final class NewRows {
     private NewRows() {}
 
     /** The table's columns of these names, each once. */
-    static List<Field> named(List<Field> columns, List<String> names) {
+    public static List<Field> named(List<Field> columns, List<String> names) {
         List<String> all = columns.stream().map(Field::name).toList();
         List<Field> found = new ArrayList<>();
         for (String name : names) {

@@ -80,8 +80,7 @@ public final class Sources {
         if (suffixes.isEmpty()) { return rows(found.place(), scan); }
         String suffix = String.join(".", suffixes);
         if (suffix.equalsIgnoreCase("changes")) { return changes(new ChangeFeed(table, null, scan.snapshotId(), ChangeRelation.Netting.NONE, List.of())); }
-        Listing listing = MetadataTable.named(suffix).orElseThrow(() -> Names.unknown("metadata table of " + found.place() + " named", suffix, Stream.of(MetadataTable.values()).map(each -> each.name().toLowerCase(Locale.ROOT)).toList()))
-                .of(scan, execution.engine().storage(), execution.engine());
+        Listing listing = MetadataTable.require(suffix).of(scan, execution.engine().storage(), execution.engine());
         return QuerySource.fixed(listing.columns(), run -> RowSpool.select(run.workspace(), listing.columns(), listing.rows().get().iterator()));
     }
 

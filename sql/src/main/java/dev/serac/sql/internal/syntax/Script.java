@@ -1,5 +1,7 @@
 package dev.serac.sql.internal.syntax;
 
+import java.util.function.Function;
+
 import java.util.ArrayList;
 import dev.serac.error.InvalidInputException;
 import java.util.List;
@@ -26,7 +28,10 @@ public final class Script {
         return first;
     }
 
-    public Optional<Cursor> next() {
+    /** Parses all of a text that is given inside a statement or by a program, such as a name. */
+public static <T> T whole(String text, Function<Cursor, T> parser) { Cursor in = single(text); T value = parser.apply(in); in.expectEnd(); return value; }
+
+public Optional<Cursor> next() {
         for (skipBlanks(); at < text.length(); skipBlanks()) {
             List<Token> tokens = sequence(0);
             if (at < text.length() && text.charAt(at) != ';') { throw syntaxError(at, "This bracket closes nothing"); }

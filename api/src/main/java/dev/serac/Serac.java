@@ -1,0 +1,54 @@
+package dev.serac;
+
+import java.util.function.Consumer;
+import java.nio.file.Path;
+import dev.serac.internal.SeracBuilder;
+
+/**
+ * A warehouse of Iceberg tables. It is thread-safe, and meant to be opened once and shared. Its methods each commit on their
+ * own; a {@link #session} has transactions and settings.
+ *
+ * <p>Names are spelled as in SQL: {@code sales.orders}, or {@code prod.sales.orders} with the catalog. The interfaces of this
+ * API are not for users to implement, and may gain methods.
+ */
+public interface Serac extends TableCatalog, AutoCloseable {
+    /** Opens the warehouse in a folder, which is made with its first table. */
+    static Serac open(Path warehouse) { return builder(warehouse).open(); }
+
+    static Builder builder(Path warehouse) { return new SeracBuilder(warehouse); }
+
+    /** The caller closes it. */
+    Session session();
+
+    @Override void close();
+
+    /** The settings of a warehouse. */
+    interface Builder {
+        /** The catalog that short names are in; {@code local} by default. */
+        Builder catalog(String name);
+
+        /** A property of that catalog, under its Iceberg name: {@code type}, {@code uri} or {@code warehouse}. */
+        Builder property(String key, String value);
+
+        /** How much memory the engine uses before it spills to disk. */
+        Builder memoryLimit(long bytes);
+
+        Builder threads(int threads);
+
+        /** Where the engine spills. */
+        Builder tempFolder(Path folder);
+
+        Builder readOnly(boolean readOnly);
+
+        /**
+         * Whether scans, appends and upserts use the native engine, which is the default. Without it they run in plain Java,
+         * more slowly. SQL always uses it.
+         */
+        Builder nativeEngine(boolean enabled);
+
+        /** Takes warnings and notes, such as that a namespace was created. They go to {@link System.Logger} by default. */
+        Builder notices(Consumer<String> notices);
+
+        Serac open();
+    }
+}

@@ -1,0 +1,67 @@
+package dev.serac;
+
+import dev.serac.data.Filter;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.serac.schema.PartitionSpec;
+import dev.serac.data.Row;
+import dev.serac.schema.Schema;
+import dev.serac.schema.SortOrder;
+
+/** A handle on a table. It holds no state: each call sees the table as it then is, and each change is one commit. */
+public interface Table {
+    /** With its catalog and namespace, as SQL spells it. */
+    String name();
+
+    Schema schema();
+
+    PartitionSpec partitionSpec();
+
+    SortOrder sortOrder();
+
+    Map<String, String> properties();
+
+    int formatVersion();
+
+    String location();
+
+    /** Oldest first. */
+    List<SnapshotInfo> snapshots();
+
+    Optional<SnapshotInfo> currentSnapshot();
+
+    /** The snapshot ids of the branches and tags, by name. */
+    Map<String, Long> refs();
+
+    /** A metadata table such as {@code files} or {@code history}. The caller closes it. */
+    Result inspect(String metadataTable);
+
+    /** A handle whose scans and changes of rows are on an existing branch. */
+    Table onBranch(String branch);
+
+    TableScan scan();
+
+    ChangeScan changes();
+
+    /** Goes through the rows once, without holding them in memory. */
+    void append(Iterable<Row> rows);
+
+    /** Replaces the rows that match a filter, which must cover whole files, as one on partitions does. */
+    void overwrite(Filter filter, Iterable<Row> rows);
+
+    /** Replaces the partitions that the rows are in. */
+    void overwritePartitions(Iterable<Row> rows);
+
+    void delete(Filter filter);
+
+    /** Sets columns, by dotted name, to constants in the rows that match. */
+    void update(Filter filter, Map<String, ? extends @Nullable Object> values);
+
+    /** @param writerId the same after a restart, and different for each writer of the table */
+    UpsertWriter upsertWriter(String writerId);
+
+    /** Nothing happens until its {@code commit}. */
+    Alteration alter();
+}

@@ -1,0 +1,48 @@
+package dev.serac;
+
+import java.util.List;
+import dev.serac.schema.Schema;
+
+/** What both {@link Serac} and a {@link Session} offer: SQL, and tables by name. */
+public interface TableCatalog {
+    /** Runs statements with semicolons between, up to the first that fails, and gives the last one's result. The caller closes it. */
+    Result sql(String script);
+
+    /** Runs statements, and discards their rows. */
+    void execute(String script);
+
+    /** @throws dev.serac.error.NotFoundException when there is none */
+    Table table(String name);
+
+    boolean tableExists(String name);
+
+    /** Nothing happens until the definition's {@code create} or {@code createOrReplace}. */
+    NewTable newTable(String name, Schema schema);
+
+    /** Makes a table of an existing metadata file. */
+    Table registerTable(String name, String metadataFile);
+
+    void renameTable(String name, String newName);
+
+    /** @param purge whether its files are deleted too */
+    void dropTable(String name, boolean purge);
+
+    List<String> listTables(String namespace);
+
+    void createNamespace(String namespace);
+
+    /** Refuses a namespace that is not empty. */
+    void dropNamespace(String namespace);
+
+    /** The top-level namespaces of the current catalog. */
+    List<String> listNamespaces();
+
+    /** Creates or replaces a view. It is queried through {@link #sql}. */
+    void saveView(String name, String query);
+
+    void renameView(String name, String newName);
+
+    void dropView(String name);
+
+    List<String> listViews(String namespace);
+}

@@ -1,0 +1,26 @@
+package dev.serac;
+
+import java.util.OptionalLong;
+import dev.serac.data.Row;
+
+/**
+ * Writes a stream of changes by a table's identifier fields, without reading the table. A batch is held in memory until its
+ * commit, and the last change of a key in it wins. One thread uses it at a time.
+ */
+public interface UpsertWriter {
+    void upsert(Row row);
+
+    /** @param key the values of the identifier fields in their order, or a row that names at least those */
+    void delete(Row key);
+
+    /**
+     * Commits the batch, and starts the next. After a failure the batch is kept, and calling this again is always safe.
+     *
+     * @param batch a number from 0 that rises from batch to batch
+     * @return false when this writer has committed this number or a higher one before; nothing is then changed
+     */
+    boolean commit(long batch);
+
+    /** Where to resume after a restart. */
+    OptionalLong lastCommittedBatch();
+}

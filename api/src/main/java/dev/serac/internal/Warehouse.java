@@ -1,0 +1,59 @@
+package dev.serac.internal;
+
+import dev.serac.sql.internal.Catalogs;
+import dev.serac.core.internal.data.DataEngine;
+import dev.serac.engine.internal.Engine;
+import dev.serac.engine.internal.EngineSettings;
+import dev.serac.core.internal.Environment;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import dev.serac.maintenance.internal.Progress;
+import dev.serac.Serac;
+import dev.serac.Session;
+import dev.serac.sql.internal.SqlSession;
+
+/** The parts of a running Serac, put together. Each of its own calls has a session to itself. */
+public final class Warehouse extends SessionCalls implements Serac {
+    private final ExecutorService threads;
+    private final EmbeddedCatalogs catalogs;
+    private final Engine engine;
+    private final DataEngine dataEngine;
+    private final boolean readOnly;
+    private final Progress.Listener progress;
+
+    Warehouse(SeracBuilder settings) {
+        // More threads than cores, since much of their time goes to waiting for storage.
+        int parallelism = settings.threads == 1 ? 1 : settings.threads + 1;
+        this.threads = Executors.newFixedThreadPool(parallelism, work -> {
+            Thread thread = new Thread(work, "serac-worker");
+            thread.setDaemon(true);
+            return thread;
+        });
+        Environment environment = Environment.system(threads, parallelism, settings.notices);
+        this.catalogs = new EmbeddedCatalogs(settings, environment);
+        this.engine = new Engine(new EngineSettings(settings.memoryLimit, settings.threads, settings.tempFolder), settings.storage, new RowFileConverter(), environment);
+        this.dataEngine = settings.nativeEngine ? engine : new RowsEngine(settings.storage, environment);
+        this.readOnly = settings.readOnly;
+        this.progress = settings.progress;
+    }
+
+    /** The caller closes it. */
+    public SqlSession sqlSession() { return new SqlSession(catalogs, engine, readOnly, progress); }
+
+    public Catalogs catalogs() { return catalogs; }
+
+    public Engine engine() { return engine; }
+
+    @Override public Session session() { return new OpenSession(sqlSession(), dataEngine); }
+
+    @Override DataEngine dataEngine() { return dataEngine; }
+
+    @Override <T> T inSession(Function<SqlSession, T> work) {
+        try (SqlSession session = sqlSession()) { return work.apply(session); }
+    }
+
+    @Override public void close() {
+        try (catalogs; engine) { threads.shutdown(); }
+    }
+}

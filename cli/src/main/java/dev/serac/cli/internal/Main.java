@@ -1,0 +1,47 @@
+package dev.serac.cli.internal;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.io.PrintWriter;
+import java.util.function.Supplier;
+import static java.util.Objects.requireNonNullElse;
+
+import picocli.CommandLine;
+
+/** The {@code serac} command. */
+@CommandLine.Command(name = "serac", mixinStandardHelpOptions = true, versionProvider = Main.Version.class, description = "Query, change and maintain Apache Iceberg tables, with no cluster.",
+        footer = {"", "Start with: serac demo", "More on a command: serac sql --help"})
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        NativeLibraries.prepare(arguments.length > 0 && (arguments[0].equals("sql") || arguments[0].equals("demo")));
+        Terminal terminal = Terminal.system();
+        int status = run(terminal, arguments);
+        NativeLibraries.awaitLoading();
+        terminal.exit(status);
+    }
+
+    /** Gives the exit status. */
+    public static int run(Terminal terminal, String... arguments) {
+        Map<String, Supplier<WarehouseCommand>> commands = new LinkedHashMap<>();
+        commands.put("sql", () -> new SqlCommand(terminal));
+        commands.put("demo", () -> new DemoCommand(terminal));
+        CommandLine line = new CommandLine(new Main());
+        // Reading a command's options takes time, so only the one that is asked for is set up.
+        commands.forEach((name, command) -> {
+            if (arguments.length == 0 || !commands.containsKey(arguments[0]) || arguments[0].equals(name)) { line.addSubcommand(name, command.get()); }
+        });
+        line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setOut(new PrintWriter(terminal.out(), true)).setErr(terminal.err());
+        if (arguments.length == 0) {
+            line.usage(terminal.err());
+            return CommandLine.ExitCode.USAGE;
+        }
+        return line.execute(arguments);
+    }
+
+    /** The version in the jar's manifest. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override public String[] getVersion() { return new String[] {"Serac " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)")}; }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.serac.cli.internal;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.serac.error.InvalidInputException;
+import java.nio.file.NoSuchFileException;
+import dev.serac.error.NotFoundException;
+import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+import dev.serac.error.StorageException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Reads a file of SQL. It is UTF-8 or, with a byte-order mark, UTF-16: guessing another encoding could store wrong text. */
+final class ScriptFile {
+    private ScriptFile() {}
+
+    static String read(String name, InputStream standardInput) {
+        String shown = name.equals("-") ? "Standard input" : name;
+        try {
+            byte[] bytes = name.equals("-") ? standardInput.readAllBytes() : Files.readAllBytes(Path.of(name));
+            boolean wide = bytes.length >= 2 && ((bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE) || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF));
+            String text = (wide ? StandardCharsets.UTF_16 : UTF_8).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            if (text.indexOf('\0') >= 0) { throw new CharacterCodingException(); }
+            // DOS editors end a file with Ctrl-Z.
+            return text.endsWith("\u001A") ? text.substring(0, text.length() - 1) : text;
+        } catch (CharacterCodingException e) {
+            throw new InvalidInputException(shown + " is not UTF-8 text. Save it as UTF-8.", e);
+        } catch (NoSuchFileException e) {
+            throw new NotFoundException("The file " + name + " does not exist.", e);
+        } catch (IOException e) {
+            throw new StorageException("Cannot read " + shown + ": " + e.getMessage() + ".", e);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package dev.serac.cli.internal.output;
+
+import dev.serac.schema.Field;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.io.Writer;
+
+/** Prints rows of internal values as they come. */
+public interface RowPrinter {
+    void print(List<Field> columns, Iterator<List<@Nullable Object>> rows, Writer out) throws IOException;
+}
