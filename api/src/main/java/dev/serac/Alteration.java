@@ -1,12 +1,12 @@
 package dev.serac;
 
-import java.time.Duration;
 import dev.serac.schema.Field;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import dev.serac.schema.SortKey;
 import dev.serac.schema.Term;
 import dev.serac.schema.Type;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** Changes to a table's definition and references, which land in order as one commit. Nested columns are named with dots. */
 public interface Alteration {

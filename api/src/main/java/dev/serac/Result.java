@@ -1,8 +1,8 @@
 package dev.serac;
 
+import dev.serac.data.Row;
 import dev.serac.schema.Field;
 import java.util.List;
-import dev.serac.data.Row;
 import java.util.stream.Stream;
 
 /** Rows that stream from the engine. They can be gone through once, and hold resources until closed. */
@@ -16,5 +16,6 @@ public interface Result extends Iterable<Row>, AutoCloseable {
     /** Reads all rows, and closes the result. */
     List<Row> toList();
 
-    @Override void close();
+    @Override
+    void close();
 }

@@ -1,8 +1,8 @@
 package dev.serac;
 
-import java.util.function.Consumer;
-import java.nio.file.Path;
 import dev.serac.internal.SeracBuilder;
+import java.nio.file.Path;
+import java.util.function.Consumer;
 
 /**
  * A warehouse of Iceberg tables. It is thread-safe, and meant to be opened once and shared. Its methods each commit on their
@@ -13,14 +13,19 @@ import dev.serac.internal.SeracBuilder;
  */
 public interface Serac extends TableCatalog, AutoCloseable {
     /** Opens the warehouse in a folder, which is made with its first table. */
-    static Serac open(Path warehouse) { return builder(warehouse).open(); }
+    static Serac open(Path warehouse) {
+        return builder(warehouse).open();
+    }
 
-    static Builder builder(Path warehouse) { return new SeracBuilder(warehouse); }
+    static Builder builder(Path warehouse) {
+        return new SeracBuilder(warehouse);
+    }
 
     /** The caller closes it. */
     Session session();
 
-    @Override void close();
+    @Override
+    void close();
 
     /** The settings of a warehouse. */
     interface Builder {

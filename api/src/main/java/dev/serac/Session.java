@@ -16,5 +16,6 @@ public interface Session extends TableCatalog, AutoCloseable {
     void cancel();
 
     /** Rolls an open transaction back. */
-    @Override void close();
+    @Override
+    void close();
 }

@@ -1,14 +1,14 @@
 package dev.serac;
 
 import dev.serac.data.Filter;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.serac.schema.PartitionSpec;
 import dev.serac.data.Row;
+import dev.serac.schema.PartitionSpec;
 import dev.serac.schema.Schema;
 import dev.serac.schema.SortOrder;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A handle on a table. It holds no state: each call sees the table as it then is, and each change is one commit. */
 public interface Table {

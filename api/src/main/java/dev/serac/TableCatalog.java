@@ -1,7 +1,7 @@
 package dev.serac;
 
-import java.util.List;
 import dev.serac.schema.Schema;
+import java.util.List;
 
 /** What both {@link Serac} and a {@link Session} offer: SQL, and tables by name. */
 public interface TableCatalog {

@@ -1,7 +1,7 @@
 package dev.serac;
 
-import java.util.OptionalLong;
 import dev.serac.data.Row;
+import java.util.OptionalLong;
 
 /**
  * Writes a stream of changes by a table's identifier fields, without reading the table. A batch is held in memory until its

@@ -1,9 +1,9 @@
 package dev.serac.internal;
 
-import dev.serac.core.internal.data.DataEngine;
-import java.util.function.Function;
 import dev.serac.Session;
+import dev.serac.core.internal.data.DataEngine;
 import dev.serac.sql.internal.SqlSession;
+import java.util.function.Function;
 
 /** The API's calls in one lasting session. */
 final class OpenSession extends SessionCalls implements Session {
@@ -15,17 +15,38 @@ final class OpenSession extends SessionCalls implements Session {
         this.dataEngine = dataEngine;
     }
 
-    @Override DataEngine dataEngine() { return dataEngine; }
+    @Override
+    DataEngine dataEngine() {
+        return dataEngine;
+    }
 
-    @Override <T> T inSession(Function<SqlSession, T> work) { return work.apply(session); }
+    @Override
+    <T> T inSession(Function<SqlSession, T> work) {
+        return work.apply(session);
+    }
 
-    @Override public void begin() { session.transaction().begin(); }
+    @Override
+    public void begin() {
+        session.transaction().begin();
+    }
 
-    @Override public void commit() { session.transaction().commit(); }
+    @Override
+    public void commit() {
+        session.transaction().commit();
+    }
 
-    @Override public void rollback() { session.transaction().rollback(); }
+    @Override
+    public void rollback() {
+        session.transaction().rollback();
+    }
 
-    @Override public void cancel() { session.cancel(); }
+    @Override
+    public void cancel() {
+        session.cancel();
+    }
 
-    @Override public void close() { session.close(); }
+    @Override
+    public void close() {
+        session.close();
+    }
 }

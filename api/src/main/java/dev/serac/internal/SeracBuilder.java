@@ -1,15 +1,15 @@
 package dev.serac.internal;
 
-import java.util.function.Consumer;
-import dev.serac.error.InvalidInputException;
-import java.util.LinkedHashMap;
-import dev.serac.core.internal.storage.LocalStorage;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.serac.maintenance.internal.Progress;
 import dev.serac.Serac;
+import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.error.InvalidInputException;
+import dev.serac.maintenance.internal.Progress;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the settings of a {@link Warehouse}. */
 public final class SeracBuilder implements Serac.Builder {
@@ -18,7 +18,10 @@ public final class SeracBuilder implements Serac.Builder {
     final Path folder;
     final Map<String, String> properties = new LinkedHashMap<>();
     String catalog = "local";
-    @Nullable Long memoryLimit;
+
+    @Nullable
+    Long memoryLimit;
+
     int threads = Runtime.getRuntime().availableProcessors();
     Path tempFolder = Path.of(System.getProperty("java.io.tmpdir"));
     boolean readOnly;
@@ -27,47 +30,63 @@ public final class SeracBuilder implements Serac.Builder {
     Progress.Listener progress = (step, done, total) -> {};
     Storage storage = new LocalStorage();
 
-    public SeracBuilder(Path folder) { this.folder = folder.toAbsolutePath().normalize(); }
+    public SeracBuilder(Path folder) {
+        this.folder = folder.toAbsolutePath().normalize();
+    }
 
-    @Override public SeracBuilder catalog(String name) {
-        if (name.isEmpty()) { throw new InvalidInputException("A catalog needs a name."); }
+    @Override
+    public SeracBuilder catalog(String name) {
+        if (name.isEmpty()) {
+            throw new InvalidInputException("A catalog needs a name.");
+        }
         catalog = name;
         return this;
     }
 
-    @Override public SeracBuilder property(String key, String value) {
+    @Override
+    public SeracBuilder property(String key, String value) {
         properties.put(key, value);
         return this;
     }
 
-    @Override public SeracBuilder memoryLimit(long bytes) {
-        if (bytes < LEAST_MEMORY) { throw new InvalidInputException("The memory limit must be at least 32 MB, not " + bytes + " bytes."); }
+    @Override
+    public SeracBuilder memoryLimit(long bytes) {
+        if (bytes < LEAST_MEMORY) {
+            throw new InvalidInputException("The memory limit must be at least 32 MB, not " + bytes + " bytes.");
+        }
         memoryLimit = bytes;
         return this;
     }
 
-    @Override public SeracBuilder threads(int count) {
-        if (count < 1) { throw new InvalidInputException("There must be at least 1 thread, not " + count + "."); }
+    @Override
+    public SeracBuilder threads(int count) {
+        if (count < 1) {
+            throw new InvalidInputException("There must be at least 1 thread, not " + count + ".");
+        }
         threads = count;
         return this;
     }
 
-    @Override public SeracBuilder tempFolder(Path temp) {
+    @Override
+    public SeracBuilder tempFolder(Path temp) {
         tempFolder = temp.toAbsolutePath();
         return this;
     }
 
-    @Override public SeracBuilder readOnly(boolean value) {
+    @Override
+    public SeracBuilder readOnly(boolean value) {
         readOnly = value;
         return this;
     }
 
-    @Override public SeracBuilder nativeEngine(boolean enabled) {
+    @Override
+    public SeracBuilder nativeEngine(boolean enabled) {
         nativeEngine = enabled;
         return this;
     }
 
-    @Override public SeracBuilder notices(Consumer<String> consumer) {
+    @Override
+    public SeracBuilder notices(Consumer<String> consumer) {
         notices = consumer;
         return this;
     }
@@ -82,5 +101,8 @@ public final class SeracBuilder implements Serac.Builder {
         return this;
     }
 
-    @Override public Warehouse open() { return new Warehouse(this); }
+    @Override
+    public Warehouse open() {
+        return new Warehouse(this);
+    }
 }

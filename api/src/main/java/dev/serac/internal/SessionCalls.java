@@ -1,24 +1,25 @@
 package dev.serac.internal;
 
-import java.util.ArrayList;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.core.internal.data.DataEngine;
-import dev.serac.sql.internal.Execution;
-import java.util.function.Function;
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+
 import dev.serac.NewTable;
-import java.util.Optional;
-import dev.serac.sql.internal.Outcome;
-import dev.serac.sql.internal.name.Place;
 import dev.serac.Result;
-import dev.serac.schema.Schema;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.SqlSession;
-import dev.serac.sql.internal.Statement;
 import dev.serac.Table;
 import dev.serac.TableCatalog;
+import dev.serac.core.internal.data.DataEngine;
+import dev.serac.schema.Schema;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.SqlSession;
+import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Script;
 import dev.serac.sql.internal.syntax.TypeSyntax;
-import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** The API's calls on tables by name. They run as statements do, so that both follow the same rules. */
 public abstract class SessionCalls implements TableCatalog {
@@ -28,23 +29,30 @@ public abstract class SessionCalls implements TableCatalog {
 
     abstract DataEngine dataEngine();
 
-    @Override public Result sql(String text) {
+    @Override
+    public Result sql(String text) {
         return inSession(session -> {
             Script script = new Script(text);
             Outcome last = Outcome.done("");
             for (Optional<Cursor> next = script.next(); next.isPresent(); next = following(script, last)) {
-                try (Outcome earlier = last) { earlier.rows().forEach(row -> {}); }
+                try (Outcome earlier = last) {
+                    earlier.rows().forEach(row -> {});
+                }
                 last = session.execute(next.get());
             }
             return new OutcomeResult(last);
         });
     }
 
-    @Override public void execute(String script) {
-        try (Result result = sql(script)) { result.forEach(row -> {}); }
+    @Override
+    public void execute(String script) {
+        try (Result result = sql(script)) {
+            result.forEach(row -> {});
+        }
     }
 
-    @Override public Table table(String name) {
+    @Override
+    public Table table(String name) {
         return call(execution -> {
             Place place = place(execution, name);
             execution.names().require(place);
@@ -52,63 +60,122 @@ public abstract class SessionCalls implements TableCatalog {
         });
     }
 
-    @Override public boolean tableExists(String name) { return call(execution -> execution.names().find(place(execution, name)).isPresent()); }
+    @Override
+    public boolean tableExists(String name) {
+        return call(execution -> execution.names().find(place(execution, name)).isPresent());
+    }
 
-    @Override public NewTable newTable(String name, Schema schema) { return new TableDraft(this, parts(name), schema); }
+    @Override
+    public NewTable newTable(String name, Schema schema) {
+        return new TableDraft(this, parts(name), schema);
+    }
 
-    @Override public Table registerTable(String name, String metadataFile) {
+    @Override
+    public Table registerTable(String name, String metadataFile) {
         execute("CALL system.register_table(" + literal(quoted(name)) + ", " + literal(metadataFile) + ")");
         return table(name);
     }
 
-    @Override public void renameTable(String name, String newName) { execute("ALTER TABLE " + quoted(name) + " RENAME TO " + quoted(newName)); }
-
-    @Override public void dropTable(String name, boolean purge) { execute("DROP TABLE " + quoted(name) + (purge ? " PURGE" : "")); }
-
-    @Override public List<String> listTables(String namespace) { return column("SHOW TABLES IN " + quoted(namespace), 1); }
-
-    @Override public void createNamespace(String namespace) { execute("CREATE NAMESPACE " + quoted(namespace)); }
-
-    @Override public void dropNamespace(String namespace) { execute("DROP NAMESPACE " + quoted(namespace)); }
-
-    @Override public List<String> listNamespaces() { return column("SHOW NAMESPACES", 0); }
-
-    @Override public void saveView(String name, String query) {
-        Cursor only = Script.single(query);
-        execute("CREATE OR REPLACE VIEW " + quoted(name) + " AS " + only.script().textOf(only.remaining()));
+    @Override
+    public void renameTable(String name, String newName) {
+        execute("ALTER TABLE " + quoted(name) + " RENAME TO " + quoted(newName));
     }
 
-    @Override public void renameView(String name, String newName) { execute("ALTER VIEW " + quoted(name) + " RENAME TO " + quoted(newName)); }
+    @Override
+    public void dropTable(String name, boolean purge) {
+        execute("DROP TABLE " + quoted(name) + (purge ? " PURGE" : ""));
+    }
 
-    @Override public void dropView(String name) { execute("DROP VIEW " + quoted(name)); }
+    @Override
+    public List<String> listTables(String namespace) {
+        return column("SHOW TABLES IN " + quoted(namespace), 1);
+    }
 
-    @Override public List<String> listViews(String namespace) { return column("SHOW VIEWS IN " + quoted(namespace), 1); }
+    @Override
+    public void createNamespace(String namespace) {
+        execute("CREATE NAMESPACE " + quoted(namespace));
+    }
+
+    @Override
+    public void dropNamespace(String namespace) {
+        execute("DROP NAMESPACE " + quoted(namespace));
+    }
+
+    @Override
+    public List<String> listNamespaces() {
+        return column("SHOW NAMESPACES", 0);
+    }
+
+    @Override
+    public void saveView(String name, String query) {
+        Cursor only = Script.single(query);
+        execute("CREATE OR REPLACE VIEW " + quoted(name) + " AS "
+                + only.script().textOf(only.remaining()));
+    }
+
+    @Override
+    public void renameView(String name, String newName) {
+        execute("ALTER VIEW " + quoted(name) + " RENAME TO " + quoted(newName));
+    }
+
+    @Override
+    public void dropView(String name) {
+        execute("DROP VIEW " + quoted(name));
+    }
+
+    @Override
+    public List<String> listViews(String namespace) {
+        return column("SHOW VIEWS IN " + quoted(namespace), 1);
+    }
 
     /** Runs work that gives rows. */
-    Result query(Statement statement) { return inSession(session -> new OutcomeResult(session.run(statement))); }
+    Result query(Statement statement) {
+        return inSession(session -> new OutcomeResult(session.run(statement)));
+    }
 
     /** Runs work that gives a value. */
     <T> T call(Function<Execution, T> work) {
         List<T> result = new ArrayList<>();
         query(execution -> {
-            result.add(work.apply(execution));
-            return Outcome.done("");
-        }).close();
+                    result.add(work.apply(execution));
+                    return Outcome.done("");
+                })
+                .close();
         return result.get(0);
     }
 
-    static String quoted(List<String> parts) { return parts.stream().map(TypeSyntax::quote).collect(joining(".")); }
+    static String quoted(List<String> parts) {
+        return parts.stream().map(TypeSyntax::quote).collect(joining("."));
+    }
 
-    private List<String> column(String statement, int position) { return sql(statement).toList().stream().map(row -> String.valueOf(row.get(position))).toList(); }
+    private List<String> column(String statement, int position) {
+        return sql(statement).toList().stream()
+                .map(row -> String.valueOf(row.get(position)))
+                .toList();
+    }
 
-    private static Place place(Execution execution, String name) { return execution.names().locate(parts(name), execution.session().scope()); }
+    private static Place place(Execution execution, String name) {
+        return execution.names().locate(parts(name), execution.session().scope());
+    }
 
-    private static String quoted(String name) { return quoted(parts(name)); }
+    private static String quoted(String name) {
+        return quoted(parts(name));
+    }
 
-    private static String literal(String text) { return "'" + text.replace("'", "''") + "'"; }
+    private static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
 
-    private static List<String> parts(String name) { return Script.whole(name, Cursor::dottedName); }
+    private static List<String> parts(String name) {
+        return Script.whole(name, Cursor::dottedName);
+    }
 
-private static Optional<Cursor> following(Script script, Outcome open) {
-try { return script.next(); } catch (RuntimeException e) { open.close(); throw e; } }
+    private static Optional<Cursor> following(Script script, Outcome open) {
+        try {
+            return script.next();
+        } catch (RuntimeException e) {
+            open.close();
+            throw e;
+        }
+    }
 }

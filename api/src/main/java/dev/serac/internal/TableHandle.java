@@ -1,158 +1,255 @@
 package dev.serac.internal;
 
 import dev.serac.Alteration;
+import dev.serac.ChangeScan;
+import dev.serac.Result;
+import dev.serac.SnapshotInfo;
+import dev.serac.Table;
+import dev.serac.TableScan;
+import dev.serac.UpsertWriter;
 import dev.serac.core.internal.commit.Change;
+import dev.serac.core.internal.commit.FileChange;
+import dev.serac.core.internal.commit.PartitionOverwrite;
+import dev.serac.core.internal.commit.Read;
+import dev.serac.core.internal.data.WriteSpec;
+import dev.serac.core.internal.inspect.Listing;
+import dev.serac.core.internal.inspect.MetadataTable;
+import dev.serac.core.internal.scan.Scan;
+import dev.serac.data.Filter;
+import dev.serac.data.Row;
 import dev.serac.engine.internal.read.ChangeFeed;
 import dev.serac.engine.internal.read.ChangeRelation;
-import dev.serac.ChangeScan;
-import java.util.Collections;
-import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.sql.internal.Execution;
-import dev.serac.format.internal.schema.FieldPath;
-import dev.serac.core.internal.commit.FileChange;
-import dev.serac.data.Filter;
-import dev.serac.format.internal.expr.FilterBinding;
 import dev.serac.engine.internal.sql.FilterSql;
-import java.time.Instant;
-import dev.serac.error.InvalidInputException;
-import dev.serac.format.internal.value.JavaValues;
-import java.util.List;
-import dev.serac.core.internal.inspect.Listing;
-import java.util.Map;
-import dev.serac.core.internal.inspect.MetadataTable;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.serac.sql.internal.Outcome;
-import dev.serac.core.internal.commit.PartitionOverwrite;
-import dev.serac.schema.PartitionSpec;
-import dev.serac.sql.internal.name.Place;
-import dev.serac.core.internal.commit.Read;
-import dev.serac.Result;
-import dev.serac.data.Row;
-import dev.serac.core.internal.scan.Scan;
-import dev.serac.schema.Schema;
-import dev.serac.format.internal.metadata.Snapshot;
-import dev.serac.SnapshotInfo;
-import dev.serac.schema.SortOrder;
-import dev.serac.sql.internal.query.Sources;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.expr.FilterBinding;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.metadata.Snapshot;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.value.JavaValues;
+import dev.serac.schema.PartitionSpec;
+import dev.serac.schema.Schema;
+import dev.serac.schema.SortOrder;
+import dev.serac.schema.Type;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.dml.WriteTarget;
+import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.query.Sources;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import java.util.StringJoiner;
-import java.util.function.Supplier;
-import dev.serac.Table;
-import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.TableScan;
-import java.util.TreeMap;
-import dev.serac.schema.Type;
-import dev.serac.UpsertWriter;
-import dev.serac.core.internal.data.WriteSpec;
-import dev.serac.sql.internal.dml.WriteTarget;
+import org.jspecify.annotations.Nullable;
 
 /** @param branch null for the session's own */
-record TableHandle(SessionCalls calls, Place place, @Nullable String branch) implements Table {
+record TableHandle(
+        SessionCalls calls, Place place, @Nullable String branch) implements Table {
     private interface FilePlan {
-        @Nullable Change plan(Execution execution, WriteTarget target, Supplier<List<ContentFile>> write);
+        @Nullable
+        Change plan(Execution execution, WriteTarget target, Supplier<List<ContentFile>> write);
     }
 
-    @Override public String name() { return SessionCalls.quoted(place.parts()); }
+    @Override
+    public String name() {
+        return SessionCalls.quoted(place.parts());
+    }
 
-    @Override public Schema schema() { return metadata().schema(); }
+    @Override
+    public Schema schema() {
+        return metadata().schema();
+    }
 
-    @Override public PartitionSpec partitionSpec() { return metadata().spec(); }
+    @Override
+    public PartitionSpec partitionSpec() {
+        return metadata().spec();
+    }
 
-    @Override public SortOrder sortOrder() { return metadata().sortOrder(); }
+    @Override
+    public SortOrder sortOrder() {
+        return metadata().sortOrder();
+    }
 
-    @Override public Map<String, String> properties() { return metadata().properties(); }
+    @Override
+    public Map<String, String> properties() {
+        return metadata().properties();
+    }
 
-    @Override public int formatVersion() { return metadata().formatVersion(); }
+    @Override
+    public int formatVersion() {
+        return metadata().formatVersion();
+    }
 
-    @Override public String location() { return metadata().location(); }
+    @Override
+    public String location() {
+        return metadata().location();
+    }
 
-    @Override public List<SnapshotInfo> snapshots() { return metadata().snapshots().stream().map(TableHandle::info).toList(); }
+    @Override
+    public List<SnapshotInfo> snapshots() {
+        return metadata().snapshots().stream().map(TableHandle::info).toList();
+    }
 
-    @Override public Optional<SnapshotInfo> currentSnapshot() { return calls.call(execution -> Optional.ofNullable(head(execution).snapshot()).map(TableHandle::info)); }
+    @Override
+    public Optional<SnapshotInfo> currentSnapshot() {
+        return calls.call(
+                execution -> Optional.ofNullable(head(execution).snapshot()).map(TableHandle::info));
+    }
 
-    @Override public Map<String, Long> refs() {
+    @Override
+    public Map<String, Long> refs() {
         Map<String, Long> ids = new TreeMap<>();
         metadata().refs().forEach((name, ref) -> ids.put(name, ref.snapshotId()));
         return Collections.unmodifiableMap(ids);
     }
 
-    @Override public Result inspect(String metadataTable) {
+    @Override
+    public Result inspect(String metadataTable) {
         return calls.query(execution -> {
-            Listing listing = MetadataTable.require(metadataTable).of(head(execution), execution.engine().storage(), calls.dataEngine());
+            Listing listing = MetadataTable.require(metadataTable)
+                    .of(head(execution), execution.engine().storage(), calls.dataEngine());
             return Outcome.of(listing.columns(), listing.rows().get());
         });
     }
 
-    @Override public Table onBranch(String name) { return new TableHandle(calls, place, name); }
+    @Override
+    public Table onBranch(String name) {
+        return new TableHandle(calls, place, name);
+    }
 
-    @Override public TableScan scan() { return new RowScan(this, null, List.of(), Filter.all()); }
+    @Override
+    public TableScan scan() {
+        return new RowScan(this, null, List.of(), Filter.all());
+    }
 
-    @Override public ChangeScan changes() { return new FeedScan(this, ChangeFeed.End.OPEN, ChangeFeed.End.OPEN, ChangeRelation.Netting.EACH_SNAPSHOT, null); }
+    @Override
+    public ChangeScan changes() {
+        return new FeedScan(this, ChangeFeed.End.OPEN, ChangeFeed.End.OPEN, ChangeRelation.Netting.EACH_SNAPSHOT, null);
+    }
 
-    @Override public void append(Iterable<Row> rows) { write(rows, (execution, target, files) -> FileChange.append(target.destination(), files.get())); }
+    @Override
+    public void append(Iterable<Row> rows) {
+        write(rows, (execution, target, files) -> FileChange.append(target.destination(), files.get()));
+    }
 
-    @Override public void overwrite(Filter filter, Iterable<Row> rows) {
+    @Override
+    public void overwrite(Filter filter, Iterable<Row> rows) {
         write(rows, (execution, target, files) -> {
-            Scan scope = target.scan().where(FilterBinding.bind(filter, target.scan().schema()));
+            Scan scope =
+                    target.scan().where(FilterBinding.bind(filter, target.scan().schema()));
             List<ContentFile> replaced = PartitionOverwrite.filesWithin(execution.planner(scope));
-            return FileChange.overwrite(target.destination(), Read.of(scope, Read.Isolation.SERIALIZABLE), FileChange.Files.swapping(replaced, files.get()));
+            return FileChange.overwrite(
+                    target.destination(),
+                    Read.of(scope, Read.Isolation.SERIALIZABLE),
+                    FileChange.Files.swapping(replaced, files.get()));
         });
     }
 
-    @Override public void overwritePartitions(Iterable<Row> rows) {
+    @Override
+    public void overwritePartitions(Iterable<Row> rows) {
         write(rows, (execution, target, files) -> {
             List<ContentFile> added = files.get();
-            return added.isEmpty() ? null : PartitionOverwrite.plan(target.scan(), target.destination(), added, execution.engine().storage(), execution.environment());
+            return added.isEmpty()
+                    ? null
+                    : PartitionOverwrite.plan(
+                            target.scan(),
+                            target.destination(),
+                            added,
+                            execution.engine().storage(),
+                            execution.environment());
         });
     }
 
-    @Override public void delete(Filter filter) { calls.execute("DELETE FROM " + SessionCalls.quoted(parts()) + where(filter, schema())); }
+    @Override
+    public void delete(Filter filter) {
+        calls.execute("DELETE FROM " + SessionCalls.quoted(parts()) + where(filter, schema()));
+    }
 
-    @Override public void update(Filter filter, Map<String, ? extends @Nullable Object> values) {
-        if (values.isEmpty()) { throw new InvalidInputException("An update needs a column to set."); }
+    @Override
+    public void update(Filter filter, Map<String, ? extends @Nullable Object> values) {
+        if (values.isEmpty()) {
+            throw new InvalidInputException("An update needs a column to set.");
+        }
         Schema schema = schema();
         StringJoiner assignments = new StringJoiner(", ");
         values.forEach((column, value) -> {
             FieldPath path = FieldPath.require(schema.columns(), column);
             Type type = path.leaf().type();
-            assignments.add(SessionCalls.quoted(path.names()) + " = " + (value == null ? "NULL" : Sql.literal(type, JavaValues.toInternal(type, value))));
+            assignments.add(SessionCalls.quoted(path.names()) + " = "
+                    + (value == null ? "NULL" : Sql.literal(type, JavaValues.toInternal(type, value))));
         });
         calls.execute("UPDATE " + SessionCalls.quoted(parts()) + " SET " + assignments + where(filter, schema));
     }
 
-    @Override public UpsertWriter upsertWriter(String writerId) { return new BatchUpserter(this, writerId); }
+    @Override
+    public UpsertWriter upsertWriter(String writerId) {
+        return new BatchUpserter(this, writerId);
+    }
 
-    @Override public Alteration alter() { return new PendingAlteration(this); }
+    @Override
+    public Alteration alter() {
+        return new PendingAlteration(this);
+    }
 
-    TableMetadata metadata() { return calls.call(execution -> execution.names().require(place)); }
+    TableMetadata metadata() {
+        return calls.call(execution -> execution.names().require(place));
+    }
 
     /** The newest rows of this handle's branch. */
     Scan head(Execution execution) {
         TableMetadata table = execution.names().require(place);
-        return branch == null ? Scan.ofBranch(table, new Sources(execution).defaultBranch(table)) : Scan.ofRef(table, branch);
+        return branch == null
+                ? Scan.ofBranch(table, new Sources(execution).defaultBranch(table))
+                : Scan.ofRef(table, branch);
     }
 
-    WriteTarget target(Execution execution) { return WriteTarget.find(execution, parts()); }
+    WriteTarget target(Execution execution) {
+        return WriteTarget.find(execution, parts());
+    }
 
-    private List<String> parts() { return Stream.concat(place.parts().stream(), Stream.ofNullable(branch).map(name -> "branch_" + name)).toList(); }
+    private List<String> parts() {
+        return Stream.concat(place.parts().stream(), Stream.ofNullable(branch).map(name -> "branch_" + name))
+                .toList();
+    }
 
     private void write(Iterable<Row> rows, FilePlan plan) {
         calls.call(execution -> {
             WriteTarget target = target(execution);
             // The rows may not be there to go through a second time.
             execution.repeatAfterConflictOn(null);
-            Change change = plan.plan(execution, target, () -> calls.dataEngine().write(WriteSpec.forData(target.table()),
-                    StreamSupport.stream(rows.spliterator(), false).map(row -> JavaValues.fromRow(target.columns(), row)).iterator()));
+            Change change = plan.plan(
+                    execution,
+                    target,
+                    () -> calls.dataEngine()
+                            .write(
+                                    WriteSpec.forData(target.table()),
+                                    StreamSupport.stream(rows.spliterator(), false)
+                                            .map(row -> JavaValues.fromRow(target.columns(), row))
+                                            .iterator()));
             return change == null ? target.table() : execution.apply(place, change);
         });
     }
 
-    private static String where(Filter filter, Schema schema) { return " WHERE " + FilterSql.of(FilterBinding.bind(filter, schema), field -> FilterSql.valueOf(schema.columns(), field.id())); }
+    private static String where(Filter filter, Schema schema) {
+        return " WHERE "
+                + FilterSql.of(
+                        FilterBinding.bind(filter, schema), field -> FilterSql.valueOf(schema.columns(), field.id()));
+    }
 
     private static SnapshotInfo info(Snapshot snapshot) {
-        return new SnapshotInfo(snapshot.id(), snapshot.parentId(), snapshot.sequenceNumber(), Instant.ofEpochMilli(snapshot.timestampMs()), snapshot.operation(), snapshot.summary());
+        return new SnapshotInfo(
+                snapshot.id(),
+                snapshot.parentId(),
+                snapshot.sequenceNumber(),
+                Instant.ofEpochMilli(snapshot.timestampMs()),
+                snapshot.operation(),
+                snapshot.summary());
     }
 }

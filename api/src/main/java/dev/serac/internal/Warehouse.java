@@ -1,17 +1,19 @@
 package dev.serac.internal;
 
-import dev.serac.sql.internal.Catalogs;
+import dev.serac.Serac;
+import dev.serac.Session;
+import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.data.DataEngine;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.EngineSettings;
-import dev.serac.core.internal.Environment;
+import dev.serac.maintenance.internal.Progress;
+import dev.serac.rows.internal.RowFileConverter;
+import dev.serac.rows.internal.RowsEngine;
+import dev.serac.sql.internal.Catalogs;
+import dev.serac.sql.internal.SqlSession;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
-import dev.serac.maintenance.internal.Progress;
-import dev.serac.Serac;
-import dev.serac.Session;
-import dev.serac.sql.internal.SqlSession;
 
 /** The parts of a running Serac, put together. Each of its own calls has a session to itself. */
 public final class Warehouse extends SessionCalls implements Serac {
@@ -32,28 +34,51 @@ public final class Warehouse extends SessionCalls implements Serac {
         });
         Environment environment = Environment.system(threads, parallelism, settings.notices);
         this.catalogs = new EmbeddedCatalogs(settings, environment);
-        this.engine = new Engine(new EngineSettings(settings.memoryLimit, settings.threads, settings.tempFolder), settings.storage, new RowFileConverter(), environment);
+        this.engine = new Engine(
+                new EngineSettings(settings.memoryLimit, settings.threads, settings.tempFolder),
+                settings.storage,
+                new RowFileConverter(),
+                environment);
         this.dataEngine = settings.nativeEngine ? engine : new RowsEngine(settings.storage, environment);
         this.readOnly = settings.readOnly;
         this.progress = settings.progress;
     }
 
     /** The caller closes it. */
-    public SqlSession sqlSession() { return new SqlSession(catalogs, engine, readOnly, progress); }
-
-    public Catalogs catalogs() { return catalogs; }
-
-    public Engine engine() { return engine; }
-
-    @Override public Session session() { return new OpenSession(sqlSession(), dataEngine); }
-
-    @Override DataEngine dataEngine() { return dataEngine; }
-
-    @Override <T> T inSession(Function<SqlSession, T> work) {
-        try (SqlSession session = sqlSession()) { return work.apply(session); }
+    public SqlSession sqlSession() {
+        return new SqlSession(catalogs, engine, readOnly, progress);
     }
 
-    @Override public void close() {
-        try (catalogs; engine) { threads.shutdown(); }
+    public Catalogs catalogs() {
+        return catalogs;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    @Override
+    public Session session() {
+        return new OpenSession(sqlSession(), dataEngine);
+    }
+
+    @Override
+    DataEngine dataEngine() {
+        return dataEngine;
+    }
+
+    @Override
+    <T> T inSession(Function<SqlSession, T> work) {
+        try (SqlSession session = sqlSession()) {
+            return work.apply(session);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (catalogs;
+                engine) {
+            threads.shutdown();
+        }
     }
 }

@@ -1,15 +1,19 @@
 package dev.serac.cli.internal;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.io.PrintWriter;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 
 /** The {@code serac} command. */
-@CommandLine.Command(name = "serac", mixinStandardHelpOptions = true, versionProvider = Main.Version.class, description = "Query, change and maintain Apache Iceberg tables, with no cluster.",
+@CommandLine.Command(
+        name = "serac",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        description = "Query, change and maintain Apache Iceberg tables, with no cluster.",
         footer = {"", "Start with: serac demo", "More on a command: serac sql --help"})
 public final class Main {
     private Main() {}
@@ -30,9 +34,14 @@ public final class Main {
         CommandLine line = new CommandLine(new Main());
         // Reading a command's options takes time, so only the one that is asked for is set up.
         commands.forEach((name, command) -> {
-            if (arguments.length == 0 || !commands.containsKey(arguments[0]) || arguments[0].equals(name)) { line.addSubcommand(name, command.get()); }
+            if (arguments.length == 0 || !commands.containsKey(arguments[0]) || arguments[0].equals(name)) {
+                line.addSubcommand(name, command.get());
+            }
         });
-        line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setOut(new PrintWriter(terminal.out(), true)).setErr(terminal.err());
+        line.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOut(new PrintWriter(terminal.out(), true))
+                .setErr(terminal.err());
         if (arguments.length == 0) {
             line.usage(terminal.err());
             return CommandLine.ExitCode.USAGE;
@@ -42,6 +51,11 @@ public final class Main {
 
     /** The version in the jar's manifest. */
     static final class Version implements CommandLine.IVersionProvider {
-        @Override public String[] getVersion() { return new String[] {"Serac " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)")}; }
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "Serac " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)")
+            };
+        }
     }
 }

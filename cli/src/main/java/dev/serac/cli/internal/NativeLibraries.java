@@ -19,14 +19,19 @@ final class NativeLibraries {
         if (lib != null) {
             // Where this finds nothing, the driver unpacks its own.
             String system = System.getProperty("os.name").startsWith("Mac") ? "Mac" : "Linux";
-            System.setProperty("org.sqlite.lib.path", lib + "/org/sqlite/native/" + system + "/" + System.getProperty("os.arch").replace("amd64", "x86_64"));
+            System.setProperty(
+                    "org.sqlite.lib.path",
+                    lib + "/org/sqlite/native/" + system + "/"
+                            + System.getProperty("os.arch").replace("amd64", "x86_64"));
         }
     }
 
     /** A process that exits while a library is being loaded may crash. */
     static void awaitLoading() {
         try {
-            if (loading != null) { loading.join(); }
+            if (loading != null) {
+                loading.join();
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

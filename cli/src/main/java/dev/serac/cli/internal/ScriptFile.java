@@ -1,17 +1,18 @@
 package dev.serac.cli.internal;
 
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.NotFoundException;
+import dev.serac.error.StorageException;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.serac.error.InvalidInputException;
-import java.nio.file.NoSuchFileException;
-import dev.serac.error.NotFoundException;
-import java.nio.file.Path;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import dev.serac.error.StorageException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 
 /** Reads a file of SQL. It is UTF-8 or, with a byte-order mark, UTF-16: guessing another encoding could store wrong text. */
 final class ScriptFile {
@@ -21,9 +22,16 @@ final class ScriptFile {
         String shown = name.equals("-") ? "Standard input" : name;
         try {
             byte[] bytes = name.equals("-") ? standardInput.readAllBytes() : Files.readAllBytes(Path.of(name));
-            boolean wide = bytes.length >= 2 && ((bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE) || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF));
-            String text = (wide ? StandardCharsets.UTF_16 : UTF_8).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-            if (text.indexOf('\0') >= 0) { throw new CharacterCodingException(); }
+            boolean wide = bytes.length >= 2
+                    && ((bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE)
+                            || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF));
+            String text = (wide ? StandardCharsets.UTF_16 : UTF_8)
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
+            if (text.indexOf('\0') >= 0) {
+                throw new CharacterCodingException();
+            }
             // DOS editors end a file with Ctrl-Z.
             return text.endsWith("\u001A") ? text.substring(0, text.length() - 1) : text;
         } catch (CharacterCodingException e) {

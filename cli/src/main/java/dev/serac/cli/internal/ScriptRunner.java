@@ -1,13 +1,13 @@
 package dev.serac.cli.internal;
 
+import dev.serac.cli.internal.output.RowPrinter;
 import dev.serac.error.CancelledException;
+import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Script;
 import java.io.IOException;
 import java.util.Optional;
-import dev.serac.sql.internal.Outcome;
-import dev.serac.cli.internal.output.RowPrinter;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.SqlSession;
 
 /** Runs statements one by one, and prints what each gives. */
 final class ScriptRunner {
@@ -33,15 +33,23 @@ final class ScriptRunner {
         while (true) {
             long start = System.nanoTime();
             Optional<Cursor> statement = script.next();
-            if (statement.isEmpty()) { return; }
-            if (stopped) { throw new CancelledException(); }
+            if (statement.isEmpty()) {
+                return;
+            }
+            if (stopped) {
+                throw new CancelledException();
+            }
             try (Outcome outcome = session.execute(statement.get())) {
-                if (!outcome.columns().isEmpty()) { printer.print(outcome.columns(), outcome.rows().iterator(), terminal.out()); }
+                if (!outcome.columns().isEmpty()) {
+                    printer.print(outcome.columns(), outcome.rows().iterator(), terminal.out());
+                }
                 terminal.say(outcome.status());
             } finally {
                 terminal.out().flush();
             }
-            if (timing) { terminal.say("time: " + (System.nanoTime() - start + 500_000) / 1_000_000 + " ms"); }
+            if (timing) {
+                terminal.say("time: " + (System.nanoTime() - start + 500_000) / 1_000_000 + " ms");
+            }
         }
     }
 }

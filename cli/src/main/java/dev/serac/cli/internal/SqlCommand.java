@@ -1,45 +1,73 @@
 package dev.serac.cli.internal;
 
-import java.io.IOException;
-import dev.serac.error.InvalidInputException;
-import org.jspecify.annotations.Nullable;
-import dev.serac.cli.internal.output.OutputFormat;
-import dev.serac.sql.internal.SqlSession;
-import dev.serac.internal.Warehouse;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.serac.cli.internal.output.OutputFormat;
+import dev.serac.error.InvalidInputException;
+import dev.serac.internal.Warehouse;
+import dev.serac.sql.internal.SqlSession;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** {@code serac sql}. */
-@CommandLine.Command(description = "Run SQL statements, up to the first that fails.", sortOptions = false,
-        footer = {"", "Examples:", "  serac sql -e \"CREATE TABLE db.trips AS FROM read_parquet('trips.parquet')\"", "  serac sql --format csv -e 'SELECT * FROM db.trips LIMIT 10'", "  serac sql -w /data/warehouse -f nightly.sql"})
+@CommandLine.Command(
+        description = "Run SQL statements, up to the first that fails.",
+        sortOptions = false,
+        footer = {
+            "",
+            "Examples:",
+            "  serac sql -e \"CREATE TABLE db.trips AS FROM read_parquet('trips.parquet')\"",
+            "  serac sql --format csv -e 'SELECT * FROM db.trips LIMIT 10'",
+            "  serac sql -w /data/warehouse -f nightly.sql"
+        })
 final class SqlCommand extends WarehouseCommand {
-    @CommandLine.Option(names = {"-e", "--execute"}, paramLabel = "SQL", description = "The statements.")
-    @Nullable String statements;
+    @CommandLine.Option(
+            names = {"-e", "--execute"},
+            paramLabel = "SQL",
+            description = "The statements.")
+    @Nullable
+    String statements;
 
-    @CommandLine.Option(names = {"-f", "--file"}, paramLabel = "FILE", description = "A file of statements. With -, or with neither option, they come from standard input.")
-    @Nullable String file;
+    @CommandLine.Option(
+            names = {"-f", "--file"},
+            paramLabel = "FILE",
+            description = "A file of statements. With -, or with neither option, they come from standard input.")
+    @Nullable
+    String file;
 
-    @CommandLine.Option(names = "--format", paramLabel = "FORMAT", description = "table, csv, json, jsonl or markdown. Default: table")
+    @CommandLine.Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "table, csv, json, jsonl or markdown. Default: table")
     OutputFormat format = OutputFormat.TABLE;
 
-    @CommandLine.Option(names = "--escape-formulas", description = "In csv, put ' before text that a spreadsheet would run.")
+    @CommandLine.Option(
+            names = "--escape-formulas",
+            description = "In csv, put ' before text that a spreadsheet would run.")
     boolean escapeFormulas;
 
     @CommandLine.Option(names = "--timing", description = "Print each statement's time on standard error.")
     boolean timing;
 
-    SqlCommand(Terminal terminal) { super(terminal); }
+    SqlCommand(Terminal terminal) {
+        super(terminal);
+    }
 
-    @Override int run() throws IOException {
+    @Override
+    int run() throws IOException {
         if (statements != null && file != null) {
             terminal.say("Give the statements with -e or with -f, not both.");
             return CommandLine.ExitCode.USAGE;
         }
         String text = statements != null ? statements : ScriptFile.read(requireNonNullElse(file, "-"), terminal.in());
-        try (Warehouse opened = open(); SqlSession session = opened.sqlSession()) {
+        try (Warehouse opened = open();
+                SqlSession session = opened.sqlSession()) {
             new ScriptRunner(terminal, session, format.printer(escapeFormulas), timing).run(text);
-            if (session.transaction().isOpen()) { throw new InvalidInputException("The statements end inside a transaction, so its changes are not kept. End it with COMMIT or ROLLBACK."); }
+            if (session.transaction().isOpen()) {
+                throw new InvalidInputException(
+                        "The statements end inside a transaction, so its changes are not kept. End it with COMMIT or ROLLBACK.");
+            }
         }
         return CommandLine.ExitCode.OK;
     }

@@ -1,24 +1,25 @@
 package dev.serac.cli.internal;
 
-import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedWriter;
 import dev.serac.cli.internal.output.Cells;
-import java.util.concurrent.CountDownLatch;
+import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.util.concurrent.TimeUnit;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.Writer;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The process's streams, in UTF-8 whatever the locale. Standard output holds result rows only. */
 public final class Terminal {
     /** Shorter work shows no progress. */
     private static final long QUIET_NANOS = 500_000_000;
+
     private static final long REDRAW_NANOS = 100_000_000;
     private static final long STOP_WAIT_SECONDS = 60;
 
@@ -40,22 +41,32 @@ public final class Terminal {
 
     /** On Ctrl-C, the work is told to stop, and the process waits for it to clean up. */
     static Terminal system() {
-        Terminal terminal = new Terminal(System.in, new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err), Boolean.getBoolean("serac.terminal"));
+        Terminal terminal = new Terminal(
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                Boolean.getBoolean("serac.terminal"));
         Runtime.getRuntime().addShutdownHook(new Thread(terminal::interrupted));
         return terminal;
     }
 
-    public InputStream in() { return in; }
+    public InputStream in() {
+        return in;
+    }
 
     public Writer out() {
         clearProgress();
         return out;
     }
 
-    public PrintWriter err() { return err; }
+    public PrintWriter err() {
+        return err;
+    }
 
     /** Sets what stops the running work. */
-    public void onInterrupt(Runnable stop) { onInterrupt = stop; }
+    public void onInterrupt(Runnable stop) {
+        onInterrupt = stop;
+    }
 
     /** A status, warning or error. It may quote users' text, whose control characters must not reach a terminal. */
     public void say(String message) {
@@ -88,9 +99,13 @@ public final class Terminal {
     private void interrupted() {
         try {
             Runnable stop = onInterrupt;
-if (stop == null || finished.getCount() == 0) { return; }
-stop.run();
-if (!finished.await(STOP_WAIT_SECONDS, TimeUnit.SECONDS)) { say("Stopped before the work had cleaned up. remove_orphan_files deletes what it left."); }
+            if (stop == null || finished.getCount() == 0) {
+                return;
+            }
+            stop.run();
+            if (!finished.await(STOP_WAIT_SECONDS, TimeUnit.SECONDS)) {
+                say("Stopped before the work had cleaned up. remove_orphan_files deletes what it left.");
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

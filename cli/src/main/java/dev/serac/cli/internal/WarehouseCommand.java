@@ -1,21 +1,21 @@
 package dev.serac.cli.internal;
 
-import java.util.concurrent.Callable;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.serac.error.CommitUnknownException;
+import dev.serac.error.SeracException;
+import dev.serac.internal.SeracBuilder;
+import dev.serac.internal.Warehouse;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.serac.internal.SeracBuilder;
-import dev.serac.error.SeracException;
-import dev.serac.internal.Warehouse;
-import static java.util.Objects.requireNonNullElse;
-
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** The options of every command, and how its failures end the process. */
@@ -26,23 +26,37 @@ abstract class WarehouseCommand implements Callable<Integer> {
 
     final Terminal terminal;
 
-    @CommandLine.Option(names = {"-w", "--warehouse"}, paramLabel = "DIR", description = "The warehouse folder. Default: ./warehouse")
-    @Nullable Path warehouse;
+    @CommandLine.Option(
+            names = {"-w", "--warehouse"},
+            paramLabel = "DIR",
+            description = "The warehouse folder. Default: ./warehouse")
+    @Nullable
+    Path warehouse;
 
-    @CommandLine.Option(names = "--catalog", paramLabel = "NAME", description = "The catalog that short names are in. Default: local")
+    @CommandLine.Option(
+            names = "--catalog",
+            paramLabel = "NAME",
+            description = "The catalog that short names are in. Default: local")
     String catalog = "local";
 
     @CommandLine.Option(names = "--conf", paramLabel = "KEY=VALUE", description = "A property of that catalog.")
     Map<String, String> properties = new LinkedHashMap<>();
 
-    @CommandLine.Option(names = "--memory-limit", paramLabel = "SIZE", converter = Size.class, description = "The engine's memory before it spills, such as 2GB.")
-    @Nullable Long memoryLimit;
+    @CommandLine.Option(
+            names = "--memory-limit",
+            paramLabel = "SIZE",
+            converter = Size.class,
+            description = "The engine's memory before it spills, such as 2GB.")
+    @Nullable
+    Long memoryLimit;
 
     @CommandLine.Option(names = "--threads", paramLabel = "N", description = "Default: one for each core.")
-    @Nullable Integer threads;
+    @Nullable
+    Integer threads;
 
     @CommandLine.Option(names = "--temp-dir", paramLabel = "DIR", description = "Where the engine spills.")
-    @Nullable Path tempFolder;
+    @Nullable
+    Path tempFolder;
 
     @CommandLine.Option(names = "--read-only", description = "Refuse every change.")
     boolean readOnly;
@@ -50,19 +64,30 @@ abstract class WarehouseCommand implements Callable<Integer> {
     @CommandLine.Option(names = "--verbose", description = "Show stack traces.")
     boolean verbose;
 
-    @CommandLine.Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @CommandLine.Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
-    WarehouseCommand(Terminal terminal) { this.terminal = terminal; }
+    WarehouseCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
 
     /** Gives the exit status. */
     abstract int run() throws IOException;
 
     /** The caller closes it. */
-    Warehouse open() { return open(requireNonNullElse(warehouse, Path.of("warehouse"))); }
+    Warehouse open() {
+        return open(requireNonNullElse(warehouse, Path.of("warehouse")));
+    }
 
     Warehouse open(Path folder) {
-        SeracBuilder builder = new SeracBuilder(folder).catalog(catalog).readOnly(readOnly).notices(terminal::say).progress(terminal::progress);
+        SeracBuilder builder = new SeracBuilder(folder)
+                .catalog(catalog)
+                .readOnly(readOnly)
+                .notices(terminal::say)
+                .progress(terminal::progress);
         properties.forEach(builder::property);
         Optional.ofNullable(memoryLimit).ifPresent(builder::memoryLimit);
         Optional.ofNullable(threads).ifPresent(builder::threads);
@@ -70,33 +95,50 @@ abstract class WarehouseCommand implements Callable<Integer> {
         return builder.open();
     }
 
-    @Override public Integer call() {
+    @Override
+    public Integer call() {
         try {
             return run();
         } catch (SeracException e) {
-            return report("error: " + e.getMessage(), e, e instanceof CommitUnknownException ? OUTCOME_UNKNOWN : FAILED);
+            return report(
+                    "error: " + e.getMessage(), e, e instanceof CommitUnknownException ? OUTCOME_UNKNOWN : FAILED);
         } catch (IOException e) {
             // Whoever reads our rows has seen enough.
-            return String.valueOf(e.getMessage()).contains("Broken pipe") ? FAILED : report("error: Cannot write the output: " + e.getMessage() + ".", e, FAILED);
+            return String.valueOf(e.getMessage()).contains("Broken pipe")
+                    ? FAILED
+                    : report("error: Cannot write the output: " + e.getMessage() + ".", e, FAILED);
         } catch (OutOfMemoryError e) {
-            return report("error: Java ran out of memory. Give it more, for example with SERAC_JAVA_OPTS=-Xmx8g.", e, OUR_FAULT);
+            return report(
+                    "error: Java ran out of memory. Give it more, for example with SERAC_JAVA_OPTS=-Xmx8g.",
+                    e,
+                    OUR_FAULT);
         } catch (RuntimeException | LinkageError | StackOverflowError e) {
-            return report("error: This is a fault of Serac: " + e + (verbose ? "" : "\nRun it again with --verbose, and report what that prints."), e, OUR_FAULT);
+            return report(
+                    "error: This is a fault of Serac: " + e
+                            + (verbose ? "" : "\nRun it again with --verbose, and report what that prints."),
+                    e,
+                    OUR_FAULT);
         }
     }
 
     private int report(String message, Throwable failure, int status) {
         terminal.say(message);
-        if (verbose) { failure.printStackTrace(terminal.err()); }
+        if (verbose) {
+            failure.printStackTrace(terminal.err());
+        }
         return status;
     }
 
     /** Bytes, or a number with a unit that counts in 1024s. */
     static final class Size implements CommandLine.ITypeConverter<Long> {
-        @Override public Long convert(String text) {
+        @Override
+        public Long convert(String text) {
             Matcher size = Pattern.compile("(\\d+(?:\\.\\d+)?) ?([KMGT]?)I?B?").matcher(text.toUpperCase(Locale.ROOT));
-            if (!size.matches()) { throw new CommandLine.TypeConversionException("'" + text + "' is no size such as 512MB or 2GB"); }
-            return (long) (Double.parseDouble(size.group(1)) * Math.pow(1024, size.group(2).isEmpty() ? 0 : "KMGT".indexOf(size.group(2)) + 1));
+            if (!size.matches()) {
+                throw new CommandLine.TypeConversionException("'" + text + "' is no size such as 512MB or 2GB");
+            }
+            return (long) (Double.parseDouble(size.group(1))
+                    * Math.pow(1024, size.group(2).isEmpty() ? 0 : "KMGT".indexOf(size.group(2)) + 1));
         }
     }
 }

@@ -75,12 +75,14 @@ public final class Engine implements DataEngine, AutoCloseable {
     }
 
     /** Loads the native library, if it can. A failure shows when the engine is used. */
-public static void loadLibrary() {
- try { Class.forName("org.duckdb.DuckDBNative"); } catch (ClassNotFoundException | LinkageError shownOnUse) { // Nothing has needed it yet.
- }
-}
+    public static void loadLibrary() {
+        try {
+            Class.forName("org.duckdb.DuckDBNative");
+        } catch (ClassNotFoundException | LinkageError shownOnUse) { // Nothing has needed it yet.
+        }
+    }
 
-public Storage storage() {
+    public Storage storage() {
         return storage;
     }
 

@@ -1,34 +1,32 @@
 package dev.serac.sql.internal;
 
-import java.util.ArrayList;
-import dev.serac.error.CancelledException;
-import dev.serac.core.internal.commit.Change;
-import java.time.temporal.ChronoUnit;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.engine.internal.Engine;
-import dev.serac.engine.internal.EngineFailure;
 import dev.serac.core.internal.Environment;
-import dev.serac.format.internal.expr.Expr;
-import dev.serac.schema.Field;
-import java.time.Instant;
-import dev.serac.error.InvalidInputException;
-import java.util.List;
-import dev.serac.sql.internal.name.NameResolver;
-import org.jspecify.annotations.Nullable;
-import dev.serac.sql.internal.name.Place;
-import dev.serac.maintenance.internal.Progress;
-import dev.serac.sql.internal.query.QueryBuilder;
+import dev.serac.core.internal.commit.Change;
+import dev.serac.core.internal.commit.Tables;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanReport;
 import dev.serac.core.internal.scan.ScanTask;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.query.SqlText;
-import java.util.stream.Stream;
-import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.core.internal.commit.Tables;
-import dev.serac.schema.Types;
+import dev.serac.engine.internal.Engine;
+import dev.serac.engine.internal.EngineFailure;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.expr.Expr;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.maintenance.internal.Progress;
+import dev.serac.schema.Field;
+import dev.serac.schema.Types;
+import dev.serac.sql.internal.name.NameResolver;
+import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.query.QueryBuilder;
+import dev.serac.sql.internal.query.SqlText;
+import dev.serac.sql.internal.syntax.Script;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One run of one statement. It sees one version of each table, and one instant as now. */
 public final class Execution implements AutoCloseable {
@@ -48,27 +46,46 @@ public final class Execution implements AutoCloseable {
         this.script = script;
         this.progress = progress;
         this.now = session.engine().environment().clock().instant().truncatedTo(ChronoUnit.MICROS);
-        this.workspace = progress.watching(session.engine().workspace(session.settings().get(SessionSettings.TIME_ZONE)));
+        this.workspace =
+                progress.watching(session.engine().workspace(session.settings().get(SessionSettings.TIME_ZONE)));
         this.names = new NameResolver(session);
     }
 
-    public SqlSession session() { return session; }
+    public SqlSession session() {
+        return session;
+    }
 
-    public Script script() { return script; }
+    public Script script() {
+        return script;
+    }
 
-    public Workspace workspace() { return workspace; }
+    public Workspace workspace() {
+        return workspace;
+    }
 
-    public Engine engine() { return session.engine(); }
+    public Engine engine() {
+        return session.engine();
+    }
 
-    public Environment environment() { return engine().environment(); }
+    public Environment environment() {
+        return engine().environment();
+    }
 
-    public Progress progress() { return progress; }
+    public Progress progress() {
+        return progress;
+    }
 
-    public Instant now() { return now; }
+    public Instant now() {
+        return now;
+    }
 
-    public NameResolver names() { return names; }
+    public NameResolver names() {
+        return names;
+    }
 
-    public QueryBuilder query() { return new QueryBuilder(this); }
+    public QueryBuilder query() {
+        return new QueryBuilder(this);
+    }
 
     /** The place of a table that must exist and is about to change. */
     public Place toChange(List<String> name) {
@@ -88,29 +105,59 @@ public final class Execution implements AutoCloseable {
         return session.transaction().tablesToWrite(place.catalog());
     }
 
-    /** Marks the statement as safe to run again after a conflict on this table; null takes the mark away. */ public void repeatAfterConflictOn(@Nullable TableMetadata table) { repeatableOn = table; }
+    /** Marks the statement as safe to run again after a conflict on this table; null takes the mark away. */
+    public void repeatAfterConflictOn(@Nullable TableMetadata table) {
+        repeatableOn = table;
+    }
 
     /** Plans a scan, and notes what was read and skipped. */
     public List<ScanTask> plan(String table, Scan scan, ScanPlanner planner) {
         List<ScanTask> tasks = planner.tasks().toList();
         ScanReport report = planner.report();
         if (explaining) {
-            scans.add(Outcome.row(table, scan.snapshotId(), scan.filter().conditions().findAny().isEmpty() && !scan.filter().equals(Expr.FALSE) ? null : scan.filter().toString(),
-                    report.manifestsRead(), report.manifestsSkipped(), report.filesRead(), report.filesSkipped(), report.bytesRead(), report.bytesSkipped(), report.deleteFiles()));
+            scans.add(Outcome.row(
+                    table,
+                    scan.snapshotId(),
+                    scan.filter().conditions().findAny().isEmpty()
+                                    && !scan.filter().equals(Expr.FALSE)
+                            ? null
+                            : scan.filter().toString(),
+                    report.manifestsRead(),
+                    report.manifestsSkipped(),
+                    report.filesRead(),
+                    report.filesSkipped(),
+                    report.bytesRead(),
+                    report.bytesSkipped(),
+                    report.deleteFiles()));
         }
         return tasks;
     }
 
-    public ScanPlanner planner(Scan scan) { return new ScanPlanner(scan, engine().storage(), environment()); }
+    public ScanPlanner planner(Scan scan) {
+        return new ScanPlanner(scan, engine().storage(), environment());
+    }
 
     /** Whether the statement is to stop once its scans are planned. */
-    public boolean isExplaining() { return explaining; }
+    public boolean isExplaining() {
+        return explaining;
+    }
 
     Outcome explain(Statement explained) {
         explaining = true;
         explained.run(this).close();
-        List<Field> columns = new ArrayList<>(List.of(Field.optional("table", Types.STRING), Field.optional("snapshot_id", Types.LONG), Field.optional("filter", Types.STRING)));
-        Stream.of("manifests_read", "manifests_skipped", "files_read", "files_skipped", "bytes_read", "bytes_skipped", "deletes_applied").forEach(name -> columns.add(Field.optional(name, Types.LONG)));
+        List<Field> columns = new ArrayList<>(List.of(
+                Field.optional("table", Types.STRING),
+                Field.optional("snapshot_id", Types.LONG),
+                Field.optional("filter", Types.STRING)));
+        Stream.of(
+                        "manifests_read",
+                        "manifests_skipped",
+                        "files_read",
+                        "files_skipped",
+                        "bytes_read",
+                        "bytes_skipped",
+                        "deletes_applied")
+                .forEach(name -> columns.add(Field.optional(name, Types.LONG)));
         return Outcome.of(columns, scans.stream());
     }
 
@@ -120,14 +167,28 @@ public final class Execution implements AutoCloseable {
         return text.sql();
     }
 
-    @Nullable TableMetadata repeatableOn() { return repeatableOn; }
+    @Nullable
+    TableMetadata repeatableOn() {
+        return repeatableOn;
+    }
 
     /** Points an engine error at the user's own text. */
     RuntimeException located(RuntimeException failure) {
-        if (!(failure instanceof InvalidInputException) || !(failure.getCause() instanceof EngineFailure cause) || cause.offset() < 0) { return failure; }
-        return texts.stream().flatMap(text -> text.originOf(cause.sql(), cause.offset()).stream()).findFirst()
-                .<RuntimeException>map(origin -> new InvalidInputException(failure.getMessage() + script().pointAt(origin), cause)).orElse(failure);
+        if (!(failure instanceof InvalidInputException)
+                || !(failure.getCause() instanceof EngineFailure cause)
+                || cause.offset() < 0) {
+            return failure;
+        }
+        return texts.stream()
+                .flatMap(text -> text.originOf(cause.sql(), cause.offset()).stream())
+                .findFirst()
+                .<RuntimeException>map(
+                        origin -> new InvalidInputException(failure.getMessage() + script().pointAt(origin), cause))
+                .orElse(failure);
     }
 
-    @Override public void close() { workspace.close(); }
+    @Override
+    public void close() {
+        workspace.close();
+    }
 }

@@ -1,11 +1,11 @@
 package dev.serac.sql.internal;
 
-import java.util.Arrays;
 import dev.serac.schema.Field;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import dev.serac.schema.Types;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a statement gives.
@@ -14,18 +14,33 @@ import dev.serac.schema.Types;
  * @param rows internal values
  * @param status a line for people on what was done; may be empty
  */
-public record Outcome(List<Field> columns, Stream<List<@Nullable Object>> rows, String status) implements AutoCloseable {
-    public static Outcome done(String status) { return new Outcome(List.of(), Stream.empty(), status); }
+public record Outcome(List<Field> columns, Stream<List<@Nullable Object>> rows, String status)
+        implements AutoCloseable {
+    public static Outcome done(String status) {
+        return new Outcome(List.of(), Stream.empty(), status);
+    }
 
-    public static Outcome of(List<Field> columns, Stream<List<@Nullable Object>> rows) { return new Outcome(columns, rows, ""); }
+    public static Outcome of(List<Field> columns, Stream<List<@Nullable Object>> rows) {
+        return new Outcome(columns, rows, "");
+    }
 
     /** Rows of text, under these column names. */
-    public static Outcome ofText(Stream<List<@Nullable Object>> rows, String... names) { return of(Stream.of(names).map(name -> Field.optional(name, Types.STRING)).toList(), rows); }
+    public static Outcome ofText(Stream<List<@Nullable Object>> rows, String... names) {
+        return of(
+                Stream.of(names).map(name -> Field.optional(name, Types.STRING)).toList(), rows);
+    }
 
-    public static List<@Nullable Object> row(@Nullable Object... values) { return Arrays.asList(values); }
+    public static List<@Nullable Object> row(@Nullable Object... values) {
+        return Arrays.asList(values);
+    }
 
     /** A count with its noun, for a status. */
-    public static String count(long number, String noun) { return number + " " + noun + (number == 1 ? "" : "s"); }
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
 
-    @Override public void close() { rows.close(); }
+    @Override
+    public void close() {
+        rows.close();
+    }
 }

@@ -1,21 +1,26 @@
 package dev.serac.sql.internal;
 
+import dev.serac.format.internal.metadata.Property;
+import dev.serac.format.internal.value.Names;
 import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.serac.format.internal.value.Names;
 import org.jspecify.annotations.Nullable;
-import dev.serac.format.internal.metadata.Property;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 
 /** What SET changes. Settings that Spark has too go by its names. */
 public final class SessionSettings {
     public static final Property<String> WAP_ID = Property.text("spark.wap.id");
     public static final Property<String> WAP_BRANCH = Property.text("spark.wap.branch");
-    public static final Property<String> OVERWRITE_MODE = Property.choice("spark.sql.sources.partitionOverwriteMode", "static", "dynamic");
-    public static final Property<ZoneId> TIME_ZONE = new Property<>("spark.sql.session.timeZone", ZoneOffset.UTC, "a time zone such as UTC, Europe/Oslo or +05:30", SessionSettings::zone);
+    public static final Property<String> OVERWRITE_MODE =
+            Property.choice("spark.sql.sources.partitionOverwriteMode", "static", "dynamic");
+    public static final Property<ZoneId> TIME_ZONE = new Property<>(
+            "spark.sql.session.timeZone",
+            ZoneOffset.UTC,
+            "a time zone such as UTC, Europe/Oslo or +05:30",
+            SessionSettings::zone);
     /** The dialects, with commas between, whose views run as if they were ours. */
     public static final Property<String> VIEW_DIALECTS = Property.text("serac.view.dialects");
 
@@ -23,7 +28,9 @@ public final class SessionSettings {
 
     private final Map<String, String> values = new HashMap<>();
 
-    public <T> T get(Property<T> setting) { return setting.in(values); }
+    public <T> T get(Property<T> setting) {
+        return setting.in(values);
+    }
 
     public void set(String name, String value) {
         Property<?> setting = named(name);
@@ -31,17 +38,30 @@ public final class SessionSettings {
         values.put(setting.name(), value);
     }
 
-    public void reset(String name) { values.remove(named(name).name()); }
+    public void reset(String name) {
+        values.remove(named(name).name());
+    }
 
-    public List<String> names() { return ALL.stream().map(Property::name).toList(); }
+    public List<String> names() {
+        return ALL.stream().map(Property::name).toList();
+    }
 
     public List<@Nullable Object> show(String name) {
         Property<?> setting = named(name);
-        return Outcome.row(setting.name(), values.getOrDefault(setting.name(), setting.equals(TIME_ZONE) ? "UTC" : setting.defaultValue().toString()));
+        return Outcome.row(
+                setting.name(),
+                values.getOrDefault(
+                        setting.name(),
+                        setting.equals(TIME_ZONE)
+                                ? "UTC"
+                                : setting.defaultValue().toString()));
     }
 
     private Property<?> named(String name) {
-        return ALL.stream().filter(setting -> setting.name().equalsIgnoreCase(name)).findFirst().orElseThrow(() -> Names.unknown("setting", name, names()));
+        return ALL.stream()
+                .filter(setting -> setting.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> Names.unknown("setting", name, names()));
     }
 
     private static ZoneId zone(String text) {

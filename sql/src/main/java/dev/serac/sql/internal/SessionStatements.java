@@ -1,17 +1,19 @@
 package dev.serac.sql.internal;
 
-import java.util.function.Consumer;
-import dev.serac.sql.internal.syntax.Cursor;
-import java.util.List;
 import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.syntax.Cursor;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** USE, SET, RESET and the statements of transactions. */
 final class SessionStatements {
     private SessionStatements() {}
 
     static Statement use(Cursor in) {
-        if (in.peek(1).isName()) { in.acceptAny("NAMESPACE", "SCHEMA", "DATABASE", "CATALOG"); }
+        if (in.peek(1).isName()) {
+            in.acceptAny("NAMESPACE", "SCHEMA", "DATABASE", "CATALOG");
+        }
         List<String> name = in.dottedName();
         return execution -> {
             NameScope scope = execution.names().existingNamespace(name);
@@ -21,10 +23,14 @@ final class SessionStatements {
     }
 
     static Statement set(Cursor in) {
-        if (in.atEnd()) { return execution -> show(execution, execution.session().settings().names()); }
+        if (in.atEnd()) {
+            return execution -> show(execution, execution.session().settings().names());
+        }
         boolean zone = in.accept("TIME", "ZONE");
         String name = zone ? SessionSettings.TIME_ZONE.name() : text(in.until("="));
-        if (!zone && !in.accept("=")) { return execution -> show(execution, List.of(name)); }
+        if (!zone && !in.accept("=")) {
+            return execution -> show(execution, List.of(name));
+        }
         String value = zone && in.accept("LOCAL") ? ZoneId.systemDefault().getId() : text(in.until());
         return execution -> {
             execution.session().settings().set(name, value);
@@ -49,8 +55,15 @@ final class SessionStatements {
         };
     }
 
-    private static Outcome show(Execution execution, List<String> names) { return Outcome.ofText(names.stream().map(execution.session().settings()::show).toList().stream(), "key", "value"); }
+    private static Outcome show(Execution execution, List<String> names) {
+        return Outcome.ofText(
+                names.stream().map(execution.session().settings()::show).toList().stream(), "key", "value");
+    }
 
     /** One token without its quotes, or else the text as it stands. */
-    private static String text(Cursor tokens) { return tokens.remaining().size() == 1 ? tokens.peek().text() : tokens.script().textOf(tokens.remaining()); }
+    private static String text(Cursor tokens) {
+        return tokens.remaining().size() == 1
+                ? tokens.peek().text()
+                : tokens.script().textOf(tokens.remaining());
+    }
 }

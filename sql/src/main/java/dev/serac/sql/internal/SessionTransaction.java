@@ -1,16 +1,16 @@
 package dev.serac.sql.internal;
 
+import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.commit.Committer;
-import java.util.function.Consumer;
-import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.commit.Tables;
+import dev.serac.core.internal.commit.Transaction;
 import dev.serac.error.InvalidInputException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.serac.core.internal.commit.Tables;
-import dev.serac.core.internal.commit.Transaction;
 
 /** A session's BEGIN, COMMIT and ROLLBACK. It may read several catalogs, and write one. */
 public final class SessionTransaction {
@@ -19,18 +19,28 @@ public final class SessionTransaction {
     private boolean open;
     private @Nullable String written;
 
-    SessionTransaction(Environment environment) { this.environment = environment; }
+    SessionTransaction(Environment environment) {
+        this.environment = environment;
+    }
 
-    public boolean isOpen() { return open; }
+    public boolean isOpen() {
+        return open;
+    }
 
     public void begin() {
-        if (open) { throw new InvalidInputException("A transaction is open already. COMMIT or ROLLBACK it first."); }
+        if (open) {
+            throw new InvalidInputException("A transaction is open already. COMMIT or ROLLBACK it first.");
+        }
         open = true;
     }
 
-    public void commit() { end(Transaction::commit); }
+    public void commit() {
+        end(Transaction::commit);
+    }
 
-    public void rollback() { end(Transaction::rollback); }
+    public void rollback() {
+        end(Transaction::rollback);
+    }
 
     /** A catalog's tables as the session sees them. */
     public Tables tables(Catalog catalog) {
@@ -40,7 +50,8 @@ public final class SessionTransaction {
 
     public Tables tablesToWrite(Catalog catalog) {
         if (open && written != null && !written.equals(catalog.name())) {
-            throw new InvalidInputException("This transaction has changed the catalog " + written + ", and a commit is atomic in only one. COMMIT before changing " + catalog.name() + ".");
+            throw new InvalidInputException("This transaction has changed the catalog " + written
+                    + ", and a commit is atomic in only one. COMMIT before changing " + catalog.name() + ".");
         }
         written = open ? catalog.name() : null;
         return tables(catalog);
@@ -48,11 +59,15 @@ public final class SessionTransaction {
 
     /** For what takes effect at once, and could not be rolled back. */
     public void refuseWithin(String what) {
-        if (open) { throw new InvalidInputException(what + " cannot run inside a transaction. COMMIT or ROLLBACK first."); }
+        if (open) {
+            throw new InvalidInputException(what + " cannot run inside a transaction. COMMIT or ROLLBACK first.");
+        }
     }
 
     private void end(Consumer<Transaction> ending) {
-        if (!open) { throw new InvalidInputException("No transaction is open. Start one with BEGIN."); }
+        if (!open) {
+            throw new InvalidInputException("No transaction is open. Start one with BEGIN.");
+        }
         List<Transaction> ended = List.copyOf(byCatalog.values());
         byCatalog.clear();
         open = false;

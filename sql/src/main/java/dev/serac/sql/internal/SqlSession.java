@@ -1,19 +1,18 @@
 package dev.serac.sql.internal;
 
-import dev.serac.sql.internal.syntax.Script;
-
 import dev.serac.core.internal.commit.Backoff;
-import dev.serac.error.CommitConflictException;
-import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.engine.internal.Engine;
+import dev.serac.error.CommitConflictException;
 import dev.serac.error.InvalidInputException;
-import java.util.Map;
-import dev.serac.sql.internal.name.NameScope;
-import org.jspecify.annotations.Nullable;
-import dev.serac.maintenance.internal.Progress;
-import dev.serac.sql.internal.query.QuerySource;
 import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.maintenance.internal.Progress;
+import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.query.QuerySource;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Script;
+import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The state between statements: the current namespace, settings, temporary views and any open transaction. One thread uses it; any may cancel. */
 public final class SqlSession implements AutoCloseable {
@@ -42,9 +41,11 @@ public final class SqlSession implements AutoCloseable {
     }
 
     /** Runs work that is given in Java, as a statement is run. */
-    public Outcome run(Statement statement) { return run(new Script(""), statement); }
+    public Outcome run(Statement statement) {
+        return run(new Script(""), statement);
+    }
 
-private Outcome run(Script script, Statement statement) {
+    private Outcome run(Script script, Statement statement) {
         Backoff backoff = null;
         while (true) {
             Execution execution = new Execution(this, script, new Progress(listener));
@@ -55,10 +56,14 @@ private Outcome run(Script script, Statement statement) {
             } catch (CommitConflictException conflict) {
                 execution.close();
                 TableMetadata table = execution.repeatableOn();
-                if (table == null || transaction.isOpen()) { throw conflict; }
+                if (table == null || transaction.isOpen()) {
+                    throw conflict;
+                }
                 backoff = backoff == null ? new Backoff(table.properties(), engine.environment()) : backoff;
                 backoff.pause();
-                if (backoff.isExhausted()) { throw conflict; }
+                if (backoff.isExhausted()) {
+                    throw conflict;
+                }
             } catch (RuntimeException failure) {
                 execution.close();
                 throw execution.located(failure);
@@ -68,29 +73,48 @@ private Outcome run(Script script, Statement statement) {
 
     public void cancel() {
         Execution execution = running;
-        if (execution != null) { execution.progress().cancel(); }
+        if (execution != null) {
+            execution.progress().cancel();
+        }
     }
 
-    public Catalogs catalogs() { return catalogs; }
+    public Catalogs catalogs() {
+        return catalogs;
+    }
 
-    public Engine engine() { return engine; }
+    public Engine engine() {
+        return engine;
+    }
 
-    public SessionSettings settings() { return settings; }
+    public SessionSettings settings() {
+        return settings;
+    }
 
-    public Map<String, QuerySource> temporaryViews() { return temporaryViews; }
+    public Map<String, QuerySource> temporaryViews() {
+        return temporaryViews;
+    }
 
-    public SessionTransaction transaction() { return transaction; }
+    public SessionTransaction transaction() {
+        return transaction;
+    }
 
-    public NameScope scope() { return scope; }
+    public NameScope scope() {
+        return scope;
+    }
 
-    public void use(NameScope newScope) { scope = newScope; }
+    public void use(NameScope newScope) {
+        scope = newScope;
+    }
 
     public void requireWritable() {
-        if (readOnly) { throw new InvalidInputException("This would change the warehouse, which is open read-only."); }
+        if (readOnly) {
+            throw new InvalidInputException("This would change the warehouse, which is open read-only.");
+        }
     }
 
     /** Rolls an open transaction back. */
-    @Override public void close() {
+    @Override
+    public void close() {
         if (transaction.isOpen()) {
             transaction.rollback();
             engine.environment().notices().accept("The open transaction was rolled back, since no COMMIT came.");

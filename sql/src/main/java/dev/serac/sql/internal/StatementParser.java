@@ -1,27 +1,48 @@
 package dev.serac.sql.internal;
 
+import dev.serac.engine.internal.QueryRows;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.value.Names;
+import dev.serac.sql.internal.call.Procedures;
 import dev.serac.sql.internal.ddl.AlterTable;
 import dev.serac.sql.internal.ddl.CreateTable;
-import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.sql.internal.ddl.Describe;
-import dev.serac.sql.internal.dml.Insert;
-import dev.serac.error.InvalidInputException;
-import java.util.List;
-import dev.serac.sql.internal.dml.Merge;
-import dev.serac.format.internal.value.Names;
 import dev.serac.sql.internal.ddl.NamespaceStatements;
-import java.util.Optional;
-import dev.serac.sql.internal.call.Procedures;
-import dev.serac.sql.internal.query.QueryRewriter;
-import dev.serac.engine.internal.QueryRows;
-import dev.serac.sql.internal.dml.RowStatements;
 import dev.serac.sql.internal.ddl.Show;
-import dev.serac.sql.internal.syntax.Token;
 import dev.serac.sql.internal.ddl.ViewStatements;
+import dev.serac.sql.internal.dml.Insert;
+import dev.serac.sql.internal.dml.Merge;
+import dev.serac.sql.internal.dml.RowStatements;
+import dev.serac.sql.internal.query.QueryRewriter;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Token;
+import java.util.List;
+import java.util.Optional;
 
 /** Tells the kinds of statement apart. */
 final class StatementParser {
-    private static final List<String> KINDS = List.of("SELECT", "WITH", "INSERT", "DELETE", "UPDATE", "MERGE", "TRUNCATE", "CREATE", "REPLACE", "ALTER", "DROP", "SHOW", "DESCRIBE", "EXPLAIN", "CALL", "USE", "SET", "RESET", "BEGIN", "COMMIT", "ROLLBACK");
+    private static final List<String> KINDS = List.of(
+            "SELECT",
+            "WITH",
+            "INSERT",
+            "DELETE",
+            "UPDATE",
+            "MERGE",
+            "TRUNCATE",
+            "CREATE",
+            "REPLACE",
+            "ALTER",
+            "DROP",
+            "SHOW",
+            "DESCRIBE",
+            "EXPLAIN",
+            "CALL",
+            "USE",
+            "SET",
+            "RESET",
+            "BEGIN",
+            "COMMIT",
+            "ROLLBACK");
 
     private StatementParser() {}
 
@@ -37,9 +58,16 @@ final class StatementParser {
     }
 
     private static Optional<Statement> rows(Cursor in) {
-        if (in.at("INSERT") || (in.at("WITH") && in.remaining().stream().anyMatch(token -> token.is("INSERT")))) { return Optional.of(Insert.parse(in)); }
-        if (QueryRewriter.startsQuery(in.peek())) { return Optional.of(select(in.until())); }
-        return Optional.ofNullable(in.accept("DELETE") ? RowStatements.delete(in) : in.accept("UPDATE") ? RowStatements.update(in) : in.accept("MERGE") ? Merge.parse(in) : null);
+        if (in.at("INSERT") || (in.at("WITH") && in.remaining().stream().anyMatch(token -> token.is("INSERT")))) {
+            return Optional.of(Insert.parse(in));
+        }
+        if (QueryRewriter.startsQuery(in.peek())) {
+            return Optional.of(select(in.until()));
+        }
+        return Optional.ofNullable(
+                in.accept("DELETE")
+                        ? RowStatements.delete(in)
+                        : in.accept("UPDATE") ? RowStatements.update(in) : in.accept("MERGE") ? Merge.parse(in) : null);
     }
 
     private static Statement select(Cursor query) {
@@ -59,8 +87,14 @@ final class StatementParser {
         return switch (first.kind() == Token.Kind.WORD ? first.upper() : "") {
             case "CREATE" -> create(in);
             case "REPLACE" -> CreateTable.parse(in, CreateTable.Mode.REPLACE);
-            case "ALTER" -> NamespaceStatements.accept(in) ? NamespaceStatements.alter(in) : in.accept("VIEW") ? ViewStatements.alter(in) : AlterTable.parse(in);
-            case "DROP" -> NamespaceStatements.accept(in) ? NamespaceStatements.drop(in) : in.accept("VIEW") ? ViewStatements.drop(in) : AlterTable.drop(in);
+            case "ALTER" ->
+                NamespaceStatements.accept(in)
+                        ? NamespaceStatements.alter(in)
+                        : in.accept("VIEW") ? ViewStatements.alter(in) : AlterTable.parse(in);
+            case "DROP" ->
+                NamespaceStatements.accept(in)
+                        ? NamespaceStatements.drop(in)
+                        : in.accept("VIEW") ? ViewStatements.drop(in) : AlterTable.drop(in);
             case "TRUNCATE" -> RowStatements.truncate(in);
             case "SHOW" -> Show.parse(in);
             case "DESCRIBE", "DESC" -> Describe.parse(in);
@@ -71,15 +105,21 @@ final class StatementParser {
             case "BEGIN", "START" -> SessionStatements.transaction(in, SessionTransaction::begin, "");
             case "COMMIT" -> SessionStatements.transaction(in, SessionTransaction::commit, "Committed.");
             case "ROLLBACK" -> SessionStatements.transaction(in, SessionTransaction::rollback, "Rolled back.");
-            default -> throw new InvalidInputException("Syntax error. Serac has no statement '" + first.text() + "'." + Names.suggestion(first.text(), KINDS) + in.script().pointAt(first.start()));
+            default ->
+                throw new InvalidInputException("Syntax error. Serac has no statement '" + first.text() + "'."
+                        + Names.suggestion(first.text(), KINDS) + in.script().pointAt(first.start()));
         };
     }
 
     private static Statement create(Cursor in) {
-        if (NamespaceStatements.accept(in)) { return NamespaceStatements.create(in); }
+        if (NamespaceStatements.accept(in)) {
+            return NamespaceStatements.create(in);
+        }
         boolean replace = in.accept("OR", "REPLACE");
         boolean temporary = in.acceptAny("TEMPORARY", "TEMP");
-        if (temporary || in.at("VIEW")) { return ViewStatements.create(in, replace, temporary); }
+        if (temporary || in.at("VIEW")) {
+            return ViewStatements.create(in, replace, temporary);
+        }
         return CreateTable.parse(in, replace ? CreateTable.Mode.CREATE_OR_REPLACE : CreateTable.Mode.CREATE);
     }
 }

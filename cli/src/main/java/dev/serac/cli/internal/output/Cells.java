@@ -1,17 +1,17 @@
 package dev.serac.cli.internal.output;
 
-import java.util.stream.Collectors;
-import dev.serac.schema.Field;
-import java.util.HexFormat;
 import dev.serac.format.internal.json.Json;
+import dev.serac.format.internal.value.Values;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.serac.schema.Type;
-import dev.serac.format.internal.value.Values;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Single values as text and as JSON. */
 public final class Cells {
@@ -23,17 +23,26 @@ public final class Cells {
     }
 
     static @Nullable Object json(Type type, @Nullable Object value) {
-        if (value == null) { return null; }
+        if (value == null) {
+            return null;
+        }
         List<Field> children = type.children();
         return switch (type.kind()) {
             // The generator quotes NaN and the infinities.
             case BOOLEAN, INT, LONG, FLOAT, DOUBLE, DECIMAL -> value;
             case VARIANT -> new Json.Raw((String) value);
             case STRUCT -> object(uniqueNames(children), children, (List<?>) value);
-            case LIST -> ((List<?>) value).stream().map(element -> json(children.get(0).type(), element)).toList();
+            case LIST ->
+                ((List<?>) value)
+                        .stream()
+                                .map(element -> json(children.get(0).type(), element))
+                                .toList();
             case MAP -> {
                 Map<String, @Nullable Object> map = new LinkedHashMap<>();
-                ((Map<?, ?>) value).forEach((key, entry) -> map.put(text(children.get(0).type(), key), json(children.get(1).type(), entry)));
+                ((Map<?, ?>) value)
+                        .forEach((key, entry) -> map.put(
+                                text(children.get(0).type(), key),
+                                json(children.get(1).type(), entry)));
                 yield map;
             }
             default -> Values.text(type, value);
@@ -42,7 +51,9 @@ public final class Cells {
 
     static Map<String, @Nullable Object> object(List<String> names, List<Field> fields, List<?> values) {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
-        for (int i = 0; i < fields.size(); i++) { object.put(names.get(i), json(fields.get(i).type(), values.get(i))); }
+        for (int i = 0; i < fields.size(); i++) {
+            object.put(names.get(i), json(fields.get(i).type(), values.get(i)));
+        }
         return object;
     }
 
@@ -52,7 +63,9 @@ public final class Cells {
         Set<String> names = new LinkedHashSet<>();
         for (Field field : fields) {
             String name = field.name();
-            for (int number = 1; names.contains(name) || (number > 1 && own.contains(name)); number++) { name = field.name() + "_" + number; }
+            for (int number = 1; names.contains(name) || (number > 1 && own.contains(name)); number++) {
+                name = field.name() + "_" + number;
+            }
             names.add(name);
         }
         return List.copyOf(names);
@@ -64,7 +77,16 @@ public final class Cells {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             boolean steers = Character.isISOControl(c) || (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-            safe.append(!steers ? String.valueOf(c) : c == '\n' ? "\\n" : c == '\t' ? "\\t" : c == '\r' ? "\\r" : "\\u" + HexFormat.of().toHexDigits(c));
+            safe.append(
+                    !steers
+                            ? String.valueOf(c)
+                            : c == '\n'
+                                    ? "\\n"
+                                    : c == '\t'
+                                            ? "\\t"
+                                            : c == '\r'
+                                                    ? "\\r"
+                                                    : "\\u" + HexFormat.of().toHexDigits(c));
         }
         return safe.toString();
     }

@@ -2,7 +2,11 @@ package dev.serac.cli.internal.output;
 
 /** The forms that rows can be printed in. */
 public enum OutputFormat {
-    TABLE, CSV, JSON, JSONL, MARKDOWN;
+    TABLE,
+    CSV,
+    JSON,
+    JSONL,
+    MARKDOWN;
 
     /** @param escapeFormulas for CSV */
     public RowPrinter printer(boolean escapeFormulas) {

@@ -2,10 +2,10 @@ package dev.serac.cli.internal.output;
 
 import dev.serac.schema.Field;
 import java.io.IOException;
+import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.io.Writer;
 
 /** Prints rows of internal values as they come. */
 public interface RowPrinter {

@@ -1,7 +1,5 @@
 package dev.serac.core.internal.commit;
 
-import java.util.function.Consumer;
-
 import dev.serac.format.internal.metadata.Property;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.Update;
@@ -9,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /**
  * A change that lands at most once for a writer and batch number. The last number is a table property, so it outlives
@@ -24,8 +23,8 @@ public record NumberedBatch(String writerId, long number, Change change, Consume
     @Override
     public List<Update> plan(TableMetadata base, Attempt attempt) {
         boolean committed = lastCommitted(base, writerId).orElse(-1) >= number;
- isNew.accept(!committed);
- if (committed) {
+        isNew.accept(!committed);
+        if (committed) {
             return List.of();
         }
         List<Update> updates = new ArrayList<>(change.plan(base, attempt));

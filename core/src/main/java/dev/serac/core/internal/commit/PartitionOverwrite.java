@@ -1,11 +1,10 @@
 package dev.serac.core.internal.commit;
 
-import dev.serac.core.internal.storage.Cleanup;
-
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.expr.Condition;
@@ -37,21 +36,32 @@ public final class PartitionOverwrite {
     private PartitionOverwrite() {}
 
     /** The files of a scan, which must lie wholly within its filter. */
-public static List<ContentFile> filesWithin(ScanPlanner planner) { return planner.tasks().map(task -> requireWithin(planner, task.file())).toList(); }
+    public static List<ContentFile> filesWithin(ScanPlanner planner) {
+        return planner.tasks().map(task -> requireWithin(planner, task.file())).toList();
+    }
 
-/** If it is refused, the added files are deleted. */
-public static FileChange plan(Scan scan, Destination destination, List<ContentFile> added, Storage storage, Environment environment) {
- try { return replacing(scan, destination, added, storage, environment); } catch (RuntimeException e) { Cleanup.discard(storage, environment, Cleanup.pathsOf(added)); throw e; }
-}
+    /** If it is refused, the added files are deleted. */
+    public static FileChange plan(
+            Scan scan, Destination destination, List<ContentFile> added, Storage storage, Environment environment) {
+        try {
+            return replacing(scan, destination, added, storage, environment);
+        } catch (RuntimeException e) {
+            Cleanup.discard(storage, environment, Cleanup.pathsOf(added));
+            throw e;
+        }
+    }
 
-private static ContentFile requireWithin(ScanPlanner planner, ContentFile file) {
- if (!planner.filterOf(file.specId()).mustMatch(file)) {
-  throw new InvalidInputException(file.path() + " may hold rows both inside and outside the part to overwrite, since the table's partitions do not line up with it. After a change of partitioning, run rewrite_data_files with rewrite-all first; or use DELETE and INSERT in a transaction.");
- }
- return file;
-}
+    private static ContentFile requireWithin(ScanPlanner planner, ContentFile file) {
+        if (!planner.filterOf(file.specId()).mustMatch(file)) {
+            throw new InvalidInputException(
+                    file.path()
+                            + " may hold rows both inside and outside the part to overwrite, since the table's partitions do not line up with it. After a change of partitioning, run rewrite_data_files with rewrite-all first; or use DELETE and INSERT in a transaction.");
+        }
+        return file;
+    }
 
-private static FileChange replacing(Scan scan, Destination destination, List<ContentFile> added, Storage storage, Environment environment) {
+    private static FileChange replacing(
+            Scan scan, Destination destination, List<ContentFile> added, Storage storage, Environment environment) {
         Set<Partition> partitions =
                 added.stream().map(ContentFile::partition).collect(Collectors.toCollection(LinkedHashSet::new));
         PartitionLayout layout = scan.table().layout(scan.table().spec().id());
@@ -59,8 +69,12 @@ private static FileChange replacing(Scan scan, Destination destination, List<Con
                 .map(partition -> rowsOf(layout, partition, scan.schema()))
                 .toList()));
         ScanPlanner planner = new ScanPlanner(scope, storage, environment);
-        List<ContentFile> removed = planner.tasks().map(ScanTask::file).filter(file -> file.specId() != layout.spec().id() || partitions.contains(file.partition())).map(file -> file.specId() == layout.spec().id() ? file : requireWithin(planner, file)).toList();
-return FileChange.overwrite(
+        List<ContentFile> removed = planner.tasks()
+                .map(ScanTask::file)
+                .filter(file -> file.specId() != layout.spec().id() || partitions.contains(file.partition()))
+                .map(file -> file.specId() == layout.spec().id() ? file : requireWithin(planner, file))
+                .toList();
+        return FileChange.overwrite(
                 destination.noting(CherryPick.REPLACES_PARTITIONS, "true"),
                 new Read(scope, Read.Isolation.SERIALIZABLE, partitions),
                 FileChange.Files.swapping(removed, added));

@@ -87,15 +87,17 @@ public final class RefChanges {
     }
 
     /** Changes the retention of an existing reference. Only a branch has snapshots to retain. */
-public static Change retain(String name, Retention retention) {
- return (base, attempt) -> {
-  long head = base.requireHead(name).id();
-  boolean isBranch = retention.minSnapshots() != null || retention.maxSnapshotAgeMs() != null || requireNonNull(base.refs().get(name)).isBranch();
-  return define(name, isBranch, head, retention, Mode.REPLACE).plan(base, attempt);
- };
-}
+    public static Change retain(String name, Retention retention) {
+        return (base, attempt) -> {
+            long head = base.requireHead(name).id();
+            boolean isBranch = retention.minSnapshots() != null
+                    || retention.maxSnapshotAgeMs() != null
+                    || requireNonNull(base.refs().get(name)).isBranch();
+            return define(name, isBranch, head, retention, Mode.REPLACE).plan(base, attempt);
+        };
+    }
 
-public static Change drop(String name, boolean isBranch, boolean ifExists) {
+    public static Change drop(String name, boolean isBranch, boolean ifExists) {
         return (base, attempt) -> {
             if (name.equals(SnapshotRef.MAIN)) {
                 throw new InvalidInputException("The branch main cannot be dropped.");

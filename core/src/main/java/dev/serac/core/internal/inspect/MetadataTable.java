@@ -1,16 +1,13 @@
 package dev.serac.core.internal.inspect;
 
-import java.util.Locale;
-import dev.serac.format.internal.value.Names;
-import java.util.stream.Stream;
-
 import dev.serac.core.internal.data.DataEngine;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.metadata.TableMetadata;
-import java.util.Arrays;
-import java.util.Optional;
+import dev.serac.format.internal.value.Names;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The tables that show a table's metadata, with Apache Iceberg's names and columns. */
 public enum MetadataTable {
@@ -31,7 +28,17 @@ public enum MetadataTable {
     PARTITIONS,
     POSITION_DELETES;
 
-    public static MetadataTable require(String name) { return Stream.of(values()).filter(table -> table.name().equalsIgnoreCase(name)).findFirst().orElseThrow(() -> Names.unknown("metadata table", name, Stream.of(values()).map(table -> table.name().toLowerCase(Locale.ROOT)).toList())); }
+    public static MetadataTable require(String name) {
+        return Stream.of(values())
+                .filter(table -> table.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> Names.unknown(
+                        "metadata table",
+                        name,
+                        Stream.of(values())
+                                .map(table -> table.name().toLowerCase(Locale.ROOT))
+                                .toList()));
+    }
 
     /** @param scan the snapshot to show, for the tables that show one */
     public Listing of(Scan scan, Storage storage, DataEngine engine) {

@@ -1,19 +1,19 @@
 package dev.serac.engine.internal.read;
 
 import dev.serac.core.internal.scan.ChangePlanner;
-import dev.serac.engine.internal.Engine;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.schema.FieldPath;
-import java.time.Instant;
-import dev.serac.error.InvalidInputException;
-import java.util.List;
-import dev.serac.error.NotFoundException;
-import org.jspecify.annotations.Nullable;
 import dev.serac.core.internal.scan.Scan;
-import dev.serac.format.internal.metadata.Snapshot;
-import java.util.stream.Stream;
-import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.NotFoundException;
+import dev.serac.format.internal.metadata.Snapshot;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.schema.Field;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A range of a table's changes, and how to show them.
@@ -21,13 +21,20 @@ import dev.serac.engine.internal.Workspace;
  * @param afterId null to start from an empty table
  * @param lastId null when the range is empty
  */
-public record ChangeFeed(TableMetadata table, @Nullable Long afterId, @Nullable Long lastId, ChangeRelation.Netting netting, List<Integer> identifiers) {
+public record ChangeFeed(
+        TableMetadata table,
+        @Nullable Long afterId,
+        @Nullable Long lastId,
+        ChangeRelation.Netting netting,
+        List<Integer> identifiers) {
     /** One end of a range: a snapshot, a time, or neither. */
     public record End(@Nullable Long snapshotId, @Nullable Instant time) {
         public static final End OPEN = new End(null, null);
 
         public End {
-            if (snapshotId != null && time != null) { throw new InvalidInputException("Give an end of the range as a snapshot id or as a time, not both."); }
+            if (snapshotId != null && time != null) {
+                throw new InvalidInputException("Give an end of the range as a snapshot id or as a time, not both.");
+            }
         }
     }
 
@@ -35,30 +42,65 @@ public record ChangeFeed(TableMetadata table, @Nullable Long afterId, @Nullable 
      * @param start exclusive
      * @param identifierColumns null for no updates; empty for the table's identifier fields
      */
-    public static ChangeFeed of(Scan head, End start, End end, ChangeRelation.Netting netting, @Nullable List<String> identifierColumns) { TableMetadata table = head.table();
-        List<Integer> identifiers = identifierColumns == null ? List.of() : identifierColumns.isEmpty() ? table.schema().identifierFieldIds()
-                : identifierColumns.stream().map(column -> FieldPath.require(table.schema().columns(), column).leaf().id()).toList();
-        if (identifierColumns != null && identifiers.isEmpty()) { throw new InvalidInputException("Updates need identifier columns. Name them, or run ALTER TABLE ... SET IDENTIFIER FIELDS."); }
-        if (identifierColumns != null && netting == ChangeRelation.Netting.WHOLE_RANGE) { throw new InvalidInputException("Net changes and computed updates cannot be combined. Choose one."); }
-        if (start.time != null && end.time != null && start.time.isAfter(end.time)) { throw new InvalidInputException("The range starts at " + start.time + ", after its end at " + end.time + "."); }
-        Long lastId = end.snapshotId != null ? Long.valueOf(table.snapshot(end.snapshotId).id()) : end.time != null ? lastAt(table, head.snapshotId(), end.time) : head.snapshotId();
-        Long afterId = start.snapshotId != null ? Long.valueOf(table.snapshot(start.snapshotId).id()) : start.time != null ? lastAt(table, lastId, start.time) : null;
+    public static ChangeFeed of(
+            Scan head, End start, End end, ChangeRelation.Netting netting, @Nullable List<String> identifierColumns) {
+        TableMetadata table = head.table();
+        List<Integer> identifiers = identifierColumns == null
+                ? List.of()
+                : identifierColumns.isEmpty()
+                        ? table.schema().identifierFieldIds()
+                        : identifierColumns.stream()
+                                .map(column -> FieldPath.require(table.schema().columns(), column)
+                                        .leaf()
+                                        .id())
+                                .toList();
+        if (identifierColumns != null && identifiers.isEmpty()) {
+            throw new InvalidInputException(
+                    "Updates need identifier columns. Name them, or run ALTER TABLE ... SET IDENTIFIER FIELDS.");
+        }
+        if (identifierColumns != null && netting == ChangeRelation.Netting.WHOLE_RANGE) {
+            throw new InvalidInputException("Net changes and computed updates cannot be combined. Choose one.");
+        }
+        if (start.time != null && end.time != null && start.time.isAfter(end.time)) {
+            throw new InvalidInputException(
+                    "The range starts at " + start.time + ", after its end at " + end.time + ".");
+        }
+        Long lastId = end.snapshotId != null
+                ? Long.valueOf(table.snapshot(end.snapshotId).id())
+                : end.time != null ? lastAt(table, head.snapshotId(), end.time) : head.snapshotId();
+        Long afterId = start.snapshotId != null
+                ? Long.valueOf(table.snapshot(start.snapshotId).id())
+                : start.time != null ? lastAt(table, lastId, start.time) : null;
         List<Snapshot> line = table.ancestry(lastId);
-        if (start.time != null && afterId == null && !line.isEmpty() && line.get(line.size() - 1).parentId() != null) {
-            throw new NotFoundException("The snapshots at " + start.time + " have expired, so the changes since then are not known. Start later, or leave the start out to begin with all rows.");
+        if (start.time != null
+                && afterId == null
+                && !line.isEmpty()
+                && line.get(line.size() - 1).parentId() != null) {
+            throw new NotFoundException(
+                    "The snapshots at " + start.time
+                            + " have expired, so the changes since then are not known. Start later, or leave the start out to begin with all rows.");
         }
         return new ChangeFeed(table, afterId, lastId, netting, identifiers);
     }
 
-    public List<Field> columns() { return Stream.concat(table.schema().columns().stream(), ChangeRelation.CHANGE_COLUMNS.stream()).toList(); }
+    public List<Field> columns() {
+        return Stream.concat(table.schema().columns().stream(), ChangeRelation.CHANGE_COLUMNS.stream())
+                .toList();
+    }
 
     public String select(Workspace workspace) {
         Engine engine = workspace.engine();
-        List<ChangePlanner.Step> steps = lastId == null ? List.of() : new ChangePlanner(table, engine.storage(), engine.environment()).plan(afterId, lastId);
+        List<ChangePlanner.Step> steps = lastId == null
+                ? List.of()
+                : new ChangePlanner(table, engine.storage(), engine.environment()).plan(afterId, lastId);
         return new ChangeRelation(workspace, table, table.schema().columns()).select(steps, netting, identifiers);
     }
 
     private static @Nullable Long lastAt(TableMetadata table, @Nullable Long headId, Instant time) {
-        return table.ancestry(headId).stream().filter(snapshot -> snapshot.timestampMs() <= time.toEpochMilli()).findFirst().map(Snapshot::id).orElse(null);
+        return table.ancestry(headId).stream()
+                .filter(snapshot -> snapshot.timestampMs() <= time.toEpochMilli())
+                .findFirst()
+                .map(Snapshot::id)
+                .orElse(null);
     }
 }

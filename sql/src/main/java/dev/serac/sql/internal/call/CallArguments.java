@@ -1,28 +1,28 @@
 package dev.serac.sql.internal.call;
 
 import dev.serac.core.internal.commit.Change;
-import java.time.temporal.ChronoUnit;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.Execution;
-import dev.serac.format.internal.expr.Expr;
-import dev.serac.schema.Field;
-import java.time.Instant;
 import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.expr.Expr;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.schema.Schemas;
 import dev.serac.maintenance.internal.Job;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.serac.maintenance.internal.LocalTaskRunner;
-import java.util.Map;
+import dev.serac.schema.Field;
+import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.name.NameScope;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.serac.sql.internal.name.Place;
 import dev.serac.sql.internal.query.QueryBuilder;
 import dev.serac.sql.internal.query.QuerySource;
-import dev.serac.format.internal.schema.Schemas;
+import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.sql.internal.syntax.Script;
-import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.sql.internal.syntax.Token;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The evaluated arguments of one CALL. An argument that is NULL counts as not given. */
 final class CallArguments {
@@ -37,22 +37,38 @@ final class CallArguments {
         this.values = values;
     }
 
-    Execution execution() { return execution; }
+    Execution execution() {
+        return execution;
+    }
 
-    <T> Optional<T> find(String name, Class<T> type) { return Optional.ofNullable(values.get(name)).map(type::cast); }
+    <T> Optional<T> find(String name, Class<T> type) {
+        return Optional.ofNullable(values.get(name)).map(type::cast);
+    }
 
     /** For a required parameter. */
-    <T> T get(String name, Class<T> type) { return find(name, type).orElseThrow(); }
+    <T> T get(String name, Class<T> type) {
+        return find(name, type).orElseThrow();
+    }
 
-    Optional<Instant> time(String name) { return find(name, Long.class).map(micros -> Instant.EPOCH.plus(micros, ChronoUnit.MICROS)); }
+    Optional<Instant> time(String name) {
+        return find(name, Long.class).map(micros -> Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
+    }
 
     /** Empty when not given. */
-    <T> List<T> list(String name, Class<T> type) { return values.get(name) instanceof List<?> list ? list.stream().map(element -> type.cast(present(name, element))).toList() : List.of(); }
+    <T> List<T> list(String name, Class<T> type) {
+        return values.get(name) instanceof List<?> list
+                ? list.stream()
+                        .map(element -> type.cast(present(name, element)))
+                        .toList()
+                : List.of();
+    }
 
     /** Empty when not given. */
     Map<String, String> map(String name) {
         Map<String, String> map = new LinkedHashMap<>();
-        if (values.get(name) instanceof Map<?, ?> given) { given.forEach((key, value) -> map.put((String) key, (String) present(name, value))); }
+        if (values.get(name) instanceof Map<?, ?> given) {
+            given.forEach((key, value) -> map.put((String) key, (String) present(name, value)));
+        }
         return map;
     }
 
@@ -62,7 +78,9 @@ final class CallArguments {
     }
 
     /** The table of the argument {@code table}, as the statement first saw it. */
-    TableMetadata table() { return execution.names().require(place("table")); }
+    TableMetadata table() {
+        return execution.names().require(place("table"));
+    }
 
     /** Commits a change to that table. */
     TableMetadata apply(Change change) {
@@ -74,37 +92,71 @@ final class CallArguments {
     Job job(String parameter) {
         Place place = place(parameter);
         execution.session().transaction().refuseWithin("Maintenance");
-        return new Job(execution.tablesToWrite(place), place.name(), execution.engine(), new LocalTaskRunner(execution.engine()), execution.progress());
+        return new Job(
+                execution.tablesToWrite(place),
+                place.name(),
+                execution.engine(),
+                new LocalTaskRunner(execution.engine()),
+                execution.progress());
     }
 
     /** The filter that an argument spells in SQL, bound to the table's schema. All rows when not given. */
     Expr filter(String parameter) {
         String text = find(parameter, String.class).orElse(null);
-        if (text == null) { return Expr.TRUE; }
+        if (text == null) {
+            return Expr.TRUE;
+        }
         List<Field> columns = table().schema().columns();
         Cursor condition = Script.single(text);
-        QueryBuilder query = execution.query().text("SELECT 1 FROM ").relation(new Unplanned(columns), List.of(), place("table").name().name()).text(" WHERE (")
-                .expression(condition.over(quotesAsText(condition.remaining(), columns))).text(")");
+        QueryBuilder query = execution
+                .query()
+                .text("SELECT 1 FROM ")
+                .relation(
+                        new Unplanned(columns), List.of(), place("table").name().name())
+                .text(" WHERE (")
+                .expression(condition.over(quotesAsText(condition.remaining(), columns)))
+                .text(")");
         query.describe();
         Expr filter = query.learnFirst();
-        if (filter.equals(Expr.OPAQUE)) { throw new InvalidInputException("'" + parameter + "' must compare columns with constants, so that it can choose files. This does not: " + text); }
+        if (filter.equals(Expr.OPAQUE)) {
+            throw new InvalidInputException("'" + parameter
+                    + "' must compare columns with constants, so that it can choose files. This does not: " + text);
+        }
         return filter;
     }
 
     /** Iceberg's examples put text in double quotes here, since single ones are taken. */
     private static List<Token> quotesAsText(List<Token> tokens, List<Field> columns) {
-        return tokens.stream().map(token -> new Token(token.kind() == Token.Kind.QUOTED && !Schemas.any(columns, field -> field.name().equalsIgnoreCase(token.text())) ? Token.Kind.STRING : token.kind(),
-                token.text(), token.start(), token.end(), quotesAsText(token.children(), columns))).toList();
+        return tokens.stream()
+                .map(token -> new Token(
+                        token.kind() == Token.Kind.QUOTED
+                                        && !Schemas.any(
+                                                columns, field -> field.name().equalsIgnoreCase(token.text()))
+                                ? Token.Kind.STRING
+                                : token.kind(),
+                        token.text(),
+                        token.start(),
+                        token.end(),
+                        quotesAsText(token.children(), columns)))
+                .toList();
     }
 
     private static Object present(String name, @Nullable Object value) {
-        if (value == null) { throw new InvalidInputException("The argument '" + name + "' cannot hold NULL."); }
+        if (value == null) {
+            throw new InvalidInputException("The argument '" + name + "' cannot hold NULL.");
+        }
         return value;
     }
 
     private record Unplanned(List<Field> columns) implements QuerySource.Relation {
-        @Override public boolean prunes() { return true; }
+        @Override
+        public boolean prunes() {
+            return true;
+        }
 
-        @Override public String select(Execution execution, List<Field> wanted, Expr filter) { throw new IllegalStateException("only planned, never run"); }
+        @Override
+        public String select(Execution execution, List<Field> wanted, Expr filter) {
+            throw new IllegalStateException("only planned, never run");
+        }
     }
 }

@@ -1,23 +1,23 @@
 package dev.serac.sql.internal.call;
 
-import java.util.ArrayList;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.NotFoundException;
+import dev.serac.format.internal.value.Names;
+import dev.serac.schema.Field;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.query.Constants;
 import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.Execution;
-import dev.serac.schema.Field;
+import java.util.ArrayList;
 import java.util.HashMap;
-import dev.serac.error.InvalidInputException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.serac.sql.internal.name.NameScope;
-import dev.serac.format.internal.value.Names;
-import dev.serac.error.NotFoundException;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.serac.sql.internal.Outcome;
-import dev.serac.sql.internal.Statement;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** CALL: finds the procedure, and evaluates its arguments. */
 public final class Procedures {
@@ -36,22 +36,43 @@ public final class Procedures {
     public static Statement parse(Cursor in) {
         List<String> name = in.dottedName();
         String last = name.get(name.size() - 1);
-        if (name.size() > 3 || (name.size() > 1 && !name.get(name.size() - 2).equalsIgnoreCase("system"))) { throw new NotFoundException("Procedures are in the namespace system: CALL system." + last + "(...)."); }
-        Procedure procedure = all().filter(candidate -> candidate.name().equalsIgnoreCase(last)).findFirst().orElseThrow(() -> Names.unknown("procedure", last, all().map(Procedure::name).toList()));
-        Map<Field, Cursor> given = bind(procedure, in.parenthesised(inner -> inner.atEnd() ? List.of() : inner.separated(Procedures::argument)));
+        if (name.size() > 3 || (name.size() > 1 && !name.get(name.size() - 2).equalsIgnoreCase("system"))) {
+            throw new NotFoundException("Procedures are in the namespace system: CALL system." + last + "(...).");
+        }
+        Procedure procedure = all().filter(candidate -> candidate.name().equalsIgnoreCase(last))
+                .findFirst()
+                .orElseThrow(() -> Names.unknown(
+                        "procedure", last, all().map(Procedure::name).toList()));
+        Map<Field, Cursor> given = bind(
+                procedure,
+                in.parenthesised(inner -> inner.atEnd() ? List.of() : inner.separated(Procedures::argument)));
         return execution -> {
             Map<String, Object> values = new HashMap<>();
-            given.forEach((parameter, value) -> Optional.ofNullable(Constants.evaluate(execution, value, parameter)).ifPresent(constant -> values.put(parameter.name(), constant)));
-            procedure.parameters().stream().filter(parameter -> parameter.required() && !values.containsKey(parameter.name())).forEach(missing -> {
-                throw new InvalidInputException(procedure.name() + " needs the argument '" + missing.name() + "'.");
-            });
-            return Outcome.of(procedure.results(), procedure.body().apply(new CallArguments(execution, scopeOf(execution, name), values)));
+            given.forEach((parameter, value) -> Optional.ofNullable(Constants.evaluate(execution, value, parameter))
+                    .ifPresent(constant -> values.put(parameter.name(), constant)));
+            procedure.parameters().stream()
+                    .filter(parameter -> parameter.required() && !values.containsKey(parameter.name()))
+                    .forEach(missing -> {
+                        throw new InvalidInputException(
+                                procedure.name() + " needs the argument '" + missing.name() + "'.");
+                    });
+            return Outcome.of(
+                    procedure.results(),
+                    procedure.body().apply(new CallArguments(execution, scopeOf(execution, name), values)));
         };
     }
 
     private static NameScope scopeOf(Execution execution, List<String> name) {
         NameScope current = execution.session().scope();
-        String catalog = name.size() < 3 ? current.catalog() : execution.names().catalogNamed(name.get(0)).orElseThrow(() -> Names.unknown("catalog", name.get(0), execution.session().catalogs().names()));
+        String catalog = name.size() < 3
+                ? current.catalog()
+                : execution
+                        .names()
+                        .catalogNamed(name.get(0))
+                        .orElseThrow(() -> Names.unknown(
+                                "catalog",
+                                name.get(0),
+                                execution.session().catalogs().names()));
         return catalog.equals(current.catalog()) ? current : NameScope.of(catalog);
     }
 
@@ -68,11 +89,21 @@ public final class Procedures {
         for (Argument argument : arguments) {
             String name = argument.name();
             if (name == null && (named || bound.size() == names.size())) {
-                throw argument.value().error(named ? "An argument after a named one needs a name too" : procedure.name() + " takes only " + String.join(", ", names));
+                throw argument.value()
+                        .error(
+                                named
+                                        ? "An argument after a named one needs a name too"
+                                        : procedure.name() + " takes only " + String.join(", ", names));
             }
             named = name != null;
-            int position = name == null ? bound.size() : names.indexOf(Names.match(name, names).orElseThrow(() -> Names.unknown("argument of " + procedure.name() + " named", name, names)));
-            if (bound.put(procedure.parameters().get(position), argument.value()) != null) { throw argument.value().error("The argument '" + names.get(position) + "' is given twice"); }
+            int position = name == null
+                    ? bound.size()
+                    : names.indexOf(Names.match(name, names)
+                            .orElseThrow(
+                                    () -> Names.unknown("argument of " + procedure.name() + " named", name, names)));
+            if (bound.put(procedure.parameters().get(position), argument.value()) != null) {
+                throw argument.value().error("The argument '" + names.get(position) + "' is given twice");
+            }
         }
         return bound;
     }

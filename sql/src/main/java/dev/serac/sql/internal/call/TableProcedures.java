@@ -1,56 +1,94 @@
 package dev.serac.sql.internal.call;
 
 import dev.serac.core.internal.scan.Scan;
-
+import dev.serac.core.internal.storage.Location;
 import dev.serac.engine.internal.read.ChangeFeed;
 import dev.serac.engine.internal.read.ChangeRelation;
-import dev.serac.schema.Field;
-import java.time.Instant;
-import java.util.List;
-import dev.serac.core.internal.storage.Location;
-import java.util.Map;
-import dev.serac.format.internal.value.Names;
-import org.jspecify.annotations.Nullable;
-import dev.serac.sql.internal.name.Place;
 import dev.serac.format.internal.metadata.Property;
 import dev.serac.format.internal.metadata.Snapshot;
-import dev.serac.sql.internal.query.Sources;
-import java.util.stream.Stream;
+import dev.serac.format.internal.value.Names;
+import dev.serac.schema.Field;
 import dev.serac.schema.Types;
+import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.query.Sources;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The procedures that register a table, and that show its changes. */
 final class TableProcedures {
-    private static final List<String> RANGE_OPTIONS = List.of("start-snapshot-id", "end-snapshot-id", "start-timestamp", "end-timestamp");
+    private static final List<String> RANGE_OPTIONS =
+            List.of("start-snapshot-id", "end-snapshot-id", "start-timestamp", "end-timestamp");
 
     private TableProcedures() {}
 
     static List<Procedure> all() {
         return List.of(
-                new Procedure("register_table", List.of(Procedure.TABLE, Field.required("metadata_file", Types.STRING)), Procedure.columns(Types.LONG, "current_snapshot_id", "total_records_count", "total_data_files_count"), TableProcedures::register),
-                new Procedure("create_changelog_view", List.of(Procedure.TABLE, Field.optional("changelog_view", Types.STRING), Field.optional("options", Procedure.TEXT_MAP), Field.optional("compute_updates", Types.BOOLEAN),
-                        Field.optional("identifier_columns", Types.list(Types.STRING)), Field.optional("net_changes", Types.BOOLEAN)), Procedure.columns(Types.STRING, "changelog_view"), TableProcedures::changelog));
+                new Procedure(
+                        "register_table",
+                        List.of(Procedure.TABLE, Field.required("metadata_file", Types.STRING)),
+                        Procedure.columns(
+                                Types.LONG, "current_snapshot_id", "total_records_count", "total_data_files_count"),
+                        TableProcedures::register),
+                new Procedure(
+                        "create_changelog_view",
+                        List.of(
+                                Procedure.TABLE,
+                                Field.optional("changelog_view", Types.STRING),
+                                Field.optional("options", Procedure.TEXT_MAP),
+                                Field.optional("compute_updates", Types.BOOLEAN),
+                                Field.optional("identifier_columns", Types.list(Types.STRING)),
+                                Field.optional("net_changes", Types.BOOLEAN)),
+                        Procedure.columns(Types.STRING, "changelog_view"),
+                        TableProcedures::changelog));
     }
 
     private static Stream<List<@Nullable Object>> register(CallArguments call) {
         call.execution().session().requireWritable();
         call.execution().session().transaction().refuseWithin("register_table");
         Place place = call.place("table");
-        Snapshot current = place.catalog().registerTable(place.name(), Location.fromUser(call.get("metadata_file", String.class))).currentSnapshot().orElse(null);
-        return current == null ? Procedure.row(null, null, null) : Procedure.row(current.id(), current.count("total-records"), current.count("total-data-files"));
+        Snapshot current = place.catalog()
+                .registerTable(place.name(), Location.fromUser(call.get("metadata_file", String.class)))
+                .currentSnapshot()
+                .orElse(null);
+        return current == null
+                ? Procedure.row(null, null, null)
+                : Procedure.row(current.id(), current.count("total-records"), current.count("total-data-files"));
     }
 
     private static Stream<List<@Nullable Object>> changelog(CallArguments call) {
         Map<String, String> options = call.map("options");
-        options.keySet().stream().filter(option -> !RANGE_OPTIONS.contains(option)).forEach(option -> { throw Names.unknown("option", option, RANGE_OPTIONS); });
+        options.keySet().stream()
+                .filter(option -> !RANGE_OPTIONS.contains(option))
+                .forEach(option -> {
+                    throw Names.unknown("option", option, RANGE_OPTIONS);
+                });
         List<String> identifiers = call.list("identifier_columns", String.class);
-        ChangeRelation.Netting netting = call.find("net_changes", Boolean.class).orElse(false) ? ChangeRelation.Netting.WHOLE_RANGE : ChangeRelation.Netting.EACH_SNAPSHOT;
-        ChangeFeed feed = ChangeFeed.of(Scan.of(call.table()), end(options, "start"), end(options, "end"), netting, call.find("compute_updates", Boolean.class).orElse(!identifiers.isEmpty()) ? identifiers : null);
-        String view = call.find("changelog_view", String.class).orElse(call.place("table").name().name() + "_changes");
+        ChangeRelation.Netting netting = call.find("net_changes", Boolean.class).orElse(false)
+                ? ChangeRelation.Netting.WHOLE_RANGE
+                : ChangeRelation.Netting.EACH_SNAPSHOT;
+        ChangeFeed feed = ChangeFeed.of(
+                Scan.of(call.table()),
+                end(options, "start"),
+                end(options, "end"),
+                netting,
+                call.find("compute_updates", Boolean.class).orElse(!identifiers.isEmpty()) ? identifiers : null);
+        String view = call.find("changelog_view", String.class)
+                .orElse(call.place("table").name().name() + "_changes");
         call.execution().session().temporaryViews().put(view.replace("`", ""), Sources.changes(feed));
         return Procedure.row(view);
     }
 
     private static ChangeFeed.End end(Map<String, String> options, String which) {
-        return new ChangeFeed.End(Property.number(which + "-snapshot-id", 0, Long.MIN_VALUE).find(options).orElse(null), Property.number(which + "-timestamp", 0, 0).find(options).map(Instant::ofEpochMilli).orElse(null));
+        return new ChangeFeed.End(
+                Property.number(which + "-snapshot-id", 0, Long.MIN_VALUE)
+                        .find(options)
+                        .orElse(null),
+                Property.number(which + "-timestamp", 0, 0)
+                        .find(options)
+                        .map(Instant::ofEpochMilli)
+                        .orElse(null));
     }
 }

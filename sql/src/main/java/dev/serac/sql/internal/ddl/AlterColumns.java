@@ -1,15 +1,15 @@
 package dev.serac.sql.internal.ddl;
 
-import java.util.ArrayList;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.Execution;
-import dev.serac.schema.Field;
-import java.util.List;
 import dev.serac.core.internal.evolve.SchemaChanges;
 import dev.serac.core.internal.evolve.SchemaEditor;
-import dev.serac.sql.internal.syntax.Token;
+import dev.serac.schema.Field;
 import dev.serac.schema.Type;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Token;
 import dev.serac.sql.internal.syntax.TypeSyntax;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The forms of ALTER TABLE that change the schema. */
 final class AlterColumns {
@@ -21,14 +21,18 @@ final class AlterColumns {
 
     static AlterTable.Alteration parse(Cursor in) {
         List<ColumnEdit> edits = edits(in);
-        return execution -> List.of(SchemaChanges.of(List.of(schema -> edits.forEach(edit -> edit.apply(execution, schema)))));
+        return execution ->
+                List.of(SchemaChanges.of(List.of(schema -> edits.forEach(edit -> edit.apply(execution, schema)))));
     }
 
     private static List<ColumnEdit> edits(Cursor in) {
         boolean setsIdentifiers = in.accept("SET", "IDENTIFIER", "FIELDS");
         if (setsIdentifiers || in.accept("DROP", "IDENTIFIER", "FIELDS")) {
             List<String> names = in.list(Cursor::column);
-            return List.of(setsIdentifiers ? (execution, schema) -> schema.setIdentifiers(names) : (execution, schema) -> schema.dropIdentifiers(names));
+            return List.of(
+                    setsIdentifiers
+                            ? (execution, schema) -> schema.setIdentifiers(names)
+                            : (execution, schema) -> schema.dropIdentifiers(names));
         }
         if (in.accept("RENAME", "COLUMN")) {
             String column = in.column();
@@ -36,15 +40,27 @@ final class AlterColumns {
             String newName = in.name();
             return List.of((execution, schema) -> schema.rename(column, newName));
         }
-        if (!in.acceptAny("ADD", "DROP", "ALTER", "CHANGE")) { throw in.expected("ADD, DROP, ALTER, RENAME, REPLACE, SET, UNSET, WRITE or CREATE"); }
+        if (!in.acceptAny("ADD", "DROP", "ALTER", "CHANGE")) {
+            throw in.expected("ADD, DROP, ALTER, RENAME, REPLACE, SET, UNSET, WRITE or CREATE");
+        }
         Token verb = in.peek(-1);
         in.acceptAny("COLUMN", "COLUMNS");
-        if (verb.is("ADD")) { return in.list(AlterColumns::add); }
-        if (!verb.is("DROP")) { return in.separated(AlterColumns::alter).stream().flatMap(List::stream).toList(); }
+        if (verb.is("ADD")) {
+            return in.list(AlterColumns::add);
+        }
+        if (!verb.is("DROP")) {
+            return in.separated(AlterColumns::alter).stream()
+                    .flatMap(List::stream)
+                    .toList();
+        }
         boolean ifExists = in.accept("IF", "EXISTS");
-        return in.list(Cursor::column).stream().<ColumnEdit>map(column -> (execution, schema) -> {
-            if (!ifExists || schema.has(column)) { schema.drop(column); }
-        }).toList();
+        return in.list(Cursor::column).stream()
+                .<ColumnEdit>map(column -> (execution, schema) -> {
+                    if (!ifExists || schema.has(column)) {
+                        schema.drop(column);
+                    }
+                })
+                .toList();
     }
 
     private static ColumnEdit add(Cursor in) {
@@ -53,15 +69,21 @@ final class AlterColumns {
         boolean first = in.accept("FIRST");
         String after = !first && in.accept("AFTER") ? in.column() : null;
         return (execution, schema) -> {
-            Field added = schema.add(name.size() == 1 ? null : String.join(".", name.subList(0, name.size() - 1)), definition.evaluate(execution));
-            if (first || after != null) { schema.move(added.id(), after); }
+            Field added = schema.add(
+                    name.size() == 1 ? null : String.join(".", name.subList(0, name.size() - 1)),
+                    definition.evaluate(execution));
+            if (first || after != null) {
+                schema.move(added.id(), after);
+            }
         };
     }
 
     private static List<ColumnEdit> alter(Cursor in) {
         String column = in.column();
         List<ColumnEdit> edits = new ArrayList<>();
-        do { edits.add(action(column, in)); } while (!in.atEnd() && !in.at(","));
+        do {
+            edits.add(action(column, in));
+        } while (!in.atEnd() && !in.at(","));
         return edits;
     }
 
@@ -79,10 +101,15 @@ final class AlterColumns {
             return (execution, schema) -> schema.move(schema.field(column).id(), after);
         }
         boolean sets = in.accept("SET");
-        if (!sets && !in.accept("DROP")) { throw in.expected("TYPE, COMMENT, FIRST, AFTER, SET or DROP"); }
-        if (in.accept("NOT", "NULL")) { return (execution, schema) -> schema.setRequired(column, sets); }
+        if (!sets && !in.accept("DROP")) {
+            throw in.expected("TYPE, COMMENT, FIRST, AFTER, SET or DROP");
+        }
+        if (in.accept("NOT", "NULL")) {
+            return (execution, schema) -> schema.setRequired(column, sets);
+        }
         in.expect("DEFAULT");
         Cursor value = sets ? in.until(",") : null;
-        return (execution, schema) -> schema.setWriteDefault(column, value == null ? null : ColumnDefinition.constant(execution, value, schema.field(column)));
+        return (execution, schema) -> schema.setWriteDefault(
+                column, value == null ? null : ColumnDefinition.constant(execution, value, schema.field(column)));
     }
 }

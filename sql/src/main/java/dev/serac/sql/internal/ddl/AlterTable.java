@@ -1,24 +1,24 @@
 package dev.serac.sql.internal.ddl;
 
+import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.commit.Change;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.Execution;
-import dev.serac.error.InvalidInputException;
 import dev.serac.core.internal.evolve.LayoutChanges;
+import dev.serac.core.internal.evolve.Purge;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.schema.SortKey;
+import dev.serac.schema.Term;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.sql.internal.syntax.LayoutSyntax;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.serac.sql.internal.name.NameScope;
 import java.util.Optional;
-import dev.serac.sql.internal.Outcome;
-import dev.serac.sql.internal.name.Place;
-import dev.serac.core.internal.evolve.Purge;
-import dev.serac.schema.SortKey;
-import dev.serac.sql.internal.Statement;
-import dev.serac.core.internal.catalog.TableName;
-import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.schema.Term;
 
 /** ALTER TABLE and DROP TABLE. */
 public final class AlterTable {
@@ -26,7 +26,9 @@ public final class AlterTable {
     interface Alteration {
         List<Change> changes(Execution execution);
 
-        static Alteration of(Change... changes) { return execution -> List.of(changes); }
+        static Alteration of(Change... changes) {
+            return execution -> List.of(changes);
+        }
     }
 
     private AlterTable() {}
@@ -34,7 +36,9 @@ public final class AlterTable {
     public static Statement parse(Cursor in) {
         in.expect("TABLE");
         List<String> name = in.dottedName();
-        if (in.accept("RENAME", "TO")) { return rename(name, in.dottedName()); }
+        if (in.accept("RENAME", "TO")) {
+            return rename(name, in.dottedName());
+        }
         Alteration alteration = AlterRefs.parse(in).or(() -> layout(in)).orElseGet(() -> AlterColumns.parse(in));
         return execution -> {
             Place place = execution.toChange(name);
@@ -52,9 +56,18 @@ public final class AlterTable {
             execution.session().requireWritable();
             execution.session().transaction().refuseWithin("DROP TABLE");
             // A table whose metadata is damaged or gone can still be dropped.
-            Place place = execution.names().locateUnloaded(name, execution.session().scope());
-            if (ifExists && !place.catalog().listTables(place.name().namespace()).contains(place.name())) { return Outcome.done(""); }
-            if (purge) { Purge.dropWithFiles(place.catalog(), place.name(), execution.names().require(place), execution.environment()); } else { place.catalog().dropTable(place.name()); }
+            Place place =
+                    execution.names().locateUnloaded(name, execution.session().scope());
+            if (ifExists
+                    && !place.catalog().listTables(place.name().namespace()).contains(place.name())) {
+                return Outcome.done("");
+            }
+            if (purge) {
+                Purge.dropWithFiles(
+                        place.catalog(), place.name(), execution.names().require(place), execution.environment());
+            } else {
+                place.catalog().dropTable(place.name());
+            }
             return Outcome.done("Dropped " + place + (purge ? " and its files." : ". Its files are kept."));
         };
     }
@@ -62,8 +75,13 @@ public final class AlterTable {
     /** A new name of one part stays in the old namespace. */
     static TableName renamed(Execution execution, Place from, List<String> to) {
         execution.session().transaction().refuseWithin("RENAME");
-        Place place = execution.names().locate(to, new NameScope(from.catalog().name(), from.name().namespace()));
-        if (!place.catalog().name().equals(from.catalog().name())) { throw new InvalidInputException("A rename stays within the catalog " + from.catalog().name() + ". Use register_table to move a table to another."); }
+        Place place = execution
+                .names()
+                .locate(to, new NameScope(from.catalog().name(), from.name().namespace()));
+        if (!place.catalog().name().equals(from.catalog().name())) {
+            throw new InvalidInputException("A rename stays within the catalog "
+                    + from.catalog().name() + ". Use register_table to move a table to another.");
+        }
         return place.equals(from) ? new TableName(from.name().namespace(), to.get(to.size() - 1)) : place.name();
     }
 
@@ -84,20 +102,33 @@ public final class AlterTable {
         }
         if (in.accept("UNSET", "TBLPROPERTIES")) {
             in.accept("IF", "EXISTS");
-            return Optional.of(Alteration.of(LayoutChanges.unsetProperties(new LinkedHashSet<>(in.listInParentheses(LayoutSyntax::propertyKey)))));
+            return Optional.of(Alteration.of(LayoutChanges.unsetProperties(
+                    new LinkedHashSet<>(in.listInParentheses(LayoutSyntax::propertyKey)))));
         }
-        if (in.accept("SET", "LOCATION")) { return Optional.of(Alteration.of(LayoutChanges.location(in.string()))); }
-        if (in.accept("WRITE")) { return Optional.of(writeOrder(in)); }
+        if (in.accept("SET", "LOCATION")) {
+            return Optional.of(Alteration.of(LayoutChanges.location(in.string())));
+        }
+        if (in.accept("WRITE")) {
+            return Optional.of(writeOrder(in));
+        }
         boolean adds = in.accept("ADD", "PARTITION", "FIELD");
         boolean replaces = !adds && in.accept("REPLACE", "PARTITION", "FIELD");
-        if (!adds && !replaces && !in.accept("DROP", "PARTITION", "FIELD")) { return Optional.empty(); }
+        if (!adds && !replaces && !in.accept("DROP", "PARTITION", "FIELD")) {
+            return Optional.empty();
+        }
         Term dropped = adds ? null : LayoutSyntax.term(in);
-        if (replaces) { in.expect("WITH"); }
+        if (replaces) {
+            in.expect("WITH");
+        }
         Term added = adds || replaces ? LayoutSyntax.term(in) : null;
         String fieldName = added != null && in.accept("AS") ? in.name() : null;
         return Optional.of(Alteration.of(LayoutChanges.partitioning(spec -> {
-            if (dropped != null) { spec.drop(dropped); }
-            if (added != null) { spec.add(added, fieldName); }
+            if (dropped != null) {
+                spec.drop(dropped);
+            }
+            if (added != null) {
+                spec.add(added, fieldName);
+            }
         })));
     }
 
@@ -105,10 +136,16 @@ public final class AlterTable {
         boolean distributed = in.accept("DISTRIBUTED", "BY", "PARTITION");
         boolean local = in.accept("LOCALLY");
         List<SortKey> keys = in.accept("ORDERED", "BY") ? in.list(LayoutSyntax::sortKey) : List.of();
-        if (keys.isEmpty() && !in.accept("UNORDERED") && (local || !distributed)) { throw in.expected("ORDERED BY, UNORDERED or DISTRIBUTED BY PARTITION"); }
+        if (keys.isEmpty() && !in.accept("UNORDERED") && (local || !distributed)) {
+            throw in.expected("ORDERED BY, UNORDERED or DISTRIBUTED BY PARTITION");
+        }
         distributed |= in.accept("DISTRIBUTED", "BY", "PARTITION");
         // A local order leaves the distribution as it is.
-        Map<String, String> mode = local && !distributed ? Map.of() : Map.of(TableProperties.DISTRIBUTION_MODE.name(), distributed ? "hash" : keys.isEmpty() ? "none" : "range");
+        Map<String, String> mode = local && !distributed
+                ? Map.of()
+                : Map.of(
+                        TableProperties.DISTRIBUTION_MODE.name(),
+                        distributed ? "hash" : keys.isEmpty() ? "none" : "range");
         return Alteration.of(LayoutChanges.sortOrder(keys), LayoutChanges.setProperties(mode));
     }
 }

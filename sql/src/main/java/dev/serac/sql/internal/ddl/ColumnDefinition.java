@@ -1,20 +1,29 @@
 package dev.serac.sql.internal.ddl;
 
-import dev.serac.sql.internal.query.Constants;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.Execution;
-import dev.serac.schema.Field;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.JavaValues;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.serac.sql.internal.syntax.Token;
+import dev.serac.schema.Field;
 import dev.serac.schema.Type;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.query.Constants;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Token;
 import dev.serac.sql.internal.syntax.TypeSyntax;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A column as CREATE TABLE and ADD COLUMN give it. Its default is evaluated when the statement runs. */
 record ColumnDefinition(Field field, @Nullable Cursor defaultValue) {
-    private static final Set<String> CLOCKS = Set.of("NOW", "TODAY", "CURRENT_TIMESTAMP", "CURRENT_DATE", "LOCALTIMESTAMP", "RANDOM", "UUID", "GEN_RANDOM_UUID", "SELECT");
+    private static final Set<String> CLOCKS = Set.of(
+            "NOW",
+            "TODAY",
+            "CURRENT_TIMESTAMP",
+            "CURRENT_DATE",
+            "LOCALTIMESTAMP",
+            "RANDOM",
+            "UUID",
+            "GEN_RANDOM_UUID",
+            "SELECT");
 
     /** From after the column's name. */
     static ColumnDefinition parse(String name, Cursor in) {
@@ -33,13 +42,25 @@ record ColumnDefinition(Field field, @Nullable Cursor defaultValue) {
         }
     }
 
-    Field evaluate(Execution execution) { return defaultValue == null ? field : field.withDefault(JavaValues.toJava(field.type(), constant(execution, defaultValue, field))); }
+    Field evaluate(Execution execution) {
+        return defaultValue == null
+                ? field
+                : field.withDefault(JavaValues.toJava(field.type(), constant(execution, defaultValue, field)));
+    }
 
     /** The spec stores a default as one value, so it cannot follow the clock. */
     static @Nullable Object constant(Execution execution, Cursor expression, Field column) {
-        boolean varying = Token.flatten(expression.remaining()).anyMatch(token -> token.isAny(CLOCKS)) && expression.peek(1).kind() != Token.Kind.STRING && !expression.at("CAST");
-        if (varying) { throw new InvalidInputException("The default of '" + column.name() + "' must be a constant, since Iceberg stores its value."); }
-        if (column.type().kind() == Type.Kind.STRUCT && !expression.at("NULL")) { throw new InvalidInputException("The struct '" + column.name() + "' cannot have a default. Give its fields defaults with ADD COLUMN."); }
+        boolean varying = Token.flatten(expression.remaining()).anyMatch(token -> token.isAny(CLOCKS))
+                && expression.peek(1).kind() != Token.Kind.STRING
+                && !expression.at("CAST");
+        if (varying) {
+            throw new InvalidInputException(
+                    "The default of '" + column.name() + "' must be a constant, since Iceberg stores its value.");
+        }
+        if (column.type().kind() == Type.Kind.STRUCT && !expression.at("NULL")) {
+            throw new InvalidInputException("The struct '" + column.name()
+                    + "' cannot have a default. Give its fields defaults with ADD COLUMN.");
+        }
         return Constants.evaluate(execution, expression, column);
     }
 }

@@ -1,40 +1,44 @@
 package dev.serac.sql.internal.ddl;
 
-import dev.serac.error.AlreadyExistsException;
-import java.util.ArrayList;
-import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.core.internal.commit.Destination;
-import dev.serac.engine.internal.sql.EngineType;
-import dev.serac.sql.internal.Execution;
-import dev.serac.schema.Field;
 import dev.serac.core.internal.commit.FileChange;
-import dev.serac.sql.internal.dml.Insert;
+import dev.serac.core.internal.data.WriteSpec;
+import dev.serac.core.internal.evolve.TableCreation;
+import dev.serac.engine.internal.sql.EngineType;
+import dev.serac.engine.internal.write.TableWriter;
+import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.InvalidInputException;
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.schema.Field;
+import dev.serac.schema.Term;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.dml.Insert;
+import dev.serac.sql.internal.dml.NewRows;
+import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.query.QueryRewriter;
+import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.sql.internal.syntax.LayoutSyntax;
+import dev.serac.sql.internal.syntax.Token;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.serac.sql.internal.dml.NewRows;
 import org.jspecify.annotations.Nullable;
-import dev.serac.sql.internal.Outcome;
-import dev.serac.sql.internal.name.Place;
-import dev.serac.sql.internal.query.QueryRewriter;
-import dev.serac.sql.internal.Statement;
-import dev.serac.core.internal.evolve.TableCreation;
-import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.engine.internal.write.TableWriter;
-import dev.serac.schema.Term;
-import dev.serac.sql.internal.syntax.Token;
-import dev.serac.error.UnsupportedFeatureException;
-import dev.serac.core.internal.data.WriteSpec;
 
 /** CREATE TABLE and REPLACE TABLE, with or without a query. The table and its first rows are one commit. */
 public final class CreateTable implements Statement {
     /** What to do about an existing table. */
-    public enum Mode { CREATE, REPLACE, CREATE_OR_REPLACE }
+    public enum Mode {
+        CREATE,
+        REPLACE,
+        CREATE_OR_REPLACE
+    }
 
     private final Mode mode;
     private final boolean ifNotExists;
@@ -50,18 +54,32 @@ public final class CreateTable implements Statement {
         in.expect("TABLE");
         ifNotExists = mode == Mode.CREATE && in.accept("IF", "NOT", "EXISTS");
         name = in.dottedName();
-        if (in.peek().isParentheses()) { columns.addAll(in.listInParentheses(column -> ColumnDefinition.parse(column.name(), column))); }
-        while (!in.atEnd()) { clause(in); }
-        if (columns.isEmpty() == (query == null)) { throw new InvalidInputException("A table takes its columns from a list or from AS and a query. Give one of the two."); }
+        if (in.peek().isParentheses()) {
+            columns.addAll(in.listInParentheses(column -> ColumnDefinition.parse(column.name(), column)));
+        }
+        while (!in.atEnd()) {
+            clause(in);
+        }
+        if (columns.isEmpty() == (query == null)) {
+            throw new InvalidInputException(
+                    "A table takes its columns from a list or from AS and a query. Give one of the two.");
+        }
     }
 
-    public static Statement parse(Cursor in, Mode mode) { return new CreateTable(in, mode); }
+    public static Statement parse(Cursor in, Mode mode) {
+        return new CreateTable(in, mode);
+    }
 
     private void clause(Cursor in) {
         if (in.accept("USING")) {
             String provider = in.name().toLowerCase(Locale.ROOT);
-            if (!List.of("iceberg", "parquet", "orc", "avro").contains(provider)) { throw new UnsupportedFeatureException("Serac makes Iceberg tables only, not '" + provider + "' ones. Say USING iceberg."); }
-            if (!provider.equals("iceberg")) { properties.put(TableProperties.WRITE_FORMAT.name(), provider); }
+            if (!List.of("iceberg", "parquet", "orc", "avro").contains(provider)) {
+                throw new UnsupportedFeatureException(
+                        "Serac makes Iceberg tables only, not '" + provider + "' ones. Say USING iceberg.");
+            }
+            if (!provider.equals("iceberg")) {
+                properties.put(TableProperties.WRITE_FORMAT.name(), provider);
+            }
         } else if (in.accept("PARTITIONED", "BY")) {
             partitioning.addAll(in.listInParentheses(this::partitionTerm));
         } else if (in.acceptAny("TBLPROPERTIES", "OPTIONS")) {
@@ -71,7 +89,9 @@ public final class CreateTable implements Statement {
         } else if (in.accept("LOCATION")) {
             location = in.string();
         } else if (in.accept("AS")) {
-            if (!QueryRewriter.startsQuery(in.peek())) { throw in.expected("a query"); }
+            if (!QueryRewriter.startsQuery(in.peek())) {
+                throw in.expected("a query");
+            }
             query = in.until();
         } else {
             throw in.expected("USING, PARTITIONED BY, TBLPROPERTIES, COMMENT, LOCATION or AS");
@@ -81,37 +101,61 @@ public final class CreateTable implements Statement {
     /** As in Hive, a name with a type is a further column. */
     private Term partitionTerm(Cursor in) {
         Term term = LayoutSyntax.term(in);
-        if (in.peek().kind() == Token.Kind.WORD) { columns.add(ColumnDefinition.parse(term.column(), in)); }
+        if (in.peek().kind() == Token.Kind.WORD) {
+            columns.add(ColumnDefinition.parse(term.column(), in));
+        }
         return term;
     }
 
-    @Override public Outcome run(Execution execution) {
+    @Override
+    public Outcome run(Execution execution) {
         Place place = execution.names().locateNew(name, execution.session().scope());
         execution.tablesToWrite(place);
-        TableMetadata existing = mode == Mode.REPLACE ? execution.names().require(place) : execution.names().find(place).orElse(null);
+        TableMetadata existing = mode == Mode.REPLACE
+                ? execution.names().require(place)
+                : execution.names().find(place).orElse(null);
         try {
-            if (mode == Mode.CREATE && existing != null) { throw new AlreadyExistsException("The table " + place + " exists already. Use CREATE OR REPLACE TABLE to replace it."); }
-            if (place.catalog().findView(place.name()).isPresent()) { throw new AlreadyExistsException("The view " + place + " exists already."); }
+            if (mode == Mode.CREATE && existing != null) {
+                throw new AlreadyExistsException(
+                        "The table " + place + " exists already. Use CREATE OR REPLACE TABLE to replace it.");
+            }
+            if (place.catalog().findView(place.name()).isPresent()) {
+                throw new AlreadyExistsException("The view " + place + " exists already.");
+            }
             return create(execution, place, existing);
         } catch (AlreadyExistsException taken) {
-            if (!ifNotExists) { throw taken; }
+            if (!ifNotExists) {
+                throw taken;
+            }
             return Outcome.done(place + " exists already.");
         }
     }
 
     private Outcome create(Execution execution, Place place, @Nullable TableMetadata replaced) {
-        boolean newCatalog = execution.names().catalogNamed(place.catalog().name()).isEmpty();
+        boolean newCatalog =
+                execution.names().catalogNamed(place.catalog().name()).isEmpty();
         String rows = query == null ? null : execution.query().query(query).build();
-        List<EngineType.Member> values = rows == null ? List.of() : execution.workspace().describe(rows);
-        List<Field> fields = rows == null ? columns.stream().map(column -> column.evaluate(execution)).toList() : values.stream().map(EngineType.Member::toField).toList();
-        TableCreation creation = new TableCreation(place.catalog(), place.name(), Layouts.definition(fields, partitioning, properties, location), replaced, execution.environment());
-        String status = (replaced == null ? "Created " : "Replaced ") + (newCatalog ? "the catalog " + place.catalog().name() + " and the table " : "") + place;
+        List<EngineType.Member> values =
+                rows == null ? List.of() : execution.workspace().describe(rows);
+        List<Field> fields = rows == null
+                ? columns.stream().map(column -> column.evaluate(execution)).toList()
+                : values.stream().map(EngineType.Member::toField).toList();
+        TableCreation creation = new TableCreation(
+                place.catalog(),
+                place.name(),
+                Layouts.definition(fields, partitioning, properties, location),
+                replaced,
+                execution.environment());
+        String status = (replaced == null ? "Created " : "Replaced ")
+                + (newCatalog ? "the catalog " + place.catalog().name() + " and the table " : "")
+                + place;
         if (rows == null) {
             execution.apply(place, creation);
             return Outcome.done(status + ".");
         }
         List<Field> assigned = creation.preview().schema().columns();
-        List<ContentFile> added = new TableWriter(execution.workspace(), WriteSpec.forData(creation.preview())).write(NewRows.select(rows, values, assigned, assigned));
+        List<ContentFile> added = new TableWriter(execution.workspace(), WriteSpec.forData(creation.preview()))
+                .write(NewRows.select(rows, values, assigned, assigned));
         execution.apply(place, creation, FileChange.append(Destination.MAIN, added));
         return Outcome.done(status + " with " + Insert.written(added) + ".");
     }

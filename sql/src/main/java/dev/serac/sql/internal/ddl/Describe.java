@@ -1,47 +1,58 @@
 package dev.serac.sql.internal.ddl;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.serac.sql.internal.syntax.Cursor;
+import static java.util.stream.Collectors.joining;
+
 import dev.serac.engine.internal.sql.EngineType;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.schema.Field;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import dev.serac.sql.internal.name.NameScope;
-import org.jspecify.annotations.Nullable;
+import dev.serac.schema.Transform;
+import dev.serac.schema.Type;
 import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.query.QueryRewriter;
 import dev.serac.sql.internal.query.QuerySource;
 import dev.serac.sql.internal.query.ScanRelation;
 import dev.serac.sql.internal.query.Sources;
-import dev.serac.sql.internal.Statement;
-import java.util.stream.Stream;
-import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.schema.Transform;
-import dev.serac.schema.Type;
+import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.sql.internal.syntax.TypeSyntax;
-import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** DESCRIBE, in Spark's layout. */
 public final class Describe {
     private Describe() {}
 
     public static Statement parse(Cursor in) {
-        if (in.peek(1).isName() && NamespaceStatements.accept(in)) { return namespace(in); }
+        if (in.peek(1).isName() && NamespaceStatements.accept(in)) {
+            return namespace(in);
+        }
         in.accept("TABLE");
         if (in.accept("QUERY") || QueryRewriter.startsQuery(in.peek())) {
             Cursor query = in.until();
-            return execution -> outcome(columns(execution.query().query(query).describe().stream().map(EngineType.Member::toField).toList()));
+            return execution -> outcome(columns(execution.query().query(query).describe().stream()
+                    .map(EngineType.Member::toField)
+                    .toList()));
         }
         boolean extended = in.peek(1).isName() && in.acceptAny("EXTENDED", "FORMATTED");
         List<String> name = in.dottedName();
         return execution -> {
-            QuerySource source = new Sources(execution).find(name, execution.session().scope(), true, null);
-            List<List<@Nullable Object>> rows = columns(source instanceof QuerySource.View view ? view.columns() : ((QuerySource.Relation) source).columns());
-            if (source instanceof ScanRelation relation) { addLayout(rows, relation, extended); }
+            QuerySource source =
+                    new Sources(execution).find(name, execution.session().scope(), true, null);
+            List<List<@Nullable Object>> rows = columns(
+                    source instanceof QuerySource.View view
+                            ? view.columns()
+                            : ((QuerySource.Relation) source).columns());
+            if (source instanceof ScanRelation relation) {
+                addLayout(rows, relation, extended);
+            }
             return outcome(rows);
         };
     }
@@ -51,42 +62,77 @@ public final class Describe {
         List<String> name = in.dottedName();
         return execution -> {
             NameScope scope = execution.names().namespace(name);
-            Map<String, String> properties = execution.session().catalogs().get(scope.catalog()).namespaceProperties(scope.namespace());
-            return Outcome.ofText(Stream.concat(Stream.of(Outcome.row("Catalog Name", scope.catalog()), Outcome.row("Namespace Name", String.join(".", scope.namespace()))),
-                    properties.entrySet().stream().map(entry -> Outcome.row(entry.getKey(), entry.getValue()))), "info_name", "info_value");
+            Map<String, String> properties =
+                    execution.session().catalogs().get(scope.catalog()).namespaceProperties(scope.namespace());
+            return Outcome.ofText(
+                    Stream.concat(
+                            Stream.of(
+                                    Outcome.row("Catalog Name", scope.catalog()),
+                                    Outcome.row("Namespace Name", String.join(".", scope.namespace()))),
+                            properties.entrySet().stream().map(entry -> Outcome.row(entry.getKey(), entry.getValue()))),
+                    "info_name",
+                    "info_value");
         };
     }
 
     private static void addLayout(List<List<@Nullable Object>> rows, ScanRelation relation, boolean extended) {
         TableMetadata table = relation.scan().table();
         List<String> partitioning = Layouts.partitioning(table);
-        if (!partitioning.isEmpty() && table.spec().fields().stream().allMatch(field -> field.transform().equals(Transform.IDENTITY))) {
-            rows.addAll(List.of(Outcome.row("# Partition Information", "", ""), Outcome.row("# col_name", "data_type", "comment")));
-            rows.addAll(columns(table.spec().fields().stream().map(field -> table.findField(field.sourceId()).orElseThrow()).map(path -> path.leaf().withName(path.dotted())).toList()));
+        if (!partitioning.isEmpty()
+                && table.spec().fields().stream()
+                        .allMatch(field -> field.transform().equals(Transform.IDENTITY))) {
+            rows.addAll(List.of(
+                    Outcome.row("# Partition Information", "", ""), Outcome.row("# col_name", "data_type", "comment")));
+            rows.addAll(columns(table.spec().fields().stream()
+                    .map(field -> table.findField(field.sourceId()).orElseThrow())
+                    .map(path -> path.leaf().withName(path.dotted()))
+                    .toList()));
         } else if (!partitioning.isEmpty()) {
             rows.addAll(List.of(Outcome.row("", "", ""), Outcome.row("# Partitioning", "", "")));
-            IntStream.range(0, partitioning.size()).forEach(i -> rows.add(Outcome.row("Part " + i, partitioning.get(i), "")));
+            IntStream.range(0, partitioning.size())
+                    .forEach(i -> rows.add(Outcome.row("Part " + i, partitioning.get(i), "")));
         }
         if (extended) {
-            rows.addAll(List.of(Outcome.row("", "", ""), Outcome.row("# Detailed Table Information", "", ""), Outcome.row("Name", relation.name(), ""), Outcome.row("Comment", table.get(TableProperties.COMMENT), ""),
-                    Outcome.row("Location", table.location(), ""), Outcome.row("Metadata File", table.fileLocation(), ""), Outcome.row("Provider", "iceberg", ""),
-                    Outcome.row("Table Properties", Layouts.properties(table).entrySet().stream().map(Object::toString).collect(joining(",", "[", "]")), "")));
+            rows.addAll(List.of(
+                    Outcome.row("", "", ""),
+                    Outcome.row("# Detailed Table Information", "", ""),
+                    Outcome.row("Name", relation.name(), ""),
+                    Outcome.row("Comment", table.get(TableProperties.COMMENT), ""),
+                    Outcome.row("Location", table.location(), ""),
+                    Outcome.row("Metadata File", table.fileLocation(), ""),
+                    Outcome.row("Provider", "iceberg", ""),
+                    Outcome.row(
+                            "Table Properties",
+                            Layouts.properties(table).entrySet().stream()
+                                    .map(Object::toString)
+                                    .collect(joining(",", "[", "]")),
+                            "")));
         }
     }
 
     private static List<List<@Nullable Object>> columns(List<Field> fields) {
-        return fields.stream().map(field -> Outcome.row(field.name(), brief(field.type()), field.doc())).collect(Collectors.toCollection(ArrayList::new));
+        return fields.stream()
+                .map(field -> Outcome.row(field.name(), brief(field.type()), field.doc()))
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     private static String brief(Type type) {
         List<Field> children = type.children();
         return switch (type.kind()) {
-            case STRUCT -> children.stream().map(field -> field.name() + ":" + brief(field.type())).collect(joining(",", "struct<", ">"));
-            case LIST, MAP -> children.stream().map(field -> brief(field.type())).collect(joining(",", type.kind() == Type.Kind.LIST ? "array<" : "map<", ">"));
+            case STRUCT ->
+                children.stream()
+                        .map(field -> field.name() + ":" + brief(field.type()))
+                        .collect(joining(",", "struct<", ">"));
+            case LIST, MAP ->
+                children.stream()
+                        .map(field -> brief(field.type()))
+                        .collect(joining(",", type.kind() == Type.Kind.LIST ? "array<" : "map<", ">"));
             case GEOMETRY, GEOGRAPHY -> type.toString();
             default -> TypeSyntax.spell(type).toLowerCase(Locale.ROOT);
         };
     }
 
-    private static Outcome outcome(List<List<@Nullable Object>> rows) { return Outcome.ofText(rows.stream(), "col_name", "data_type", "comment"); }
+    private static Outcome outcome(List<List<@Nullable Object>> rows) {
+        return Outcome.ofText(rows.stream(), "col_name", "data_type", "comment");
+    }
 }

@@ -1,27 +1,27 @@
 package dev.serac.sql.internal.ddl;
 
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.schema.Field;
-import java.util.function.Function;
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.core.internal.evolve.TableDefinition;
 import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.schema.Field;
+import dev.serac.schema.SortKey;
+import dev.serac.schema.Term;
+import dev.serac.schema.Transform;
+import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.sql.internal.syntax.LayoutSyntax;
+import dev.serac.sql.internal.syntax.Script;
+import dev.serac.sql.internal.syntax.Token;
+import dev.serac.sql.internal.syntax.TypeSyntax;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.serac.sql.internal.syntax.Script;
 import java.util.Set;
-import dev.serac.schema.SortKey;
-import java.util.stream.Stream;
-import dev.serac.core.internal.evolve.TableDefinition;
-import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.schema.Term;
-import dev.serac.sql.internal.syntax.Token;
-import dev.serac.schema.Transform;
 import java.util.TreeMap;
-import dev.serac.sql.internal.syntax.TypeSyntax;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A table's layout as SQL shows it. Its sort order and identifier fields pass as properties, as in Spark, so that SHOW CREATE TABLE can be run again. */
 final class Layouts {
@@ -31,19 +31,35 @@ final class Layouts {
 
     private Layouts() {}
 
-    static TableDefinition definition(List<Field> columns, List<Term> partitioning, Map<String, String> given, @Nullable String location) {
+    static TableDefinition definition(
+            List<Field> columns, List<Term> partitioning, Map<String, String> given, @Nullable String location) {
         Map<String, String> properties = new LinkedHashMap<>(given);
         properties.keySet().removeAll(ONLY_SHOWN);
         String order = properties.remove(SORT_ORDER);
         String identifiers = properties.remove(IDENTIFIERS);
         List<SortKey> keys = order == null ? List.of() : Script.whole(order, in -> in.separated(LayoutSyntax::sortKey));
-        return new TableDefinition(columns, identifiers == null ? List.of() : Script.whole(identifiers, in -> (in.peek().kind() == Token.Kind.GROUP ? in.inside(in.next()) : in).separated(Cursor::column)), partitioning, keys, properties, location);
+        return new TableDefinition(
+                columns,
+                identifiers == null
+                        ? List.of()
+                        : Script.whole(
+                                identifiers,
+                                in -> (in.peek().kind() == Token.Kind.GROUP ? in.inside(in.next()) : in)
+                                        .separated(Cursor::column)),
+                partitioning,
+                keys,
+                properties,
+                location);
     }
 
     static void refuseDerived(Set<String> names) {
-        Stream.concat(ONLY_SHOWN.stream(), Stream.of(SORT_ORDER, IDENTIFIERS)).filter(names::contains).forEach(name -> {
-            throw new InvalidInputException("'" + name + "' is shown as a property, but is set by other means: WRITE ORDERED BY, SET IDENTIFIER FIELDS, set_current_snapshot or write.format.default.");
-        });
+        Stream.concat(ONLY_SHOWN.stream(), Stream.of(SORT_ORDER, IDENTIFIERS))
+                .filter(names::contains)
+                .forEach(name -> {
+                    throw new InvalidInputException(
+                            "'" + name
+                                    + "' is shown as a property, but is set by other means: WRITE ORDERED BY, SET IDENTIFIER FIELDS, set_current_snapshot or write.format.default.");
+                });
     }
 
     /** The stored properties, and those that follow from the metadata. */
@@ -52,11 +68,29 @@ final class Layouts {
         shown.remove(TableProperties.COMMENT.name());
         shown.put(TableProperties.FORMAT_VERSION.name(), String.valueOf(table.formatVersion()));
         shown.put("format", "iceberg/" + table.get(TableProperties.WRITE_FORMAT));
-        shown.put("current-snapshot-id", table.currentSnapshot().map(snapshot -> String.valueOf(snapshot.id())).orElse("none"));
+        shown.put(
+                "current-snapshot-id",
+                table.currentSnapshot()
+                        .map(snapshot -> String.valueOf(snapshot.id()))
+                        .orElse("none"));
         if (!table.sortOrder().isUnsorted()) {
-            shown.put(SORT_ORDER, table.sortOrder().fields().stream().map(key -> new SortKey(term(table, key.transform(), key.sourceId()), key.ascending(), key.nullsFirst()).toString()).collect(joining(", ")));
+            shown.put(
+                    SORT_ORDER,
+                    table.sortOrder().fields().stream()
+                            .map(key -> new SortKey(
+                                            term(table, key.transform(), key.sourceId()),
+                                            key.ascending(),
+                                            key.nullsFirst())
+                                    .toString())
+                            .collect(joining(", ")));
         }
-        if (!table.schema().identifierFieldIds().isEmpty()) { shown.put(IDENTIFIERS, table.schema().identifierFieldIds().stream().map(id -> column(table, id)).collect(joining(",", "[", "]"))); }
+        if (!table.schema().identifierFieldIds().isEmpty()) {
+            shown.put(
+                    IDENTIFIERS,
+                    table.schema().identifierFieldIds().stream()
+                            .map(id -> column(table, id))
+                            .collect(joining(",", "[", "]")));
+        }
         return shown;
     }
 
@@ -67,15 +101,22 @@ final class Layouts {
     }
 
     static List<String> partitioning(TableMetadata table) {
-        return table.spec().fields().stream().filter(field -> !field.transform().equals(Transform.VOID)).map(field -> term(table, field.transform(), field.sourceId()).toString()).toList();
+        return table.spec().fields().stream()
+                .filter(field -> !field.transform().equals(Transform.VOID))
+                .map(field -> term(table, field.transform(), field.sourceId()).toString())
+                .toList();
     }
 
     /** Time transforms take the plural that Spark shows. */
     private static Term term(TableMetadata table, Transform transform, int sourceId) {
-        boolean temporal = List.of(Transform.YEAR, Transform.MONTH, Transform.DAY, Transform.HOUR).contains(transform);
+        boolean temporal = List.of(Transform.YEAR, Transform.MONTH, Transform.DAY, Transform.HOUR)
+                .contains(transform);
         return new Term(temporal ? new Transform(transform.name() + "s", 0) : transform, column(table, sourceId));
     }
 
-    private static String column(TableMetadata table, int id) { return table.findField(id).map(path -> path.names().stream().map(TypeSyntax::quote).collect(joining("."))).orElse("#" + id); }
-
+    private static String column(TableMetadata table, int id) {
+        return table.findField(id)
+                .map(path -> path.names().stream().map(TypeSyntax::quote).collect(joining(".")))
+                .orElse("#" + id);
+    }
 }

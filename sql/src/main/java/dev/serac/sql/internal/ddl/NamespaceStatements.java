@@ -1,37 +1,43 @@
 package dev.serac.sql.internal.ddl;
 
-import dev.serac.error.AlreadyExistsException;
-import java.util.function.BiConsumer;
 import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.core.internal.storage.Location;
+import dev.serac.error.AlreadyExistsException;
+import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.sql.internal.syntax.LayoutSyntax;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.serac.core.internal.storage.Location;
 import java.util.Map;
-import dev.serac.sql.internal.name.NameScope;
-import dev.serac.sql.internal.Outcome;
 import java.util.Set;
-import dev.serac.sql.internal.Statement;
+import java.util.function.BiConsumer;
 
 /** CREATE, ALTER and DROP NAMESPACE. */
 public final class NamespaceStatements {
     private NamespaceStatements() {}
 
     /** Takes any of the words for a namespace. */
-    public static boolean accept(Cursor in) { return in.acceptAny("NAMESPACE", "SCHEMA", "DATABASE"); }
+    public static boolean accept(Cursor in) {
+        return in.acceptAny("NAMESPACE", "SCHEMA", "DATABASE");
+    }
 
     public static Statement create(Cursor in) {
         boolean ifNotExists = in.accept("IF", "NOT", "EXISTS");
         List<String> name = in.dottedName();
         Map<String, String> properties = new LinkedHashMap<>();
-        while (!in.atEnd()) { properties.putAll(in.accept("COMMENT") ? Map.of("comment", in.string()) : properties(in, "WITH")); }
+        while (!in.atEnd()) {
+            properties.putAll(in.accept("COMMENT") ? Map.of("comment", in.string()) : properties(in, "WITH"));
+        }
         return changing(name, "Created", (catalog, namespace) -> {
             try {
                 catalog.createNamespace(namespace, properties);
             } catch (AlreadyExistsException taken) {
-                if (!ifNotExists) { throw taken; }
+                if (!ifNotExists) {
+                    throw taken;
+                }
             }
         });
     }
@@ -40,7 +46,9 @@ public final class NamespaceStatements {
         List<String> name = in.dottedName();
         boolean unsets = in.accept("UNSET", "PROPERTIES") || in.accept("UNSET", "DBPROPERTIES");
         Set<String> unset = unsets ? new LinkedHashSet<>(in.listInParentheses(LayoutSyntax::propertyKey)) : Set.of();
-        if (!unsets) { in.expect("SET"); }
+        if (!unsets) {
+            in.expect("SET");
+        }
         Map<String, String> set = unsets ? Map.of() : properties(in, "SET");
         return changing(name, "Altered", (catalog, namespace) -> catalog.updateNamespace(namespace, set, unset));
     }
@@ -50,7 +58,9 @@ public final class NamespaceStatements {
         List<String> name = in.dottedName();
         boolean cascade = !in.accept("RESTRICT") && in.accept("CASCADE");
         return changing(name, "Dropped", (catalog, namespace) -> {
-            if (!ifExists || catalog.namespaceExists(namespace)) { drop(catalog, namespace, cascade); }
+            if (!ifExists || catalog.namespaceExists(namespace)) {
+                drop(catalog, namespace, cascade);
+            }
         });
     }
 
@@ -67,9 +77,13 @@ public final class NamespaceStatements {
     }
 
     private static Map<String, String> properties(Cursor in, String lead) {
-        if (in.accept("LOCATION")) { return Map.of("location", Location.fromUser(in.string())); }
+        if (in.accept("LOCATION")) {
+            return Map.of("location", Location.fromUser(in.string()));
+        }
         in.accept(lead);
-        if (!in.acceptAny("PROPERTIES", "DBPROPERTIES")) { throw in.expected("PROPERTIES or LOCATION"); }
+        if (!in.acceptAny("PROPERTIES", "DBPROPERTIES")) {
+            throw in.expected("PROPERTIES or LOCATION");
+        }
         return LayoutSyntax.properties(in);
     }
 

@@ -1,32 +1,33 @@
 package dev.serac.sql.internal.ddl;
 
-import dev.serac.format.internal.value.Bytes;
+import static java.util.stream.Collectors.joining;
+
 import dev.serac.core.internal.catalog.Catalog;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.Execution;
-import dev.serac.schema.Field;
-import dev.serac.sql.internal.syntax.LayoutSyntax;
-import java.util.List;
-import java.util.Map;
-import dev.serac.sql.internal.name.NameResolver;
-import dev.serac.sql.internal.name.NameScope;
-import org.jspecify.annotations.Nullable;
-import dev.serac.sql.internal.Outcome;
-import java.util.regex.Pattern;
-import dev.serac.sql.internal.name.Place;
-import java.util.function.Predicate;
-import dev.serac.sql.internal.query.Sources;
 import dev.serac.engine.internal.sql.Sql;
-import dev.serac.sql.internal.Statement;
-import java.util.stream.Stream;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.sql.internal.syntax.Token;
-import dev.serac.sql.internal.syntax.TypeSyntax;
-import dev.serac.schema.Types;
+import dev.serac.format.internal.metadata.ViewMetadata;
+import dev.serac.format.internal.value.Bytes;
 import dev.serac.format.internal.value.ValueJson;
 import dev.serac.format.internal.value.Values;
-import dev.serac.format.internal.metadata.ViewMetadata;
-import static java.util.stream.Collectors.joining;
+import dev.serac.schema.Field;
+import dev.serac.schema.Types;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.name.NameResolver;
+import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.query.Sources;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.LayoutSyntax;
+import dev.serac.sql.internal.syntax.Token;
+import dev.serac.sql.internal.syntax.TypeSyntax;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The SHOW statements, with Spark's columns. */
 public final class Show {
@@ -34,48 +35,96 @@ public final class Show {
 
     public static Statement parse(Cursor in) {
         if (in.accept("CREATE")) {
-            if (!in.acceptAny("TABLE", "VIEW")) { throw in.expected("TABLE"); }
+            if (!in.acceptAny("TABLE", "VIEW")) {
+                throw in.expected("TABLE");
+            }
             List<String> name = in.dottedName();
-            return execution -> Outcome.ofText(Stream.of(Outcome.row(createStatement(execution, name))), "createtab_stmt");
+            return execution ->
+                    Outcome.ofText(Stream.of(Outcome.row(createStatement(execution, name))), "createtab_stmt");
         }
-        if (in.accept("TBLPROPERTIES")) { return properties(in.dottedName(), in.peek().isParentheses() ? in.parenthesised(LayoutSyntax::propertyKey) : null); }
-        if (in.accept("CATALOGS")) { return execution -> Outcome.ofText(execution.session().catalogs().names().stream().map(Outcome::row), "catalog"); }
+        if (in.accept("TBLPROPERTIES")) {
+            return properties(
+                    in.dottedName(), in.peek().isParentheses() ? in.parenthesised(LayoutSyntax::propertyKey) : null);
+        }
+        if (in.accept("CATALOGS")) {
+            return execution -> Outcome.ofText(
+                    execution.session().catalogs().names().stream().map(Outcome::row), "catalog");
+        }
         if (in.accept("CURRENT", "NAMESPACE")) {
-            return execution -> Outcome.ofText(Stream.of(Outcome.row(execution.session().scope().catalog(), String.join(".", execution.session().scope().namespace()))), "catalog", "namespace");
+            return execution -> Outcome.ofText(
+                    Stream.of(Outcome.row(
+                            execution.session().scope().catalog(),
+                            String.join(".", execution.session().scope().namespace()))),
+                    "catalog",
+                    "namespace");
         }
-        if (!in.acceptAny("NAMESPACES", "SCHEMAS", "DATABASES", "TABLES", "VIEWS")) { throw in.expected("CATALOGS, NAMESPACES, TABLES, VIEWS, TBLPROPERTIES or CREATE TABLE"); }
+        if (!in.acceptAny("NAMESPACES", "SCHEMAS", "DATABASES", "TABLES", "VIEWS")) {
+            throw in.expected("CATALOGS, NAMESPACES, TABLES, VIEWS, TBLPROPERTIES or CREATE TABLE");
+        }
         Token kind = in.peek(-1);
         List<String> parent = in.acceptAny("IN", "FROM") ? in.dottedName() : null;
         in.accept("LIKE");
         Predicate<String> wanted = in.atEnd() ? name -> true : pattern(in.string());
-        return kind.is("TABLES") || kind.is("VIEWS") ? members(parent, wanted, kind.is("VIEWS")) : namespaces(parent, wanted);
+        return kind.is("TABLES") || kind.is("VIEWS")
+                ? members(parent, wanted, kind.is("VIEWS"))
+                : namespaces(parent, wanted);
     }
 
     private static Statement namespaces(@Nullable List<String> parent, Predicate<String> wanted) {
         return execution -> {
-            NameScope scope = parent == null ? new NameScope(execution.session().scope().catalog(), List.of()) : execution.names().existingNamespace(parent);
-            return Outcome.ofText(execution.session().catalogs().get(scope.catalog()).listNamespaces(scope.namespace()).stream().map(namespace -> String.join(".", namespace)).filter(wanted).map(Outcome::row), "namespace");
+            NameScope scope = parent == null
+                    ? new NameScope(execution.session().scope().catalog(), List.of())
+                    : execution.names().existingNamespace(parent);
+            return Outcome.ofText(
+                    execution.session().catalogs().get(scope.catalog()).listNamespaces(scope.namespace()).stream()
+                            .map(namespace -> String.join(".", namespace))
+                            .filter(wanted)
+                            .map(Outcome::row),
+                    "namespace");
         };
     }
 
     /** Before USE has chosen a namespace, or for a whole catalog, those of every namespace. */
     private static Statement members(@Nullable List<String> parent, Predicate<String> wanted, boolean views) {
         return execution -> {
-            NameScope scope = parent == null ? execution.session().scope() : execution.names().existingNamespace(parent);
+            NameScope scope = parent == null
+                    ? execution.session().scope()
+                    : execution.names().existingNamespace(parent);
             Catalog catalog = execution.session().catalogs().get(scope.catalog());
-            boolean everywhere = scope.namespace().isEmpty() || (parent == null && scope.equals(NameScope.of(scope.catalog())));
-            Stream<List<@Nullable Object>> stored = (everywhere ? NameResolver.namespacesUnder(catalog, List.of()) : Stream.of(scope.namespace()))
-                    .flatMap(namespace -> (views ? catalog.listViews(namespace) : catalog.listTables(namespace)).stream()).filter(name -> wanted.test(name.name())).map(name -> Outcome.row(String.join(".", name.namespace()), name.name(), false));
-            Stream<List<@Nullable Object>> temporary = List.copyOf(execution.session().temporaryViews().keySet()).stream().filter(name -> views && wanted.test(name)).map(name -> Outcome.row("", name, true));
-            return Outcome.of(List.of(Field.optional("namespace", Types.STRING), Field.optional(views ? "viewName" : "tableName", Types.STRING), Field.optional("isTemporary", Types.BOOLEAN)), Stream.concat(stored, temporary));
+            boolean everywhere =
+                    scope.namespace().isEmpty() || (parent == null && scope.equals(NameScope.of(scope.catalog())));
+            Stream<List<@Nullable Object>> stored = (everywhere
+                            ? NameResolver.namespacesUnder(catalog, List.of())
+                            : Stream.of(scope.namespace()))
+                    .flatMap(namespace ->
+                            (views ? catalog.listViews(namespace) : catalog.listTables(namespace)).stream())
+                    .filter(name -> wanted.test(name.name()))
+                    .map(name -> Outcome.row(String.join(".", name.namespace()), name.name(), false));
+            Stream<List<@Nullable Object>> temporary =
+                    List.copyOf(execution.session().temporaryViews().keySet()).stream()
+                            .filter(name -> views && wanted.test(name))
+                            .map(name -> Outcome.row("", name, true));
+            return Outcome.of(
+                    List.of(
+                            Field.optional("namespace", Types.STRING),
+                            Field.optional(views ? "viewName" : "tableName", Types.STRING),
+                            Field.optional("isTemporary", Types.BOOLEAN)),
+                    Stream.concat(stored, temporary));
         };
     }
 
     private static Statement properties(List<String> name, @Nullable String key) {
         return execution -> {
             Place place = execution.names().locate(name, execution.session().scope());
-            Map<String, String> properties = place.catalog().findView(place.name()).map(ViewMetadata::properties).orElseGet(() -> Layouts.properties(execution.names().require(place)));
-            return Outcome.ofText((key == null ? properties.keySet().stream() : Stream.of(key)).map(each -> Outcome.row(each, properties.get(each))), "key", "value");
+            Map<String, String> properties = place.catalog()
+                    .findView(place.name())
+                    .map(ViewMetadata::properties)
+                    .orElseGet(() -> Layouts.properties(execution.names().require(place)));
+            return Outcome.ofText(
+                    (key == null ? properties.keySet().stream() : Stream.of(key))
+                            .map(each -> Outcome.row(each, properties.get(each))),
+                    "key",
+                    "value");
         };
     }
 
@@ -85,27 +134,46 @@ public final class Show {
         ViewMetadata view = place.catalog().findView(place.name()).orElse(null);
         if (view != null) {
             Map<String, String> sql = view.definition().sqlByDialect();
-            return "CREATE VIEW " + quoted + view.definition().schema().columns().stream().map(column -> TypeSyntax.quote(column.name()) + comment(" ", column.doc())).collect(joining(", ", " (", ")"))
-                    + comment("\n", view.properties().get("comment")) + "\nAS " + sql.getOrDefault(Sources.DIALECT, sql.values().stream().findFirst().orElse(""));
+            return "CREATE VIEW " + quoted
+                    + view.definition().schema().columns().stream()
+                            .map(column -> TypeSyntax.quote(column.name()) + comment(" ", column.doc()))
+                            .collect(joining(", ", " (", ")"))
+                    + comment("\n", view.properties().get("comment")) + "\nAS "
+                    + sql.getOrDefault(
+                            Sources.DIALECT, sql.values().stream().findFirst().orElse(""));
         }
         TableMetadata table = execution.names().require(place);
         List<String> partitioning = Layouts.partitioning(table);
-        return "CREATE TABLE " + quoted + table.schema().columns().stream().map(Show::column).collect(joining(",\n  ", " (\n  ", ")")) + "\nUSING iceberg"
-                + (partitioning.isEmpty() ? "" : "\nPARTITIONED BY (" + String.join(", ", partitioning) + ")") + comment("\n", table.properties().get("comment")) + "\nLOCATION " + Sql.string(table.location())
-                + Layouts.settable(table).entrySet().stream().map(entry -> Sql.string(entry.getKey()) + " = " + Sql.string(entry.getValue())).collect(joining(",\n  ", "\nTBLPROPERTIES (\n  ", ")"));
+        return "CREATE TABLE " + quoted
+                + table.schema().columns().stream().map(Show::column).collect(joining(",\n  ", " (\n  ", ")"))
+                + "\nUSING iceberg"
+                + (partitioning.isEmpty() ? "" : "\nPARTITIONED BY (" + String.join(", ", partitioning) + ")")
+                + comment("\n", table.properties().get("comment")) + "\nLOCATION " + Sql.string(table.location())
+                + Layouts.settable(table).entrySet().stream()
+                        .map(entry -> Sql.string(entry.getKey()) + " = " + Sql.string(entry.getValue()))
+                        .collect(joining(",\n  ", "\nTBLPROPERTIES (\n  ", ")"));
     }
 
     private static String column(Field column) {
         Object value = ValueJson.writeDefault(column);
-        String shown = value == null ? "" : column.type().isNested() ? Sql.literal(column.type(), value) : value instanceof Bytes ? "X'" + value + "'" : Sql.string(Values.text(column.type(), value));
-        return TypeSyntax.quote(column.name()) + " " + TypeSyntax.spellWithTraits(column) + (value == null ? "" : " DEFAULT " + shown);
+        String shown = value == null
+                ? ""
+                : column.type().isNested()
+                        ? Sql.literal(column.type(), value)
+                        : value instanceof Bytes ? "X'" + value + "'" : Sql.string(Values.text(column.type(), value));
+        return TypeSyntax.quote(column.name()) + " " + TypeSyntax.spellWithTraits(column)
+                + (value == null ? "" : " DEFAULT " + shown);
     }
 
-    private static String comment(String before, @Nullable String text) { return text == null ? "" : before + "COMMENT " + Sql.string(text); }
+    private static String comment(String before, @Nullable String text) {
+        return text == null ? "" : before + "COMMENT " + Sql.string(text);
+    }
 
     /** Spark's patterns: a star or percent sign for any text, and a bar between choices. */
     private static Predicate<String> pattern(String text) {
-        String regex = text.codePoints().mapToObj(c -> c == '*' || c == '%' ? ".*" : c == '|' ? "|" : Pattern.quote(Character.toString(c))).collect(joining());
+        String regex = text.codePoints()
+                .mapToObj(c -> c == '*' || c == '%' ? ".*" : c == '|' ? "|" : Pattern.quote(Character.toString(c)))
+                .collect(joining());
         return Pattern.compile(regex, Pattern.CASE_INSENSITIVE).asMatchPredicate();
     }
 }

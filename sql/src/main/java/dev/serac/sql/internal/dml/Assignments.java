@@ -1,15 +1,15 @@
 package dev.serac.sql.internal.dml;
 
-import java.util.ArrayList;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.schema.FieldPath;
-import java.util.stream.IntStream;
+import dev.serac.engine.internal.sql.NestedSql;
 import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.schema.Schemas;
+import dev.serac.schema.Field;
+import dev.serac.sql.internal.syntax.Cursor;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.serac.engine.internal.sql.NestedSql;
-import dev.serac.format.internal.schema.Schemas;
+import java.util.stream.IntStream;
 
 /**
  * The SET list of an update.
@@ -33,11 +33,19 @@ record Assignments(List<List<String>> targets, List<Cursor> values) {
         List<FieldPath> paths = new ArrayList<>();
         for (List<String> target : targets) {
             String unqualified = String.join(".", target.subList(1, target.size()));
-            boolean qualified = target.size() > 1 && target.get(0).equalsIgnoreCase(alias) && FieldPath.find(columns, unqualified).isPresent();
+            boolean qualified = target.size() > 1
+                    && target.get(0).equalsIgnoreCase(alias)
+                    && FieldPath.find(columns, unqualified).isPresent();
             FieldPath path = FieldPath.require(columns, qualified ? unqualified : String.join(".", target));
-            if (path.isRepeated()) { throw new InvalidInputException("'" + path.dotted() + "' lies in a list or map. Set the whole column instead."); }
-            if (paths.stream().anyMatch(other -> other.fields().contains(path.leaf()) || path.fields().contains(other.leaf()))) {
-                throw new InvalidInputException("'" + path.dotted() + "' is set twice, or together with a part or the whole of it.");
+            if (path.isRepeated()) {
+                throw new InvalidInputException(
+                        "'" + path.dotted() + "' lies in a list or map. Set the whole column instead.");
+            }
+            if (paths.stream()
+                    .anyMatch(other -> other.fields().contains(path.leaf())
+                            || path.fields().contains(other.leaf()))) {
+                throw new InvalidInputException(
+                        "'" + path.dotted() + "' is set twice, or together with a part or the whole of it.");
             }
             paths.add(path);
         }
@@ -47,7 +55,13 @@ record Assignments(List<List<String>> targets, List<Cursor> values) {
     /** A field's value after the update, from its old one and the new values by field id. */
     static String updated(String old, Field field, Map<Integer, String> newValues) {
         List<Field> children = field.type().children();
-        if (newValues.containsKey(field.id()) || !Schemas.any(children, child -> newValues.containsKey(child.id()))) { return newValues.getOrDefault(field.id(), old); }
-        return NestedSql.pack(children.stream().map(Field::name).toList(), IntStream.range(0, children.size()).mapToObj(i -> updated(NestedSql.field(old, i), children.get(i), newValues)).toList());
+        if (newValues.containsKey(field.id()) || !Schemas.any(children, child -> newValues.containsKey(child.id()))) {
+            return newValues.getOrDefault(field.id(), old);
+        }
+        return NestedSql.pack(
+                children.stream().map(Field::name).toList(),
+                IntStream.range(0, children.size())
+                        .mapToObj(i -> updated(NestedSql.field(old, i), children.get(i), newValues))
+                        .toList());
     }
 }

@@ -1,35 +1,35 @@
 package dev.serac.sql.internal.dml;
 
-import java.util.ArrayList;
-import dev.serac.format.internal.expr.Condition;
-import dev.serac.sql.internal.query.Constants;
-import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.engine.internal.sql.EngineType;
-import dev.serac.sql.internal.Execution;
-import dev.serac.format.internal.expr.Expr;
-import dev.serac.schema.Field;
 import dev.serac.core.internal.commit.FileChange;
+import dev.serac.core.internal.commit.PartitionOverwrite;
+import dev.serac.core.internal.commit.Read;
+import dev.serac.core.internal.data.WriteSpec;
+import dev.serac.core.internal.scan.Scan;
+import dev.serac.engine.internal.sql.EngineType;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.engine.internal.write.TableWriter;
 import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.expr.Condition;
+import dev.serac.format.internal.expr.Expr;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.schema.Field;
+import dev.serac.schema.Transform;
+import dev.serac.schema.Type;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.SessionSettings;
+import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.query.Constants;
+import dev.serac.sql.internal.query.QueryBuilder;
+import dev.serac.sql.internal.query.QueryRewriter;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Token;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.serac.sql.internal.Outcome;
-import dev.serac.core.internal.commit.PartitionOverwrite;
-import dev.serac.sql.internal.query.QueryBuilder;
-import dev.serac.sql.internal.query.QueryRewriter;
-import dev.serac.core.internal.commit.Read;
-import dev.serac.core.internal.scan.Scan;
-import dev.serac.sql.internal.SessionSettings;
-import dev.serac.engine.internal.sql.Sql;
-import dev.serac.sql.internal.Statement;
 import java.util.stream.Stream;
-import dev.serac.engine.internal.write.TableWriter;
-import dev.serac.sql.internal.syntax.Token;
-import dev.serac.schema.Transform;
-import dev.serac.schema.Type;
-import dev.serac.core.internal.data.WriteSpec;
+import org.jspecify.annotations.Nullable;
 
 /** INSERT INTO and INSERT OVERWRITE. */
 public final class Insert implements Statement {
@@ -46,49 +46,95 @@ public final class Insert implements Statement {
         commonTables = in.at("WITH") ? in.until("INSERT").remaining() : List.of();
         in.expect("INSERT");
         overwrite = in.accept("OVERWRITE");
-        if (!overwrite) { in.expect("INTO"); }
+        if (!overwrite) {
+            in.expect("INTO");
+        }
         in.accept("TABLE");
         name = in.dottedName();
-        if (in.accept("PARTITION")) { partitionColumns.addAll(in.listInParentheses(this::partitionColumn)); }
-        columns = in.peek().isParentheses() && !QueryRewriter.startsQuery(in.peek()) ? in.listInParentheses(Cursor::name) : List.of();
+        if (in.accept("PARTITION")) {
+            partitionColumns.addAll(in.listInParentheses(this::partitionColumn));
+        }
+        columns = in.peek().isParentheses() && !QueryRewriter.startsQuery(in.peek())
+                ? in.listInParentheses(Cursor::name)
+                : List.of();
         byName = columns.isEmpty() && in.accept("BY", "NAME");
-        if (!QueryRewriter.startsQuery(in.peek())) { throw in.expected("VALUES or a query"); }
+        if (!QueryRewriter.startsQuery(in.peek())) {
+            throw in.expected("VALUES or a query");
+        }
         source = in.until();
     }
 
-    public static Statement parse(Cursor in) { return new Insert(in); }
+    public static Statement parse(Cursor in) {
+        return new Insert(in);
+    }
 
     private String partitionColumn(Cursor in) {
         String column = in.name();
-        if (in.accept("=")) { fixedPartitions.put(column, in.until(",")); }
+        if (in.accept("=")) {
+            fixedPartitions.put(column, in.until(","));
+        }
         return column;
     }
 
-    @Override public Outcome run(Execution execution) {
+    @Override
+    public Outcome run(Execution execution) {
         WriteTarget target = WriteTarget.find(execution, name);
         Map<Field, @Nullable Object> fixed = fixedValues(execution, target);
         String rows = rows(execution, target, fixed);
-        boolean dynamic = execution.session().settings().get(SessionSettings.OVERWRITE_MODE).equals("dynamic");
-        Scan scope = target.scan().where(Expr.and(fixed.entrySet().stream().map(entry -> entry.getValue() == null ? Condition.of(entry.getKey(), Condition.Op.IS_NULL) : Condition.of(entry.getKey(), Condition.Op.IN, entry.getValue())).toList()));
-        List<ContentFile> replaced = overwrite && !dynamic ? PartitionOverwrite.filesWithin(execution.planner(scope)) : List.of();
-        if (execution.isExplaining()) { return Outcome.done(""); }
+        boolean dynamic = execution
+                .session()
+                .settings()
+                .get(SessionSettings.OVERWRITE_MODE)
+                .equals("dynamic");
+        Scan scope = target.scan()
+                .where(Expr.and(fixed.entrySet().stream()
+                        .map(entry -> entry.getValue() == null
+                                ? Condition.of(entry.getKey(), Condition.Op.IS_NULL)
+                                : Condition.of(entry.getKey(), Condition.Op.IN, entry.getValue()))
+                        .toList()));
+        List<ContentFile> replaced =
+                overwrite && !dynamic ? PartitionOverwrite.filesWithin(execution.planner(scope)) : List.of();
+        if (execution.isExplaining()) {
+            return Outcome.done("");
+        }
         List<ContentFile> added = new TableWriter(execution.workspace(), WriteSpec.forData(target.table())).write(rows);
         if (!overwrite) {
             execution.apply(target.place(), FileChange.append(target.destination(), added));
         } else if (!dynamic) {
-            execution.apply(target.place(), FileChange.overwrite(target.destination(), Read.of(scope, Read.Isolation.SERIALIZABLE), FileChange.Files.swapping(replaced, added)));
+            execution.apply(
+                    target.place(),
+                    FileChange.overwrite(
+                            target.destination(),
+                            Read.of(scope, Read.Isolation.SERIALIZABLE),
+                            FileChange.Files.swapping(replaced, added)));
         } else if (!added.isEmpty()) {
-            execution.apply(target.place(), PartitionOverwrite.plan(target.scan(), target.destination(), added, execution.engine().storage(), execution.environment()));
+            execution.apply(
+                    target.place(),
+                    PartitionOverwrite.plan(
+                            target.scan(),
+                            target.destination(),
+                            added,
+                            execution.engine().storage(),
+                            execution.environment()));
         }
-        return Outcome.done((overwrite ? "Overwrote " + target.place() + " with " + written(added) : "Inserted " + written(added)) + ".");
+        return Outcome.done(
+                (overwrite ? "Overwrote " + target.place() + " with " + written(added) : "Inserted " + written(added))
+                        + ".");
     }
 
-    public static String written(List<ContentFile> files) { return Outcome.count(files.stream().mapToLong(ContentFile::recordCount).sum(), "row") + " in " + Outcome.count(files.size(), "file"); }
+    public static String written(List<ContentFile> files) {
+        return Outcome.count(files.stream().mapToLong(ContentFile::recordCount).sum(), "row") + " in "
+                + Outcome.count(files.size(), "file");
+    }
 
     private Map<Field, @Nullable Object> fixedValues(Execution execution, WriteTarget target) {
         for (Field column : NewRows.named(target.columns(), partitionColumns)) {
-            if (target.table().spec().fields().stream().noneMatch(field -> field.sourceId() == column.id() && field.transform().equals(Transform.IDENTITY))) {
-                throw new InvalidInputException("PARTITION names only columns that the table is partitioned by as they are, and '" + column.name() + "' is not one.");
+            if (target.table().spec().fields().stream()
+                    .noneMatch(field ->
+                            field.sourceId() == column.id() && field.transform().equals(Transform.IDENTITY))) {
+                throw new InvalidInputException(
+                        "PARTITION names only columns that the table is partitioned by as they are, and '"
+                                + column.name() + "' is not one.");
             }
         }
         Map<Field, @Nullable Object> values = new LinkedHashMap<>();
@@ -100,28 +146,48 @@ public final class Insert implements Statement {
     }
 
     private String rows(Execution execution, WriteTarget target, Map<Field, @Nullable Object> fixed) {
-        List<Field> positional = columns.isEmpty() ? target.columns().stream().filter(column -> !fixed.containsKey(column)).toList() : NewRows.named(target.columns(), columns);
+        List<Field> positional = columns.isEmpty()
+                ? target.columns().stream()
+                        .filter(column -> !fixed.containsKey(column))
+                        .toList()
+                : NewRows.named(target.columns(), columns);
         QueryBuilder builder = execution.query().text("SELECT *");
-        fixed.forEach((column, value) -> builder.text(", " + Sql.literal(column.type(), value) + " AS " + Sql.name(column.name())));
+        fixed.forEach((column, value) ->
+                builder.text(", " + Sql.literal(column.type(), value) + " AS " + Sql.name(column.name())));
         builder.text(" FROM (");
-        if (!byName && commonTables.isEmpty() && isPlainValues()) { values(builder, positional); } else { builder.query(source.over(Stream.concat(commonTables.stream(), source.remaining().stream()).toList())); }
+        if (!byName && commonTables.isEmpty() && isPlainValues()) {
+            values(builder, positional);
+        } else {
+            builder.query(source.over(Stream.concat(commonTables.stream(), source.remaining().stream())
+                    .toList()));
+        }
         String query = builder.text(")").build();
         List<EngineType.Member> values = execution.workspace().describe(query);
-        if (!byName) { NewRows.requireCount(values.size() - fixed.size(), positional); }
-        List<String> given = (byName ? values.stream().map(EngineType.Member::name) : Stream.concat(positional.stream(), fixed.keySet().stream()).map(Field::name)).toList();
+        if (!byName) {
+            NewRows.requireCount(values.size() - fixed.size(), positional);
+        }
+        List<String> given = (byName
+                        ? values.stream().map(EngineType.Member::name)
+                        : Stream.concat(positional.stream(), fixed.keySet().stream())
+                                .map(Field::name))
+                .toList();
         return NewRows.select(query, values, NewRows.named(target.columns(), given), target.columns());
     }
 
     private boolean isPlainValues() {
         List<Token> tokens = source.remaining();
-        return source.at("VALUES") && tokens.size() > 1 && Token.split(tokens.subList(1, tokens.size()), ",").stream().allMatch(row -> row.size() == 1);
+        return source.at("VALUES")
+                && tokens.size() > 1
+                && Token.split(tokens.subList(1, tokens.size()), ",").stream().allMatch(row -> row.size() == 1);
     }
 
     /** Each value is cast on its own. A type common to all rows could round some of them. */
     private void values(QueryBuilder query, List<Field> given) {
         String separator = "VALUES (";
-        for (List<Token> row : Token.split(source.remaining().subList(1, source.remaining().size()), ",")) {
-            List<List<Token>> cells = row.get(0).isParentheses() ? Token.split(row.get(0).children(), ",") : List.of(row);
+        for (List<Token> row :
+                Token.split(source.remaining().subList(1, source.remaining().size()), ",")) {
+            List<List<Token>> cells =
+                    row.get(0).isParentheses() ? Token.split(row.get(0).children(), ",") : List.of(row);
             NewRows.requireCount(cells.size(), given);
             for (int i = 0; i < cells.size(); i++) {
                 Type type = given.get(i).type();

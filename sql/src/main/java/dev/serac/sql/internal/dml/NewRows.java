@@ -1,18 +1,19 @@
 package dev.serac.sql.internal.dml;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import dev.serac.engine.internal.sql.AssignmentSql;
-import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.engine.internal.sql.EngineType;
-import dev.serac.schema.Field;
+import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.InvalidInputException;
-import java.util.List;
 import dev.serac.format.internal.value.Names;
+import dev.serac.format.internal.value.ValueJson;
+import dev.serac.schema.Field;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.query.QueryBuilder;
-import dev.serac.engine.internal.sql.Sql;
-import dev.serac.format.internal.value.ValueJson;
-import static java.util.stream.Collectors.joining;
+import dev.serac.sql.internal.syntax.Cursor;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Turns the values of a query into whole rows of a table. */
 public final class NewRows {
@@ -23,8 +24,11 @@ public final class NewRows {
         List<String> all = columns.stream().map(Field::name).toList();
         List<Field> found = new ArrayList<>();
         for (String name : names) {
-            Field column = columns.get(all.indexOf(Names.match(name, all).orElseThrow(() -> Names.unknown("column", name, all))));
-            if (found.contains(column)) { throw new InvalidInputException("The column '" + name + "' is given twice."); }
+            Field column = columns.get(
+                    all.indexOf(Names.match(name, all).orElseThrow(() -> Names.unknown("column", name, all))));
+            if (found.contains(column)) {
+                throw new InvalidInputException("The column '" + name + "' is given twice.");
+            }
             found.add(column);
         }
         return found;
@@ -37,23 +41,37 @@ public final class NewRows {
      */
     public static String select(String query, List<EngineType.Member> values, List<Field> given, List<Field> columns) {
         requireCount(values.size(), given);
-        return columns.stream().map(column -> {
-            int position = given.indexOf(column);
-            return (position < 0 ? defaultOf(column) : AssignmentSql.assign("c" + position, values.get(position).type(), column)) + " AS " + Sql.name(column.name());
-        }).collect(joining(", ", "SELECT ", " FROM " + Sql.renamed(query, Sql.numbered("c", values.size()))));
+        return columns.stream()
+                .map(column -> {
+                    int position = given.indexOf(column);
+                    return (position < 0
+                                    ? defaultOf(column)
+                                    : AssignmentSql.assign(
+                                            "c" + position, values.get(position).type(), column))
+                            + " AS " + Sql.name(column.name());
+                })
+                .collect(joining(", ", "SELECT ", " FROM " + Sql.renamed(query, Sql.numbered("c", values.size()))));
     }
 
     static void requireCount(int values, List<Field> given) {
         if (values != given.size()) {
-            throw new InvalidInputException("There " + (values == 1 ? "is " : "are ") + Outcome.count(values, "value") + " for " + Outcome.count(given.size(), "column") + ": "
-                    + given.stream().map(Field::name).collect(joining(", ")) + ". Give one for each, or name the columns to fill.");
+            throw new InvalidInputException("There " + (values == 1 ? "is " : "are ") + Outcome.count(values, "value")
+                    + " for " + Outcome.count(given.size(), "column") + ": "
+                    + given.stream().map(Field::name).collect(joining(", "))
+                    + ". Give one for each, or name the columns to fill.");
         }
     }
 
-    static String defaultOf(Field column) { return Sql.literal(column.type(), ValueJson.writeDefault(column)); }
+    static String defaultOf(Field column) {
+        return Sql.literal(column.type(), ValueJson.writeDefault(column));
+    }
 
     /** Writes a value for a column, which may be the word DEFAULT. */
     static void value(QueryBuilder query, Cursor expression, Field column) {
-        if (expression.remaining().size() == 1 && expression.at("DEFAULT")) { query.text(defaultOf(column)); } else { query.text("(").expression(expression).text(")"); }
+        if (expression.remaining().size() == 1 && expression.at("DEFAULT")) {
+            query.text(defaultOf(column));
+        } else {
+            query.text("(").expression(expression).text(")");
+        }
     }
 }

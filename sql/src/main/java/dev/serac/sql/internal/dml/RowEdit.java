@@ -1,39 +1,40 @@
 package dev.serac.sql.internal.dml;
 
-import java.util.ArrayList;
-import dev.serac.engine.internal.sql.AssignmentSql;
-import java.util.function.Consumer;
-import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.engine.internal.sql.EngineType;
-import dev.serac.sql.internal.Execution;
-import dev.serac.format.internal.expr.Expr;
-import dev.serac.schema.Field;
-import dev.serac.format.internal.schema.FieldPath;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.serac.core.internal.commit.FileChange;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import dev.serac.error.InvalidInputException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.serac.format.internal.puffin.PositionSet;
-import dev.serac.format.internal.metadata.Property;
-import dev.serac.sql.internal.query.QueryBuilder;
-import dev.serac.sql.internal.query.QuerySource;
 import dev.serac.core.internal.commit.Read;
-import dev.serac.format.internal.schema.ReservedFields;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
-import dev.serac.engine.internal.sql.Sql;
-import java.util.stream.Stream;
-import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.engine.internal.read.TableRelation;
-import java.util.TreeMap;
+import dev.serac.engine.internal.sql.AssignmentSql;
+import dev.serac.engine.internal.sql.EngineType;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.expr.Expr;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.metadata.Property;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.format.internal.puffin.PositionSet;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.schema.ReservedFields;
+import dev.serac.schema.Field;
 import dev.serac.schema.Types;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.query.QueryBuilder;
+import dev.serac.sql.internal.query.QuerySource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What DELETE, UPDATE and MERGE share. First a query finds the places of the rows that go, once, so that a condition is
@@ -46,7 +47,11 @@ final class RowEdit implements QuerySource.Relation {
     static final Field ROW_ID = ReservedFields.ROW_ID.withName("serac:row_id");
 
     /** The statement, which chooses the table's write mode and isolation level. */
-    enum Command { DELETE, UPDATE, MERGE }
+    enum Command {
+        DELETE,
+        UPDATE,
+        MERGE
+    }
 
     private final Execution execution;
     private final WriteTarget target;
@@ -68,24 +73,45 @@ final class RowEdit implements QuerySource.Relation {
         this.alias = alias == null ? target.place().name().name() : alias;
     }
 
-    WriteTarget target() { return target; }
+    WriteTarget target() {
+        return target;
+    }
 
-    String alias() { return alias; }
+    String alias() {
+        return alias;
+    }
 
     /** Changes the filter that the first query gives, before the table is planned with it. */
-    void adjustFilter(UnaryOperator<Expr> adjustment) { adjustFilter = adjustment; }
+    void adjustFilter(UnaryOperator<Expr> adjustment) {
+        adjustFilter = adjustment;
+    }
 
-    QueryBuilder from(QueryBuilder query) { return query.relation(this, name, alias); }
+    QueryBuilder from(QueryBuilder query) {
+        return query.relation(this, name, alias);
+    }
 
-    @Override public List<Field> columns() { return Stream.concat(target.columns().stream(), Stream.of(TableRelation.TASK, TableRelation.POSITION, ROW_ID)).toList(); }
+    @Override
+    public List<Field> columns() {
+        return Stream.concat(target.columns().stream(), Stream.of(TableRelation.TASK, TableRelation.POSITION, ROW_ID))
+                .toList();
+    }
 
-    @Override public List<Field> hiddenColumns() { return target.rows().hiddenColumns(); }
+    @Override
+    public List<Field> hiddenColumns() {
+        return target.rows().hiddenColumns();
+    }
 
-    @Override public boolean prunes() { return target.rows().prunes(); }
+    @Override
+    public boolean prunes() {
+        return target.rows().prunes();
+    }
 
     /** The first query fixes the tasks, so that places mean the same in all. */
-    @Override public String select(Execution run, List<Field> wanted, Expr filter) {
-        if (scan == null) { plan(adjustFilter.apply(filter)); }
+    @Override
+    public String select(Execution run, List<Field> wanted, Expr filter) {
+        if (scan == null) {
+            plan(adjustFilter.apply(filter));
+        }
         return target.rows().select(execution, tasks, wanted);
     }
 
@@ -95,14 +121,19 @@ final class RowEdit implements QuerySource.Relation {
         ScanPlanner planner = execution.planner(scan);
         tasks = new ArrayList<>();
         for (ScanTask task : target.rows().plan(execution, scan, planner)) {
-            if (command == Command.DELETE && planner.filterOf(task.file().specId()).mustMatch(task.file())) { wholeFiles.add(task.file()); } else { tasks.add(task); }
+            if (command == Command.DELETE
+                    && planner.filterOf(task.file().specId()).mustMatch(task.file())) {
+                wholeFiles.add(task.file());
+            } else {
+                tasks.add(task);
+            }
         }
     }
 
-    
-
     /** Adds the rows of a query that has the table's columns and then {@link #ROW_ID}. */
-    void add(String rows) { newRows.add(rows); }
+    void add(String rows) {
+        newRows.add(rows);
+    }
 
     /**
      * Adds the new versions of updated rows.
@@ -114,38 +145,78 @@ final class RowEdit implements QuerySource.Relation {
         List<Field> columns = target.columns();
         List<FieldPath> paths = assignments.resolve(columns, alias);
         String table = Sql.name(alias) + ".";
-        QueryBuilder builder = execution.query().text(columns.stream().map(column -> table + Sql.name(column.name()) + ", ").collect(joining("", "SELECT ", table + Sql.name(ROW_ID.name()))));
-        IntStream.range(0, paths.size()).forEach(i -> NewRows.value(builder.text(", "), assignments.values().get(i), paths.get(i).leaf()));
-        builder.text(" FROM ").relation(filesOf(hits), name, alias).text(" JOIN (" + hits + ") AS serac_hits USING (" + TASK + ", " + POSITION + ")");
+        QueryBuilder builder = execution
+                .query()
+                .text(columns.stream()
+                        .map(column -> table + Sql.name(column.name()) + ", ")
+                        .collect(joining("", "SELECT ", table + Sql.name(ROW_ID.name()))));
+        IntStream.range(0, paths.size())
+                .forEach(i -> NewRows.value(
+                        builder.text(", "),
+                        assignments.values().get(i),
+                        paths.get(i).leaf()));
+        builder.text(" FROM ")
+                .relation(filesOf(hits), name, alias)
+                .text(" JOIN (" + hits + ") AS serac_hits USING (" + TASK + ", " + POSITION + ")");
         joins.accept(builder);
         String query = builder.build();
         List<EngineType.Member> values = execution.workspace().describe(query);
         Map<Integer, String> newValues = new HashMap<>();
-        for (int i = 0, at = columns.size() + 1; i < paths.size(); i++, at++) { newValues.put(paths.get(i).leaf().id(), AssignmentSql.assign("c" + at, values.get(at).type(), paths.get(i).leaf())); }
-        add(IntStream.range(0, columns.size()).mapToObj(i -> Assignments.updated("c" + i, columns.get(i), newValues) + ", ").collect(joining("", "SELECT ", "c" + columns.size())) + " FROM " + Sql.renamed(query, Sql.numbered("c", values.size())));
+        for (int i = 0, at = columns.size() + 1; i < paths.size(); i++, at++) {
+            newValues.put(
+                    paths.get(i).leaf().id(),
+                    AssignmentSql.assign(
+                            "c" + at, values.get(at).type(), paths.get(i).leaf()));
+        }
+        add(IntStream.range(0, columns.size())
+                        .mapToObj(i -> Assignments.updated("c" + i, columns.get(i), newValues) + ", ")
+                        .collect(joining("", "SELECT ", "c" + columns.size()))
+                + " FROM " + Sql.renamed(query, Sql.numbered("c", values.size())));
     }
 
     /**
      * Makes the change.
      *
      * @param hits a query for the places of the rows that go; null for none
-     
+     *
      */
     Counts commit(@Nullable String hits) {
         Map<Integer, PositionSet> positions = new TreeMap<>();
-        if (hits != null) { execution.workspace().forEachRow("SELECT " + TASK + ", " + POSITION + " FROM (" + hits + ")", row -> positions.computeIfAbsent(row.getInt(1), task -> new PositionSet()).add(row.getLong(2))); }
-        boolean mergeOnRead = property(TableProperties.DELETE_MODE, TableProperties.UPDATE_MODE, TableProperties.MERGE_MODE).equals("merge-on-read");
-        if (mergeOnRead && !positions.isEmpty() && target.table().formatVersion() == 1) {
-            throw new InvalidInputException("Merge-on-read needs format version 2. Set the table property 'format-version' to '2', or the write mode to 'copy-on-write'.");
+        if (hits != null) {
+            execution
+                    .workspace()
+                    .forEachRow(
+                            "SELECT " + TASK + ", " + POSITION + " FROM (" + hits + ")",
+                            row -> positions
+                                    .computeIfAbsent(row.getInt(1), task -> new PositionSet())
+                                    .add(row.getLong(2)));
         }
-        Read read = Read.of(requireNonNull(scan), Read.Isolation.of(property(TableProperties.DELETE_ISOLATION, TableProperties.UPDATE_ISOLATION, TableProperties.MERGE_ISOLATION)));
+        boolean mergeOnRead = property(
+                        TableProperties.DELETE_MODE, TableProperties.UPDATE_MODE, TableProperties.MERGE_MODE)
+                .equals("merge-on-read");
+        if (mergeOnRead && !positions.isEmpty() && target.table().formatVersion() == 1) {
+            throw new InvalidInputException(
+                    "Merge-on-read needs format version 2. Set the table property 'format-version' to '2', or the write mode to 'copy-on-write'.");
+        }
+        Read read = Read.of(
+                requireNonNull(scan),
+                Read.Isolation.of(property(
+                        TableProperties.DELETE_ISOLATION,
+                        TableProperties.UPDATE_ISOLATION,
+                        TableProperties.MERGE_ISOLATION)));
         RowEditFiles writer = new RowEditFiles(execution, target, tasks, positions, newRows);
         FileChange.Files files = mergeOnRead ? writer.hideRows(wholeFiles) : writer.copyFiles(wholeFiles, hits);
         if (!files.added().isEmpty() || !files.removed().isEmpty()) {
-            execution.apply(target.place(), !mergeOnRead ? FileChange.copyOnWrite(target.destination(), read, files)
-                    : command == Command.DELETE ? FileChange.mergeOnReadDelete(target.destination(), read, files) : FileChange.mergeOnReadUpdate(target.destination(), read, files));
+            execution.apply(
+                    target.place(),
+                    !mergeOnRead
+                            ? FileChange.copyOnWrite(target.destination(), read, files)
+                            : command == Command.DELETE
+                                    ? FileChange.mergeOnReadDelete(target.destination(), read, files)
+                                    : FileChange.mergeOnReadUpdate(target.destination(), read, files));
         }
-        return new Counts(positions.values().stream().mapToLong(PositionSet::size).sum(), wholeFiles.size());
+        return new Counts(
+                positions.values().stream().mapToLong(PositionSet::size).sum(), wholeFiles.size());
     }
 
     /** The rows that went one by one, and the files that went whole. */
@@ -154,19 +225,37 @@ final class RowEdit implements QuerySource.Relation {
     /** The rows of only the files that have hits, under their task numbers. What deletes hide has no hit, so they are not applied again. */
     private QuerySource.Relation filesOf(String hits) {
         List<Integer> numbers = new ArrayList<>();
-        execution.workspace().forEachRow("SELECT DISTINCT " + TASK + " FROM (" + hits + ") ORDER BY 1", row -> numbers.add(row.getInt(1)));
-        List<ScanTask> hit = numbers.stream().map(tasks::get).map(task -> new ScanTask(task.file(), task.dataSequenceNumber(), List.of())).toList();
+        execution
+                .workspace()
+                .forEachRow(
+                        "SELECT DISTINCT " + TASK + " FROM (" + hits + ") ORDER BY 1",
+                        row -> numbers.add(row.getInt(1)));
+        List<ScanTask> hit = numbers.stream()
+                .map(tasks::get)
+                .map(task -> new ScanTask(task.file(), task.dataSequenceNumber(), List.of()))
+                .toList();
         return new QuerySource.Relation() {
-            @Override public List<Field> columns() { return RowEdit.this.columns(); }
+            @Override
+            public List<Field> columns() {
+                return RowEdit.this.columns();
+            }
 
-            @Override public List<Field> hiddenColumns() { return RowEdit.this.hiddenColumns(); }
+            @Override
+            public List<Field> hiddenColumns() {
+                return RowEdit.this.hiddenColumns();
+            }
 
-            @Override public String select(Execution run, List<Field> wanted, Expr filter) { return renumbered(target.rows().select(run, hit, wanted), numbers); }
+            @Override
+            public String select(Execution run, List<Field> wanted, Expr filter) {
+                return renumbered(target.rows().select(run, hit, wanted), numbers);
+            }
         };
     }
 
     /** Rows of some of the tasks, with the numbers that those have among all. */
-    static String renumbered(String rows, List<Integer> numbers) { return "SELECT * REPLACE (" + Sql.pick(Types.INT, numbers, TASK) + " AS " + TASK + ") FROM (" + rows + ")"; }
+    static String renumbered(String rows, List<Integer> numbers) {
+        return "SELECT * REPLACE (" + Sql.pick(Types.INT, numbers, TASK) + " AS " + TASK + ") FROM (" + rows + ")";
+    }
 
     private String property(Property<String> delete, Property<String> update, Property<String> merge) {
         return target.table().get(command == Command.DELETE ? delete : command == Command.UPDATE ? update : merge);

@@ -1,25 +1,26 @@
 package dev.serac.sql.internal.dml;
 
-import java.util.ArrayList;
-import dev.serac.core.internal.storage.Cleanup;
-import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.engine.internal.Engine;
-import dev.serac.sql.internal.Execution;
-import dev.serac.schema.Field;
+import static java.util.stream.Collectors.joining;
+
 import dev.serac.core.internal.commit.FileChange;
+import dev.serac.core.internal.data.PositionDeletes;
+import dev.serac.core.internal.data.WriteSpec;
+import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.core.internal.storage.Cleanup;
+import dev.serac.engine.internal.Engine;
+import dev.serac.engine.internal.read.TableRelation;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.engine.internal.write.TableWriter;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.puffin.PositionSet;
+import dev.serac.schema.Field;
+import dev.serac.sql.internal.Execution;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.serac.core.internal.data.PositionDeletes;
-import dev.serac.format.internal.puffin.PositionSet;
-import dev.serac.core.internal.scan.ScanTask;
-import dev.serac.engine.internal.sql.Sql;
 import java.util.stream.Stream;
-import dev.serac.engine.internal.read.TableRelation;
-import dev.serac.engine.internal.write.TableWriter;
-import dev.serac.core.internal.data.WriteSpec;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the files of a {@link RowEdit}, in either write mode. */
 final class RowEditFiles {
@@ -31,7 +32,12 @@ final class RowEditFiles {
     private final WriteSpec spec;
 
     /** @param positions of the rows that go, by task number */
-    RowEditFiles(Execution execution, WriteTarget target, List<ScanTask> tasks, Map<Integer, PositionSet> positions, List<String> newRows) {
+    RowEditFiles(
+            Execution execution,
+            WriteTarget target,
+            List<ScanTask> tasks,
+            Map<Integer, PositionSet> positions,
+            List<String> newRows) {
         this.execution = execution;
         this.target = target;
         this.tasks = tasks;
@@ -47,9 +53,15 @@ final class RowEditFiles {
         positions.forEach((task, set) -> byPath.put(tasks.get(task).file().path(), set));
         Engine engine = execution.engine();
         try {
-            PositionDeletes.Written deletes = new PositionDeletes(target.table(), engine.storage(), engine, engine.environment()).add(hit, byPath);
+            PositionDeletes.Written deletes = new PositionDeletes(
+                            target.table(), engine.storage(), engine, engine.environment())
+                    .add(hit, byPath);
             added.addAll(deletes.added());
-            return new FileChange.Files(added, Stream.concat(wholeFiles.stream(), deletes.superseded().stream()).toList(), hit.stream().map(ScanTask::file).toList());
+            return new FileChange.Files(
+                    added,
+                    Stream.concat(wholeFiles.stream(), deletes.superseded().stream())
+                            .toList(),
+                    hit.stream().map(ScanTask::file).toList());
         } catch (RuntimeException e) {
             Cleanup.discard(engine.storage(), engine.environment(), Cleanup.pathsOf(added));
             throw e;
@@ -57,21 +69,54 @@ final class RowEditFiles {
     }
 
     FileChange.Files copyFiles(List<ContentFile> wholeFiles, @Nullable String hits) {
-        List<Integer> partial = positions.entrySet().stream().filter(entry -> entry.getValue().size() < tasks.get(entry.getKey()).file().recordCount()).map(Map.Entry::getKey).toList();
+        List<Integer> partial = positions.entrySet().stream()
+                .filter(entry -> entry.getValue().size()
+                        < tasks.get(entry.getKey()).file().recordCount())
+                .map(Map.Entry::getKey)
+                .toList();
         List<String> kept = new ArrayList<>();
         if (!partial.isEmpty()) {
-            List<Field> wanted = Stream.concat(spec.columns().stream(), Stream.of(TableRelation.TASK, TableRelation.POSITION)).toList();
+            List<Field> wanted = Stream.concat(
+                            spec.columns().stream(), Stream.of(TableRelation.TASK, TableRelation.POSITION))
+                    .toList();
             String place = RowEdit.TASK + ", " + RowEdit.POSITION;
-            kept.add("SELECT * EXCLUDE (" + place + ") FROM (" + RowEdit.renumbered(target.rows().select(execution, partial.stream().map(tasks::get).toList(), wanted), partial) + ") ANTI JOIN (" + hits + ") USING (" + place + ")");
+            kept.add("SELECT * EXCLUDE (" + place + ") FROM ("
+                    + RowEdit.renumbered(
+                            target.rows()
+                                    .select(
+                                            execution,
+                                            partial.stream().map(tasks::get).toList(),
+                                            wanted),
+                            partial)
+                    + ") ANTI JOIN (" + hits + ") USING (" + place + ")");
         }
-        return FileChange.Files.swapping(Stream.concat(wholeFiles.stream(), positions.keySet().stream().map(task -> tasks.get(task).file())).toList(), write(kept));
+        return FileChange.Files.swapping(
+                Stream.concat(
+                                wholeFiles.stream(),
+                                positions.keySet().stream()
+                                        .map(task -> tasks.get(task).file()))
+                        .toList(),
+                write(kept));
     }
 
     /** A changed row keeps its id, and inherits the sequence number of the commit. */
     private List<ContentFile> write(List<String> keptRows) {
         List<String> values = Sql.numbered("c", target.columns().size() + 1);
-        String projection = spec.columns().size() > target.columns().size() ? String.join(", ", values) + ", CAST(NULL AS BIGINT)" : String.join(", ", values.subList(0, values.size() - 1));
-        String rows = Stream.concat(keptRows.stream(), newRows.stream().map(query -> "SELECT " + projection + " FROM " + Sql.renamed(query, values))).collect(joining(" UNION ALL "));
-        return rows.isEmpty() ? List.of() : new TableWriter(execution.workspace(), spec).write("SELECT * FROM " + Sql.renamed(rows, spec.columns().stream().map(column -> Sql.name(column.name())).toList()));
+        String projection = spec.columns().size() > target.columns().size()
+                ? String.join(", ", values) + ", CAST(NULL AS BIGINT)"
+                : String.join(", ", values.subList(0, values.size() - 1));
+        String rows = Stream.concat(
+                        keptRows.stream(),
+                        newRows.stream().map(query -> "SELECT " + projection + " FROM " + Sql.renamed(query, values)))
+                .collect(joining(" UNION ALL "));
+        return rows.isEmpty()
+                ? List.of()
+                : new TableWriter(execution.workspace(), spec)
+                        .write("SELECT * FROM "
+                                + Sql.renamed(
+                                        rows,
+                                        spec.columns().stream()
+                                                .map(column -> Sql.name(column.name()))
+                                                .toList()));
     }
 }

@@ -1,14 +1,14 @@
 package dev.serac.sql.internal.dml;
 
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.Execution;
 import dev.serac.format.internal.expr.Expr;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.query.QueryBuilder;
+import dev.serac.sql.internal.query.TableReference;
+import dev.serac.sql.internal.syntax.Cursor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.serac.sql.internal.Outcome;
-import dev.serac.sql.internal.query.QueryBuilder;
-import dev.serac.sql.internal.Statement;
-import dev.serac.sql.internal.query.TableReference;
 
 /** DELETE, UPDATE and TRUNCATE. */
 public final class RowStatements {
@@ -35,30 +35,47 @@ public final class RowStatements {
         return execution -> {
             RowEdit edit = new RowEdit(execution, name, alias, RowEdit.Command.UPDATE);
             String matching = matching(execution, edit, condition);
-            if (execution.isExplaining()) { return Outcome.done(""); }
+            if (execution.isExplaining()) {
+                return Outcome.done("");
+            }
             String hits = "FROM " + execution.workspace().materialise(matching);
             edit.addUpdated(hits, assignments, query -> {});
             return Outcome.done("Updated " + Outcome.count(edit.commit(hits).rows(), "row") + ".");
         };
     }
 
-    static @Nullable String alias(Cursor in) { return in.accept("AS") || TableReference.isAlias(in.peek()) ? in.name() : null; }
+    static @Nullable String alias(Cursor in) {
+        return in.accept("AS") || TableReference.isAlias(in.peek()) ? in.name() : null;
+    }
 
     private static Statement delete(List<String> name, @Nullable String alias, @Nullable Cursor condition) {
         return execution -> {
             RowEdit edit = new RowEdit(execution, name, alias, RowEdit.Command.DELETE);
-            if (condition == null) { edit.plan(Expr.TRUE); }
+            if (condition == null) {
+                edit.plan(Expr.TRUE);
+            }
             String matching = condition == null ? null : matching(execution, edit, condition);
-            if (execution.isExplaining()) { return Outcome.done(""); }
-            RowEdit.Counts counts = edit.commit(matching == null ? null : "FROM " + execution.workspace().materialise(matching));
+            if (execution.isExplaining()) {
+                return Outcome.done("");
+            }
+            RowEdit.Counts counts = edit.commit(
+                    matching == null ? null : "FROM " + execution.workspace().materialise(matching));
             String files = Outcome.count(counts.wholeFiles(), "whole file");
-            return Outcome.done("Deleted " + (counts.wholeFiles() == 0 ? Outcome.count(counts.rows(), "row") : counts.rows() == 0 ? files : files + " and " + Outcome.count(counts.rows(), "more row")) + ".");
+            return Outcome.done("Deleted "
+                    + (counts.wholeFiles() == 0
+                            ? Outcome.count(counts.rows(), "row")
+                            : counts.rows() == 0 ? files : files + " and " + Outcome.count(counts.rows(), "more row"))
+                    + ".");
         };
     }
 
     /** The query for the places of the rows where the condition is true. */
     private static String matching(Execution execution, RowEdit edit, @Nullable Cursor condition) {
-        QueryBuilder query = edit.from(execution.query().text("SELECT " + RowEdit.TASK + ", " + RowEdit.POSITION + " FROM "));
-        return (condition == null ? query : query.text(" WHERE (").expression(condition).text(")")).build();
+        QueryBuilder query =
+                edit.from(execution.query().text("SELECT " + RowEdit.TASK + ", " + RowEdit.POSITION + " FROM "));
+        return (condition == null
+                        ? query
+                        : query.text(" WHERE (").expression(condition).text(")"))
+                .build();
     }
 }

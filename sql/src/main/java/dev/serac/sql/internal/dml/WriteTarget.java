@@ -1,22 +1,22 @@
 package dev.serac.sql.internal.dml;
 
 import dev.serac.core.internal.commit.Destination;
-import dev.serac.sql.internal.Execution;
-import dev.serac.format.internal.expr.Expr;
-import dev.serac.schema.Field;
-import dev.serac.error.InvalidInputException;
-import java.util.List;
-import dev.serac.sql.internal.name.NameResolver;
-import dev.serac.sql.internal.name.NameScope;
-import java.util.Optional;
-import dev.serac.sql.internal.name.Place;
 import dev.serac.core.internal.scan.Scan;
-import dev.serac.sql.internal.query.ScanRelation;
-import dev.serac.sql.internal.SessionSettings;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.metadata.SnapshotRef;
-import dev.serac.sql.internal.query.Sources;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.schema.Field;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.SessionSettings;
+import dev.serac.sql.internal.name.NameResolver;
+import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.query.ScanRelation;
+import dev.serac.sql.internal.query.Sources;
+import java.util.List;
+import java.util.Optional;
 
 /** The table and branch that a statement writes to, as the statement first saw them. */
 public record WriteTarget(Place place, ScanRelation rows, Destination destination) {
@@ -24,32 +24,53 @@ public record WriteTarget(Place place, ScanRelation rows, Destination destinatio
         execution.session().requireWritable();
         NameResolver names = execution.names();
         NameScope scope = execution.session().scope();
-        if (name.size() == 1 && execution.session().temporaryViews().containsKey(name.get(0))) { throw new InvalidInputException(name.get(0) + " is a view, and this needs a table."); }
-        NameResolver.Found found = names.findWithSuffixes(name, scope).orElseGet(() -> new NameResolver.Found(names.locate(name, scope), names.require(names.locate(name, scope)), List.of()));
+        if (name.size() == 1 && execution.session().temporaryViews().containsKey(name.get(0))) {
+            throw new InvalidInputException(name.get(0) + " is a view, and this needs a table.");
+        }
+        NameResolver.Found found = names.findWithSuffixes(name, scope)
+                .orElseGet(() -> new NameResolver.Found(
+                        names.locate(name, scope), names.require(names.locate(name, scope)), List.of()));
         TableMetadata table = found.table();
         String suffix = String.join(".", found.suffixes());
         Optional<String> branch = Sources.after(suffix, "branch_").map(ref -> Sources.refNamed(table, ref));
-        if (!suffix.isEmpty() && branch.isEmpty()) { throw new InvalidInputException("'" + suffix + "' of " + found.place() + " cannot be written to. Only the table and its branches can."); }
+        if (!suffix.isEmpty() && branch.isEmpty()) {
+            throw new InvalidInputException("'" + suffix + "' of " + found.place()
+                    + " cannot be written to. Only the table and its branches can.");
+        }
         branch.filter(ref -> !ref.equals(SnapshotRef.MAIN)).ifPresent(table::requireHead);
         Destination destination = destination(execution, table, branch);
         execution.tablesToWrite(found.place());
         execution.repeatAfterConflictOn(table);
         table.layout(table.spec().id()).requireWritable();
-        return new WriteTarget(found.place(), new Sources(execution).rows(found.place(), new Scan(table, destination.parentIn(table), table.schema(), Expr.TRUE)), destination);
+        return new WriteTarget(
+                found.place(),
+                new Sources(execution)
+                        .rows(found.place(), new Scan(table, destination.parentIn(table), table.schema(), Expr.TRUE)),
+                destination);
     }
 
-    public TableMetadata table() { return scan().table(); }
+    public TableMetadata table() {
+        return scan().table();
+    }
 
-    public Scan scan() { return rows.scan(); }
+    public Scan scan() {
+        return rows.scan();
+    }
 
-    public List<Field> columns() { return rows.columns(); }
+    public List<Field> columns() {
+        return rows.columns();
+    }
 
     private static Destination destination(Execution execution, TableMetadata table, Optional<String> branch) {
-        String wapId = table.get(TableProperties.WAP_ENABLED) ? execution.session().settings().get(SessionSettings.WAP_ID) : "";
+        String wapId = table.get(TableProperties.WAP_ENABLED)
+                ? execution.session().settings().get(SessionSettings.WAP_ID)
+                : "";
         String sessionBranch = new Sources(execution).defaultBranch(table);
         boolean auditing = !sessionBranch.equals(SnapshotRef.MAIN);
-        if ((auditing && (!wapId.isEmpty() || !branch.orElse(sessionBranch).equals(sessionBranch))) || (!wapId.isEmpty() && branch.isPresent())) {
-            throw new InvalidInputException("Only one of spark.wap.id, spark.wap.branch and a branch in the table's name can say where a write goes. RESET the others.");
+        if ((auditing && (!wapId.isEmpty() || !branch.orElse(sessionBranch).equals(sessionBranch)))
+                || (!wapId.isEmpty() && branch.isPresent())) {
+            throw new InvalidInputException(
+                    "Only one of spark.wap.id, spark.wap.branch and a branch in the table's name can say where a write goes. RESET the others.");
         }
         return wapId.isEmpty() ? Destination.branch(branch.orElse(sessionBranch)) : Destination.staged(wapId);
     }

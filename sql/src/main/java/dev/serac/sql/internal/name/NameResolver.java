@@ -1,18 +1,18 @@
 package dev.serac.sql.internal.name;
 
-import java.util.ArrayList;
 import dev.serac.core.internal.catalog.Catalog;
-import java.util.HashMap;
+import dev.serac.core.internal.catalog.TableName;
 import dev.serac.error.InvalidInputException;
+import dev.serac.error.NotFoundException;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.value.Names;
+import dev.serac.sql.internal.SqlSession;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.serac.format.internal.value.Names;
-import dev.serac.error.NotFoundException;
 import java.util.Optional;
-import dev.serac.sql.internal.SqlSession;
 import java.util.stream.Stream;
-import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.core.internal.catalog.TableName;
 
 /** Resolves one statement's names. Case matters only where it must, and each table is loaded once. */
 public final class NameResolver {
@@ -26,36 +26,54 @@ public final class NameResolver {
     private final SqlSession session;
     private final Map<Place, Optional<TableMetadata>> loaded = new HashMap<>();
 
-    public NameResolver(SqlSession session) { this.session = session; }
+    public NameResolver(SqlSession session) {
+        this.session = session;
+    }
 
     /** The place of an existing table or view of that name, or else the place that one would have. */
     public Place locate(List<String> parts, NameScope scope) {
         Place exact = asSpelled(parts, scope);
- return find(exact).isPresent() ? exact : locateUnloaded(parts, scope);
-}
+        return find(exact).isPresent() ? exact : locateUnloaded(parts, scope);
+    }
 
-/** As {@link #locate}, without reading any table's metadata. */
-public Place locateUnloaded(List<String> parts, NameScope scope) {
- Place exact = asSpelled(parts, scope);
- Catalog catalog = exact.catalog();
- List<String> namespace = spelling(catalog, exact.name().namespace());
-        List<String> members = Stream.concat(catalog.listTables(namespace).stream(), catalog.listViews(namespace).stream()).map(TableName::name).toList();
-        return new Place(catalog, new TableName(namespace, Names.match(exact.name().name(), members).orElse(exact.name().name())));
+    /** As {@link #locate}, without reading any table's metadata. */
+    public Place locateUnloaded(List<String> parts, NameScope scope) {
+        Place exact = asSpelled(parts, scope);
+        Catalog catalog = exact.catalog();
+        List<String> namespace = spelling(catalog, exact.name().namespace());
+        List<String> members = Stream.concat(
+                        catalog.listTables(namespace).stream(), catalog.listViews(namespace).stream())
+                .map(TableName::name)
+                .toList();
+        return new Place(
+                catalog,
+                new TableName(
+                        namespace,
+                        Names.match(exact.name().name(), members)
+                                .orElse(exact.name().name())));
     }
 
     /** As {@link #locate}, but the first of three parts is a new catalog when it names no catalog and no namespace. */
     public Place locateNew(List<String> parts, NameScope scope) {
         Catalog current = session.catalogs().get(scope.catalog());
-        if (parts.size() == 3 && catalogNamed(parts.get(0)).isEmpty() && !current.namespaceExists(spelling(current, parts.subList(0, 1)))) {
+        if (parts.size() == 3
+                && catalogNamed(parts.get(0)).isEmpty()
+                && !current.namespaceExists(spelling(current, parts.subList(0, 1)))) {
             return new Place(session.catalogs().get(parts.get(0)), TableName.of(parts.get(1), parts.get(2)));
         }
         return locate(parts, scope);
     }
 
-    public Optional<TableMetadata> find(Place place) { return loaded.computeIfAbsent(place, key -> session.transaction().tables(key.catalog()).find(key.name())); }
+    public Optional<TableMetadata> find(Place place) {
+        return loaded.computeIfAbsent(
+                place, key -> session.transaction().tables(key.catalog()).find(key.name()));
+    }
 
     public TableMetadata require(Place place) {
-        return find(place).orElseThrow(() -> place.catalog().findView(place.name()).isPresent() ? new InvalidInputException(place + " is a view, and this needs a table.") : unknown(place));
+        return find(place)
+                .orElseThrow(() -> place.catalog().findView(place.name()).isPresent()
+                        ? new InvalidInputException(place + " is a view, and this needs a table.")
+                        : unknown(place));
     }
 
     /** The last parts are suffixes when no table has the whole name. */
@@ -63,7 +81,9 @@ public Place locateUnloaded(List<String> parts, NameScope scope) {
         for (int length = parts.size(); length >= Math.max(1, parts.size() - 2); length--) {
             Place place = locate(parts.subList(0, length), scope);
             Optional<TableMetadata> table = find(place);
-            if (table.isPresent()) { return Optional.of(new Found(place, table.get(), parts.subList(length, parts.size()))); }
+            if (table.isPresent()) {
+                return Optional.of(new Found(place, table.get(), parts.subList(length, parts.size())));
+            }
         }
         return Optional.empty();
     }
@@ -71,46 +91,76 @@ public Place locateUnloaded(List<String> parts, NameScope scope) {
     /** Names the nearest table or view of the catalog. */
     public NotFoundException unknown(Place place) {
         Catalog catalog = place.catalog();
-        List<String> candidates = namespacesUnder(catalog, List.of()).flatMap(namespace -> Stream.concat(catalog.listTables(namespace).stream(), catalog.listViews(namespace).stream())).map(TableName::toString).toList();
+        List<String> candidates = namespacesUnder(catalog, List.of())
+                .flatMap(namespace ->
+                        Stream.concat(catalog.listTables(namespace).stream(), catalog.listViews(namespace).stream()))
+                .map(TableName::toString)
+                .toList();
         return new NotFoundException("Unknown table '" + place.name() + "' in the catalog " + catalog.name() + "."
-                + (candidates.isEmpty() ? " It has no tables; the catalogs are " + session.catalogs().names() + "." : Names.suggestion(place.name().toString(), candidates)));
+                + (candidates.isEmpty()
+                        ? " It has no tables; the catalogs are "
+                                + session.catalogs().names() + "."
+                        : Names.suggestion(place.name().toString(), candidates)));
     }
 
     /** A namespace that may not exist yet. A first part that names a catalog is that catalog, if more parts follow. */
     public NameScope namespace(List<String> parts) {
         Optional<String> named = parts.size() >= 2 ? catalogNamed(parts.get(0)) : Optional.empty();
         String catalog = named.orElse(session.scope().catalog());
-        return new NameScope(catalog, spelling(session.catalogs().get(catalog), parts.subList(named.isPresent() ? 1 : 0, parts.size())));
+        return new NameScope(
+                catalog,
+                spelling(session.catalogs().get(catalog), parts.subList(named.isPresent() ? 1 : 0, parts.size())));
     }
 
     /** A namespace that exists or, with an empty namespace, a catalog. */
     public NameScope existingNamespace(List<String> parts) {
         NameScope scope = namespace(parts);
         Catalog catalog = session.catalogs().get(scope.catalog());
-        if (catalog.namespaceExists(scope.namespace()) || scope.equals(NameScope.of(scope.catalog()))) { return scope; }
-        return catalogNamed(parts.get(0)).filter(name -> parts.size() == 1).map(name -> new NameScope(name, List.of()))
-                .orElseThrow(() -> Names.unknown("namespace", String.join(".", scope.namespace()), namespacesUnder(catalog, List.of()).map(namespace -> String.join(".", namespace)).toList()));
+        if (catalog.namespaceExists(scope.namespace()) || scope.equals(NameScope.of(scope.catalog()))) {
+            return scope;
+        }
+        return catalogNamed(parts.get(0))
+                .filter(name -> parts.size() == 1)
+                .map(name -> new NameScope(name, List.of()))
+                .orElseThrow(() -> Names.unknown(
+                        "namespace",
+                        String.join(".", scope.namespace()),
+                        namespacesUnder(catalog, List.of())
+                                .map(namespace -> String.join(".", namespace))
+                                .toList()));
     }
 
     public Optional<String> catalogNamed(String name) {
-        return name.equals(session.catalogs().defaultName()) ? Optional.of(name) : Names.match(name, session.catalogs().names());
+        return name.equals(session.catalogs().defaultName())
+                ? Optional.of(name)
+                : Names.match(name, session.catalogs().names());
     }
 
     public static Stream<List<String>> namespacesUnder(Catalog catalog, List<String> parent) {
-        return catalog.listNamespaces(parent).stream().flatMap(child -> Stream.concat(Stream.of(child), namespacesUnder(catalog, child)));
+        return catalog.listNamespaces(parent).stream()
+                .flatMap(child -> Stream.concat(Stream.of(child), namespacesUnder(catalog, child)));
     }
 
     /** The catalog's own spelling of each level that exists. */
     private static List<String> spelling(Catalog catalog, List<String> given) {
         List<String> levels = new ArrayList<>();
         for (String level : given) {
-            levels.add(Names.match(level, catalog.listNamespaces(levels).stream().map(child -> child.get(child.size() - 1)).toList()).orElse(level));
+            levels.add(Names.match(
+                            level,
+                            catalog.listNamespaces(levels).stream()
+                                    .map(child -> child.get(child.size() - 1))
+                                    .toList())
+                    .orElse(level));
         }
         return List.copyOf(levels);
     }
 
-private Place asSpelled(List<String> parts, NameScope scope) {
-Optional<String> named = parts.size() >= 3 ? catalogNamed(parts.get(0)) : Optional.empty();
-List<String> namespace = parts.size() == 1 ? scope.namespace() : parts.subList(named.isPresent() ? 1 : 0, parts.size() - 1);
-return new Place(session.catalogs().get(named.orElse(scope.catalog())), new TableName(namespace, parts.get(parts.size() - 1))); }
+    private Place asSpelled(List<String> parts, NameScope scope) {
+        Optional<String> named = parts.size() >= 3 ? catalogNamed(parts.get(0)) : Optional.empty();
+        List<String> namespace =
+                parts.size() == 1 ? scope.namespace() : parts.subList(named.isPresent() ? 1 : 0, parts.size() - 1);
+        return new Place(
+                session.catalogs().get(named.orElse(scope.catalog())),
+                new TableName(namespace, parts.get(parts.size() - 1)));
+    }
 }

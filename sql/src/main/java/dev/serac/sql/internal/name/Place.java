@@ -1,13 +1,20 @@
 package dev.serac.sql.internal.name;
 
 import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.core.internal.catalog.TableName;
 import java.util.List;
 import java.util.stream.Stream;
-import dev.serac.core.internal.catalog.TableName;
 
 /** Where a table or view is, or would be. */
 public record Place(Catalog catalog, TableName name) {
-    public List<String> parts() { return Stream.of(List.of(catalog.name()), name.namespace(), List.of(name.name())).flatMap(List::stream).toList(); }
+    public List<String> parts() {
+        return Stream.of(List.of(catalog.name()), name.namespace(), List.of(name.name()))
+                .flatMap(List::stream)
+                .toList();
+    }
 
-    @Override public String toString() { return catalog.name() + "." + name; }
+    @Override
+    public String toString() {
+        return catalog.name() + "." + name;
+    }
 }

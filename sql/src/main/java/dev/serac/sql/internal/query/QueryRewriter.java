@@ -1,32 +1,51 @@
 package dev.serac.sql.internal.query;
 
-import java.util.ArrayList;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.Execution;
-import java.util.HashSet;
-import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.InvalidInputException;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Token;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import dev.serac.sql.internal.name.NameScope;
 import java.util.Set;
-import dev.serac.engine.internal.sql.Sql;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import dev.serac.sql.internal.syntax.Token;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Walks the tokens of a query, finds its tables, and passes the rest to {@link Spellings}. DuckDB parses the result. */
 public final class QueryRewriter {
-    private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "FROM", "VALUES", "TABLE", "PIVOT", "UNPIVOT", "SUMMARIZE");
+    private static final Set<String> QUERY_STARTS =
+            Set.of("SELECT", "WITH", "FROM", "VALUES", "TABLE", "PIVOT", "UNPIVOT", "SUMMARIZE");
     private static final Set<String> TABLE_FOLLOWS = Set.of("TABLE", "PIVOT", "UNPIVOT", "SUMMARIZE");
     private static final Set<String> SET_OPERATIONS = Set.of("UNION", "INTERSECT", "EXCEPT");
-    private static final Set<String> AFTER_FROM = Set.of("WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "OFFSET", "QUALIFY", "WINDOW", "FETCH", "SELECT", "UNION", "INTERSECT", "EXCEPT");
-    
+    private static final Set<String> AFTER_FROM = Set.of(
+            "WHERE",
+            "GROUP",
+            "HAVING",
+            "ORDER",
+            "LIMIT",
+            "OFFSET",
+            "QUALIFY",
+            "WINDOW",
+            "FETCH",
+            "SELECT",
+            "UNION",
+            "INTERSECT",
+            "EXCEPT");
+
     private static final int DEEPEST_VIEW = 32;
 
     /** What the tokens are at the start of a run. */
-    private enum Start { QUERY, EXPRESSION, FROM }
+    private enum Start {
+        QUERY,
+        EXPRESSION,
+        FROM
+    }
 
     final QueryBuilder out;
     final Execution execution;
@@ -36,9 +55,16 @@ public final class QueryRewriter {
     /** The relations of the SELECT being walked, whose hidden columns its stars leave out. */
     private List<QueryBuilder.Use> block = new ArrayList<>();
 
-    QueryRewriter(QueryBuilder out, Execution execution) { this(out, execution, execution.session().scope(), Set.of(), List.of()); }
+    QueryRewriter(QueryBuilder out, Execution execution) {
+        this(out, execution, execution.session().scope(), Set.of(), List.of());
+    }
 
-    private QueryRewriter(QueryBuilder out, Execution execution, NameScope scope, Set<String> commonTables, List<String> enclosingViews) {
+    private QueryRewriter(
+            QueryBuilder out,
+            Execution execution,
+            NameScope scope,
+            Set<String> commonTables,
+            List<String> enclosingViews) {
         this.out = out;
         this.execution = execution;
         this.scope = scope;
@@ -46,31 +72,56 @@ public final class QueryRewriter {
         this.enclosingViews = enclosingViews;
     }
 
-    public static boolean startsQuery(Token token) { return token.isAny(QUERY_STARTS) || (token.isParentheses() && !token.children().isEmpty() && startsQuery(token.children().get(0))); }
+    public static boolean startsQuery(Token token) {
+        return token.isAny(QUERY_STARTS)
+                || (token.isParentheses()
+                        && !token.children().isEmpty()
+                        && startsQuery(token.children().get(0)));
+    }
 
     /** Whether a query selects a star, which may stand for other columns tomorrow. */
-public static boolean hasStar(Cursor query) {
- List<Token> tokens = Token.flatten(query.remaining()).toList();
- return query.at("FROM") || query.at("TABLE") || IntStream.range(1, tokens.size()).anyMatch(i -> tokens.get(i).is("*") && allowsStarAfter(tokens.get(i - 1)));
-}
+    public static boolean hasStar(Cursor query) {
+        List<Token> tokens = Token.flatten(query.remaining()).toList();
+        return query.at("FROM")
+                || query.at("TABLE")
+                || IntStream.range(1, tokens.size())
+                        .anyMatch(i -> tokens.get(i).is("*") && allowsStarAfter(tokens.get(i - 1)));
+    }
 
-/** Whether this is the query of a stored view, which cannot see the session's temporary ones. */
-boolean isStored() { return enclosingViews.stream().anyMatch(view -> !execution.session().temporaryViews().containsKey(view)); }
+    /** Whether this is the query of a stored view, which cannot see the session's temporary ones. */
+    boolean isStored() {
+        return enclosingViews.stream()
+                .anyMatch(view -> !execution.session().temporaryViews().containsKey(view));
+    }
 
-private static boolean allowsStarAfter(Token token) { return token.is("SELECT") || token.is("DISTINCT") || token.is("ALL") || token.is(",") || token.is("."); }
+    private static boolean allowsStarAfter(Token token) {
+        return token.is("SELECT") || token.is("DISTINCT") || token.is("ALL") || token.is(",") || token.is(".");
+    }
 
-    void query(Cursor in) { walk(in, Start.QUERY); }
+    void query(Cursor in) {
+        walk(in, Start.QUERY);
+    }
 
-    void expression(Cursor in) { walk(in, Start.EXPRESSION); }
+    void expression(Cursor in) {
+        walk(in, Start.EXPRESSION);
+    }
 
-    void from(Cursor in) { walk(in, Start.FROM); }
+    void from(Cursor in) {
+        walk(in, Start.FROM);
+    }
 
     /** Writes text in the place of a token. Only the statement's own tokens can be pointed at. */
-    void emit(String sql, Cursor in, Token token) { out.text(sql, originOf(in, token)); }
+    void emit(String sql, Cursor in, Token token) {
+        out.text(sql, originOf(in, token));
+    }
 
-    int originOf(Cursor in, Token token) { return in.script() == execution.script() ? token.start() : -1; }
+    int originOf(Cursor in, Token token) {
+        return in.script() == execution.script() ? token.start() : -1;
+    }
 
-    boolean isCommonTable(List<String> name) { return name.size() == 1 && commonTables.contains(name.get(0).toUpperCase(Locale.ROOT)); }
+    boolean isCommonTable(List<String> name) {
+        return name.size() == 1 && commonTables.contains(name.get(0).toUpperCase(Locale.ROOT));
+    }
 
     void use(QueryBuilder.Use use, int origin) {
         block.add(use);
@@ -79,35 +130,56 @@ private static boolean allowsStarAfter(Token token) { return token.is("SELECT") 
 
     /** Writes a view's query in its own scope, with the columns and types that the view declares. */
     void view(QuerySource.View view) {
-        if (enclosingViews.contains(view.name()) || enclosingViews.size() > DEEPEST_VIEW) { throw new InvalidInputException("The view " + view.name() + " refers to itself, through " + enclosingViews + "."); }
+        if (enclosingViews.contains(view.name()) || enclosingViews.size() > DEEPEST_VIEW) {
+            throw new InvalidInputException(
+                    "The view " + view.name() + " refers to itself, through " + enclosingViews + ".");
+        }
         List<String> positions = Sql.numbered("c", view.columns().size());
         boolean byName = view.queryColumns().size() == positions.size();
-        out.text(IntStream.range(0, positions.size()).mapToObj(i -> Sql.cast("stored." + (byName ? Sql.name(view.queryColumns().get(i)) : positions.get(i)), view.columns().get(i).type())
-                + " AS " + Sql.name(view.columns().get(i).name())).collect(joining(", ", "(SELECT ", " FROM (")));
-        new QueryRewriter(out, execution, view.scope(), Set.of(), Stream.concat(enclosingViews.stream(), Stream.of(view.name())).toList()).query(view.query().copy());
+        out.text(IntStream.range(0, positions.size())
+                .mapToObj(i -> Sql.cast(
+                                "stored."
+                                        + (byName ? Sql.name(view.queryColumns().get(i)) : positions.get(i)),
+                                view.columns().get(i).type())
+                        + " AS " + Sql.name(view.columns().get(i).name()))
+                .collect(joining(", ", "(SELECT ", " FROM (")));
+        new QueryRewriter(
+                        out,
+                        execution,
+                        view.scope(),
+                        Set.of(),
+                        Stream.concat(enclosingViews.stream(), Stream.of(view.name()))
+                                .toList())
+                .query(view.query().copy());
         out.text(") AS stored" + (byName ? "" : "(" + String.join(", ", positions) + ")") + ")");
     }
 
     /** Writes a bracket and what is in it. */
     void group(Cursor in, Token group, boolean inFrom) {
         Cursor inner = in.inside(group);
-        
+
         emit(group.text(), in, group);
         if (inner.peek().isAny(QUERY_STARTS) && !(in.peek(-2).is("TRIM") && inner.at("FROM"))) {
             nested().query(inner);
         } else {
             walk(inner, inFrom ? Start.FROM : startsQuery(inner.peek()) ? Start.QUERY : Start.EXPRESSION);
         }
-        out.text(group.isParentheses() ? ")" : group.text().equals("[") ? "]" : "}", in.script() == execution.script() ? group.end() - 1 : -1);
+        out.text(
+                group.isParentheses() ? ")" : group.text().equals("[") ? "]" : "}",
+                in.script() == execution.script() ? group.end() - 1 : -1);
     }
 
-    private QueryRewriter nested() { return new QueryRewriter(out, execution, scope, commonTables, enclosingViews); }
+    private QueryRewriter nested() {
+        return new QueryRewriter(out, execution, scope, commonTables, enclosingViews);
+    }
 
     private void walk(Cursor in, Start start) {
         boolean inQuery = start == Start.QUERY;
         boolean inFrom = start == Start.FROM;
         boolean tableNext = inFrom;
-        if (inQuery && in.at("WITH")) { commonTables(in); }
+        if (inQuery && in.at("WITH")) {
+            commonTables(in);
+        }
         int first = in.position();
         while (!in.atEnd()) {
             Token token = in.peek();
@@ -122,16 +194,25 @@ private static boolean allowsStarAfter(Token token) { return token.is("SELECT") 
                 continue;
             }
             boolean keyword = !previous.is(".") && !(previous.is("AS") && !inFrom);
-            boolean comparing = previous.is("DISTINCT") && (in.peek(-2).is("IS") || in.peek(-2).is("NOT"));
-            boolean leading = in.position() == first || previous.isAny(SET_OPERATIONS) || (previous.is("ALL") && in.peek(-2).isAny(SET_OPERATIONS));
+            boolean comparing = previous.is("DISTINCT")
+                    && (in.peek(-2).is("IS") || in.peek(-2).is("NOT"));
+            boolean leading = in.position() == first
+                    || previous.isAny(SET_OPERATIONS)
+                    || (previous.is("ALL") && in.peek(-2).isAny(SET_OPERATIONS));
             if (keyword && token.isAny(SET_OPERATIONS)) {
                 block = new ArrayList<>();
                 inQuery = true;
             }
             boolean opensFrom = keyword && inQuery && token.is("FROM") && !comparing;
             inFrom = opensFrom || (inFrom && !(keyword && token.isAny(AFTER_FROM)));
-            tableNext = opensFrom || (inFrom && (token.is(",") || (keyword && token.is("JOIN")))) || (inQuery && leading && token.isAny(TABLE_FOLLOWS) && !startsQuery(in.peek(1)));
-            if (token.is("TABLE") && tableNext) { emit("FROM", in, in.next()); } else { new Spellings(this, in).write(); }
+            tableNext = opensFrom
+                    || (inFrom && (token.is(",") || (keyword && token.is("JOIN"))))
+                    || (inQuery && leading && token.isAny(TABLE_FOLLOWS) && !startsQuery(in.peek(1)));
+            if (token.is("TABLE") && tableNext) {
+                emit("FROM", in, in.next());
+            } else {
+                new Spellings(this, in).write();
+            }
         }
     }
 
@@ -143,26 +224,39 @@ private static boolean allowsStarAfter(Token token) { return token.is("SELECT") 
         do {
             String name = in.peek().upper();
             emit(Sql.name(in.name()), in, in.peek(-1));
-            if (recursive) { commonTables.add(name); }
-            while (!(in.peek().isParentheses() && (in.peek(-1).is("AS") || in.peek(-1).is("MATERIALIZED")))) {
-                if (in.atEnd()) { throw in.expected("AS and a query in parentheses"); }
+            if (recursive) {
+                commonTables.add(name);
+            }
+            while (!(in.peek().isParentheses()
+                    && (in.peek(-1).is("AS") || in.peek(-1).is("MATERIALIZED")))) {
+                if (in.atEnd()) {
+                    throw in.expected("AS and a query in parentheses");
+                }
                 out.text(" ");
                 new Spellings(this, in).write();
             }
-            if (!startsQuery(in.peek())) { throw in.inside(in.peek()).expected("a query"); }
+            if (!startsQuery(in.peek())) {
+                throw in.inside(in.peek()).expected("a query");
+            }
             group(in, in.next(), false);
             commonTables.add(name);
             out.text(in.at(",") ? ", " : " ");
         } while (in.accept(","));
-        if (!startsQuery(in.peek())) { throw in.expected("a query"); }
+        if (!startsQuery(in.peek())) {
+            throw in.expected("a query");
+        }
     }
 
     private void star(Cursor in) {
         String qualifier = in.peek(-1).is(".") ? in.peek(-2).text() : null;
         List<QueryBuilder.Use> relations = block;
         emit("*", in, in.next());
-        Supplier<String> hidden = () -> relations.stream().filter(use -> qualifier == null || use.alias().equalsIgnoreCase(qualifier))
-                .flatMap(use -> out.shownHidden(use).stream().map(column -> (qualifier == null ? Sql.name(use.alias()) + "." : "") + Sql.name(column.name()))).collect(joining(", "));
+        Supplier<String> hidden = () -> relations.stream()
+                .filter(use -> qualifier == null || use.alias().equalsIgnoreCase(qualifier))
+                .flatMap(use -> out.shownHidden(use).stream()
+                        .map(column ->
+                                (qualifier == null ? Sql.name(use.alias()) + "." : "") + Sql.name(column.name())))
+                .collect(joining(", "));
         // Spark says EXCEPT.
         if (in.at("EXCLUDE") || (in.at("EXCEPT") && in.peek(1).isParentheses() && !startsQuery(in.peek(1)))) {
             in.next();

@@ -1,12 +1,12 @@
 package dev.serac.sql.internal.query;
 
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.Execution;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.schema.Field;
-import java.util.function.Function;
-import java.util.List;
+import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.syntax.Cursor;
+import java.util.List;
+import java.util.function.Function;
 
 /** What a name in a FROM clause stands for. */
 public sealed interface QuerySource permits QuerySource.Relation, QuerySource.View {
@@ -15,10 +15,14 @@ public sealed interface QuerySource permits QuerySource.Relation, QuerySource.Vi
         List<Field> columns();
 
         /** Columns that a query gets only by naming them. */
-        default List<Field> hiddenColumns() { return List.of(); }
+        default List<Field> hiddenColumns() {
+            return List.of();
+        }
 
         /** Whether knowing the filter is worth planning the query for. */
-        default boolean prunes() { return false; }
+        default boolean prunes() {
+            return false;
+        }
 
         /** @param filter which every needed row passes; the query applies it again */
         String select(Execution execution, List<Field> wanted, Expr filter);
@@ -29,14 +33,21 @@ public sealed interface QuerySource permits QuerySource.Relation, QuerySource.Vi
      *
      * @param columns its columns, which take the query's by {@code queryColumns} or, without those, by position
      */
-    record View(String name, Cursor query, NameScope scope, List<Field> columns, List<String> queryColumns) implements QuerySource {}
+    record View(String name, Cursor query, NameScope scope, List<Field> columns, List<String> queryColumns)
+            implements QuerySource {}
 
     /** Rows whose SQL does not depend on the filter. */
     static Relation fixed(List<Field> columns, Function<Execution, String> sql) {
         return new Relation() {
-            @Override public List<Field> columns() { return columns; }
+            @Override
+            public List<Field> columns() {
+                return columns;
+            }
 
-            @Override public String select(Execution execution, List<Field> wanted, Expr filter) { return sql.apply(execution); }
+            @Override
+            public String select(Execution execution, List<Field> wanted, Expr filter) {
+                return sql.apply(execution);
+            }
         };
     }
 }

@@ -1,34 +1,49 @@
 package dev.serac.sql.internal.query;
 
-import dev.serac.sql.internal.Execution;
-import dev.serac.format.internal.expr.Expr;
-import dev.serac.schema.Field;
-import java.util.List;
-import dev.serac.format.internal.schema.ReservedFields;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
-import java.util.stream.Stream;
 import dev.serac.engine.internal.read.TableRelation;
+import dev.serac.format.internal.expr.Expr;
+import dev.serac.format.internal.manifest.UnifiedPartition;
+import dev.serac.format.internal.schema.ReservedFields;
+import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
-import dev.serac.format.internal.manifest.UnifiedPartition;
+import dev.serac.sql.internal.Execution;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** A table's rows at one snapshot. */
 public record ScanRelation(String name, Scan scan, long firstTentativeRowId) implements QuerySource.Relation {
-    @Override public List<Field> columns() { return scan.schema().columns(); }
-
-    @Override public List<Field> hiddenColumns() {
-        Type.Struct partition = new UnifiedPartition(scan.table()).type();
-        // DuckDB has no struct without fields.
-        Field partitionColumn = partition.fields().isEmpty() ? ReservedFields.partition(partition).withType(Types.UNKNOWN) : ReservedFields.partition(partition);
-        return Stream.concat(Stream.of(ReservedFields.FILE, ReservedFields.POSITION, ReservedFields.SPEC_ID, partitionColumn), scan.table().formatVersion() >= 3 ? ReservedFields.LINEAGE.stream() : Stream.empty())
-                .filter(hidden -> columns().stream().noneMatch(column -> column.name().equalsIgnoreCase(hidden.name()))).toList();
+    @Override
+    public List<Field> columns() {
+        return scan.schema().columns();
     }
 
-    @Override public boolean prunes() { return scan.snapshot() != null; }
+    @Override
+    public List<Field> hiddenColumns() {
+        Type.Struct partition = new UnifiedPartition(scan.table()).type();
+        // DuckDB has no struct without fields.
+        Field partitionColumn = partition.fields().isEmpty()
+                ? ReservedFields.partition(partition).withType(Types.UNKNOWN)
+                : ReservedFields.partition(partition);
+        return Stream.concat(
+                        Stream.of(
+                                ReservedFields.FILE, ReservedFields.POSITION, ReservedFields.SPEC_ID, partitionColumn),
+                        scan.table().formatVersion() >= 3 ? ReservedFields.LINEAGE.stream() : Stream.empty())
+                .filter(hidden ->
+                        columns().stream().noneMatch(column -> column.name().equalsIgnoreCase(hidden.name())))
+                .toList();
+    }
 
-    @Override public String select(Execution execution, List<Field> wanted, Expr filter) {
+    @Override
+    public boolean prunes() {
+        return scan.snapshot() != null;
+    }
+
+    @Override
+    public String select(Execution execution, List<Field> wanted, Expr filter) {
         Scan filtered = scan.where(filter);
         return select(execution, plan(execution, filtered, execution.planner(filtered)), wanted);
     }
@@ -36,10 +51,14 @@ public record ScanRelation(String name, Scan scan, long firstTentativeRowId) imp
     /** Rows that a transaction added have no lineage until it commits, since other commits may take the ids first. */
     public List<ScanTask> plan(Execution execution, Scan filtered, ScanPlanner planner) {
         return execution.plan(name, filtered, planner).stream()
-                .map(task -> task.file().firstRowId() != null && task.file().firstRowId() >= firstTentativeRowId ? task.withFile(task.file().withFirstRowId(null)) : task).toList();
+                .map(task -> task.file().firstRowId() != null && task.file().firstRowId() >= firstTentativeRowId
+                        ? task.withFile(task.file().withFirstRowId(null))
+                        : task)
+                .toList();
     }
 
     public String select(Execution execution, List<ScanTask> tasks, List<Field> wanted) {
-        return new TableRelation(execution.workspace(), scan.table()).select(execution.isExplaining() ? List.of() : tasks, wanted);
+        return new TableRelation(execution.workspace(), scan.table())
+                .select(execution.isExplaining() ? List.of() : tasks, wanted);
     }
 }

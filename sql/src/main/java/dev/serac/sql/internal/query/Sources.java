@@ -1,41 +1,40 @@
 package dev.serac.sql.internal.query;
 
-import java.util.ArrayDeque;
+import static java.util.Objects.requireNonNull;
+
+import dev.serac.core.internal.inspect.Listing;
+import dev.serac.core.internal.inspect.MetadataTable;
+import dev.serac.core.internal.scan.Scan;
 import dev.serac.engine.internal.read.ChangeFeed;
 import dev.serac.engine.internal.read.ChangeRelation;
-import dev.serac.sql.internal.syntax.Cursor;
-import java.util.Deque;
-import dev.serac.sql.internal.Execution;
-import dev.serac.schema.Field;
-import java.util.function.Function;
-import java.time.Instant;
-import java.util.stream.IntStream;
+import dev.serac.engine.internal.sql.RowSpool;
 import dev.serac.error.InvalidInputException;
+import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
-import java.util.List;
-import dev.serac.core.internal.inspect.Listing;
-import java.util.Locale;
-import dev.serac.core.internal.inspect.MetadataTable;
-import dev.serac.sql.internal.name.NameResolver;
-import dev.serac.sql.internal.name.NameScope;
-import dev.serac.format.internal.value.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.serac.sql.internal.name.Place;
-import dev.serac.engine.internal.sql.RowSpool;
-import dev.serac.core.internal.scan.Scan;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.SessionSettings;
-import java.util.Set;
 import dev.serac.format.internal.metadata.SnapshotRef;
-import java.util.stream.Stream;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.sql.internal.syntax.Token;
-import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.metadata.ViewMetadata;
-import static java.util.Objects.requireNonNull;
+import dev.serac.format.internal.value.Names;
+import dev.serac.schema.Field;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.SessionSettings;
+import dev.serac.sql.internal.name.NameResolver;
+import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Script;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what a name in a FROM clause stands for: a temporary view, a table or a part of one, or a view. */
 public final class Sources {
@@ -45,18 +44,32 @@ public final class Sources {
 
     private final Execution execution;
 
-    public Sources(Execution execution) { this.execution = execution; }
+    public Sources(Execution execution) {
+        this.execution = execution;
+    }
 
     /** @param travel gives the scan of VERSION AS OF or TIMESTAMP AS OF; null without either */
-    public QuerySource find(List<String> name, NameScope scope, boolean temporaryToo, @Nullable Function<TableMetadata, Scan> travel) {
+    public QuerySource find(
+            List<String> name, NameScope scope, boolean temporaryToo, @Nullable Function<TableMetadata, Scan> travel) {
         NameResolver names = execution.names();
-        QuerySource source = temporaryToo && name.size() == 1 ? execution.session().temporaryViews().get(name.get(0)) : null;
+        QuerySource source = temporaryToo && name.size() == 1
+                ? execution.session().temporaryViews().get(name.get(0))
+                : null;
         if (source == null) {
             Place place = names.locate(name, scope);
-            source = names.find(place).isPresent() ? null : place.catalog().findView(place.name()).map(view -> view(place, view)).orElse(null);
-            if (source == null) { return table(names.findWithSuffixes(name, scope).orElseThrow(() -> names.unknown(place)), travel); }
+            source = names.find(place).isPresent()
+                    ? null
+                    : place.catalog()
+                            .findView(place.name())
+                            .map(view -> view(place, view))
+                            .orElse(null);
+            if (source == null) {
+                return table(names.findWithSuffixes(name, scope).orElseThrow(() -> names.unknown(place)), travel);
+            }
         }
-        if (travel != null) { throw new InvalidInputException(String.join(".", name) + " is a view, and only tables have versions."); }
+        if (travel != null) {
+            throw new InvalidInputException(String.join(".", name) + " is a view, and only tables have versions.");
+        }
         return source;
     }
 
@@ -67,35 +80,58 @@ public final class Sources {
     }
 
     public ScanRelation rows(Place place, Scan scan) {
-        return new ScanRelation(place.toString(), scan, execution.session().transaction().tables(place.catalog()).firstTentativeRowId(place.name()));
+        return new ScanRelation(
+                place.toString(),
+                scan,
+                execution.session().transaction().tables(place.catalog()).firstTentativeRowId(place.name()));
     }
 
     private QuerySource table(NameResolver.Found found, @Nullable Function<TableMetadata, Scan> travel) {
         TableMetadata table = found.table();
         Deque<String> suffixes = new ArrayDeque<>(found.suffixes());
         Optional<Scan> selected = suffixes.isEmpty() ? Optional.empty() : selected(table, suffixes.getFirst());
-        if (selected.isPresent() && travel != null) { throw new InvalidInputException("Choose the version with the table's name or with AS OF, not both."); }
+        if (selected.isPresent() && travel != null) {
+            throw new InvalidInputException("Choose the version with the table's name or with AS OF, not both.");
+        }
         selected.ifPresent(scan -> suffixes.removeFirst());
-        Scan scan = selected.orElseGet(() -> travel != null ? travel.apply(table) : Scan.ofBranch(table, defaultBranch(table)));
-        if (suffixes.isEmpty()) { return rows(found.place(), scan); }
+        Scan scan = selected.orElseGet(
+                () -> travel != null ? travel.apply(table) : Scan.ofBranch(table, defaultBranch(table)));
+        if (suffixes.isEmpty()) {
+            return rows(found.place(), scan);
+        }
         String suffix = String.join(".", suffixes);
-        if (suffix.equalsIgnoreCase("changes")) { return changes(new ChangeFeed(table, null, scan.snapshotId(), ChangeRelation.Netting.NONE, List.of())); }
-        Listing listing = MetadataTable.require(suffix).of(scan, execution.engine().storage(), execution.engine());
-        return QuerySource.fixed(listing.columns(), run -> RowSpool.select(run.workspace(), listing.columns(), listing.rows().get().iterator()));
+        if (suffix.equalsIgnoreCase("changes")) {
+            return changes(new ChangeFeed(table, null, scan.snapshotId(), ChangeRelation.Netting.NONE, List.of()));
+        }
+        Listing listing =
+                MetadataTable.require(suffix).of(scan, execution.engine().storage(), execution.engine());
+        return QuerySource.fixed(
+                listing.columns(),
+                run -> RowSpool.select(
+                        run.workspace(), listing.columns(), listing.rows().get().iterator()));
     }
 
-    public static QuerySource changes(ChangeFeed feed) { return QuerySource.fixed(feed.columns(), run -> feed.select(run.workspace())); }
+    public static QuerySource changes(ChangeFeed feed) {
+        return QuerySource.fixed(feed.columns(), run -> feed.select(run.workspace()));
+    }
 
     private static Optional<Scan> selected(TableMetadata table, String suffix) {
-        return after(suffix, "branch_").or(() -> after(suffix, "tag_")).map(ref -> Scan.ofRef(table, refNamed(table, ref)))
+        return after(suffix, "branch_")
+                .or(() -> after(suffix, "tag_"))
+                .map(ref -> Scan.ofRef(table, refNamed(table, ref)))
                 .or(() -> number(after(suffix, "snapshot_id_")).map(id -> Scan.ofSnapshot(table, table.snapshot(id))))
-                .or(() -> number(after(suffix, "at_timestamp_")).map(millis -> Scan.asOf(table, Instant.ofEpochMilli(millis))));
+                .or(() -> number(after(suffix, "at_timestamp_"))
+                        .map(millis -> Scan.asOf(table, Instant.ofEpochMilli(millis))));
     }
 
-    public static String refNamed(TableMetadata table, String name) { return Names.match(name, table.refs().keySet()).orElse(name); }
+    public static String refNamed(TableMetadata table, String name) {
+        return Names.match(name, table.refs().keySet()).orElse(name);
+    }
 
     public static Optional<String> after(String text, String prefix) {
-        return text.regionMatches(true, 0, prefix, 0, prefix.length()) ? Optional.of(text.substring(prefix.length())) : Optional.empty();
+        return text.regionMatches(true, 0, prefix, 0, prefix.length())
+                ? Optional.of(text.substring(prefix.length()))
+                : Optional.empty();
     }
 
     static Optional<Long> number(Optional<String> text) {
@@ -108,21 +144,49 @@ public final class Sources {
 
     private QuerySource view(Place place, ViewMetadata view) {
         ViewMetadata.Definition definition = view.definition();
-        String allowed = DIALECT + "," + execution.session().settings().get(SessionSettings.VIEW_DIALECTS).toLowerCase(Locale.ROOT);
+        String allowed = DIALECT + ","
+                + execution
+                        .session()
+                        .settings()
+                        .get(SessionSettings.VIEW_DIALECTS)
+                        .toLowerCase(Locale.ROOT);
         Set<String> dialects = definition.sqlByDialect().keySet();
-        String dialect = Stream.of(allowed.split(",")).map(String::strip).filter(dialects::contains).findFirst().orElseThrow(() -> new UnsupportedFeatureException("The view " + place + " is written in the dialect "
-                + String.join(" or ", dialects) + ", whose expressions may mean something else here. To run it anyway: SET " + SessionSettings.VIEW_DIALECTS.name() + " = '" + String.join(",", dialects) + "'."));
+        String dialect = Stream.of(allowed.split(","))
+                .map(String::strip)
+                .filter(dialects::contains)
+                .findFirst()
+                .orElseThrow(() -> new UnsupportedFeatureException(
+                        "The view " + place + " is written in the dialect " + String.join(" or ", dialects)
+                                + ", whose expressions may mean something else here. To run it anyway: SET "
+                                + SessionSettings.VIEW_DIALECTS.name() + " = '" + String.join(",", dialects) + "'."));
         Cursor query = Script.single(requireNonNull(definition.sqlByDialect().get(dialect)));
-        String catalog = definition.defaultCatalog() == null ? place.catalog().name() : execution.names().catalogNamed(definition.defaultCatalog()).orElse(place.catalog().name());
-        return new QuerySource.View(place.toString(), query, new NameScope(catalog, definition.defaultNamespace()), definition.schema().columns(), queryColumns(view, dialect, query));
+        String catalog = definition.defaultCatalog() == null
+                ? place.catalog().name()
+                : execution
+                        .names()
+                        .catalogNamed(definition.defaultCatalog())
+                        .orElse(place.catalog().name());
+        return new QuerySource.View(
+                place.toString(),
+                query,
+                new NameScope(catalog, definition.defaultNamespace()),
+                definition.schema().columns(),
+                queryColumns(view, dialect, query));
     }
 
     /** A star may stand for other columns than it did, so they are then taken by name. */
     private static List<String> queryColumns(ViewMetadata view, String dialect, Cursor query) {
         String ours = view.properties().get(QUERY_COLUMNS);
-        if (dialect.equals(DIALECT) && ours != null) { return JsonObject.of(Json.object(QUERY_COLUMNS, Json.parse(ours, view.fileLocation())), view.fileLocation()).strings(QUERY_COLUMNS); }
-        if (!QueryRewriter.hasStar(query)) { return List.of(); }
+        if (dialect.equals(DIALECT) && ours != null) {
+            return JsonObject.of(Json.object(QUERY_COLUMNS, Json.parse(ours, view.fileLocation())), view.fileLocation())
+                    .strings(QUERY_COLUMNS);
+        }
+        if (!QueryRewriter.hasStar(query)) {
+            return List.of();
+        }
         String sparks = view.properties().get("spark.query-column-names");
-        return sparks != null ? List.of(sparks.split(",")) : view.definition().schema().columns().stream().map(Field::name).toList();
+        return sparks != null
+                ? List.of(sparks.split(","))
+                : view.definition().schema().columns().stream().map(Field::name).toList();
     }
 }

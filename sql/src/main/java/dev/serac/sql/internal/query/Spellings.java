@@ -1,26 +1,38 @@
 package dev.serac.sql.internal.query;
 
-import dev.serac.sql.internal.syntax.Cursor;
-import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.InvalidInputException;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
+import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Script;
+import dev.serac.sql.internal.syntax.Token;
+import dev.serac.sql.internal.syntax.TypeSyntax;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.serac.sql.internal.Outcome;
-import dev.serac.sql.internal.syntax.Script;
 import java.util.Set;
-import dev.serac.engine.internal.sql.Sql;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.serac.sql.internal.syntax.Token;
-import dev.serac.schema.Type;
-import dev.serac.sql.internal.syntax.TypeSyntax;
-import dev.serac.schema.Types;
-import static java.util.stream.Collectors.joining;
 
 /** Writes the next piece of an expression, turning Spark's spellings into DuckDB's. */
 final class Spellings {
-    private static final Map<String, String> RENAMED = Map.of("NVL", "coalesce", "EXPLODE", "unnest", "SIZE", "len", "STARTSWITH", "starts_with", "ENDSWITH", "ends_with");
-    private static final Map<String, String> NUMBER_SUFFIXES = Map.of("L", "BIGINT", "S", "SMALLINT", "Y", "TINYINT", "D", "DOUBLE", "F", "FLOAT");
+    private static final Map<String, String> RENAMED = Map.of(
+            "NVL",
+            "coalesce",
+            "EXPLODE",
+            "unnest",
+            "SIZE",
+            "len",
+            "STARTSWITH",
+            "starts_with",
+            "ENDSWITH",
+            "ends_with");
+    private static final Map<String, String> NUMBER_SUFFIXES =
+            Map.of("L", "BIGINT", "S", "SMALLINT", "Y", "TINYINT", "D", "DOUBLE", "F", "FLOAT");
     private static final Set<String> TYPED_LITERALS = Set.of("TIMESTAMP", "TIMESTAMP_NTZ", "TIMESTAMP_LTZ");
     /** Types that DuckDB has, and that Iceberg would widen. */
     private static final Set<String> NARROW = Set.of("TINYINT", "SMALLINT");
@@ -48,7 +60,11 @@ final class Spellings {
         } else if (token.kind() == Token.Kind.GROUP) {
             rewriter.group(in, in.next(), false);
         } else {
-            emit(token.kind() == Token.Kind.STRING ? Sql.string(token.text()) : token.kind() == Token.Kind.NUMBER ? number(token) : token.text(), in.next());
+            emit(
+                    token.kind() == Token.Kind.STRING
+                            ? Sql.string(token.text())
+                            : token.kind() == Token.Kind.NUMBER ? number(token) : token.text(),
+                    in.next());
         }
     }
 
@@ -59,10 +75,22 @@ final class Spellings {
         List<Token> parts = in.since(start).stream().filter(Token::isName).toList();
         parts.forEach(out::mention);
         Token first = parts.get(0);
-        if (parts.size() == 1 && first.kind() == Token.Kind.WORD && !qualified && (clock(first) || literal(first) || (in.peek().isParentheses() && function(first)))) { return; }
+        if (parts.size() == 1
+                && first.kind() == Token.Kind.WORD
+                && !qualified
+                && (clock(first) || literal(first) || (in.peek().isParentheses() && function(first)))) {
+            return;
+        }
         // A star counts as the column, so that db.t.* loses its namespace too.
-        List<Token> whole = in.at(".", "*") ? Stream.concat(parts.stream(), Stream.of(in.peek(1))).toList() : parts;
-        out.later(() -> parts.stream().skip(parts.size() < 2 ? 0 : out.qualifierLength(whole)).map(part -> part.kind() == Token.Kind.WORD ? part.text() : Sql.name(part.text())).collect(joining(".")), rewriter.originOf(in, first));
+        List<Token> whole = in.at(".", "*")
+                ? Stream.concat(parts.stream(), Stream.of(in.peek(1))).toList()
+                : parts;
+        out.later(
+                () -> parts.stream()
+                        .skip(parts.size() < 2 ? 0 : out.qualifierLength(whole))
+                        .map(part -> part.kind() == Token.Kind.WORD ? part.text() : Sql.name(part.text()))
+                        .collect(joining(".")),
+                rewriter.originOf(in, first));
     }
 
     /** The query is planned and run apart, and both must see the same instant. */
@@ -77,22 +105,31 @@ final class Spellings {
             case "CURRENT_LOCALTIMESTAMP" -> called ? "TIMESTAMP" : "";
             default -> "";
         };
-        if (type.isEmpty()) { return false; }
-        if (called) { in.next(); }
+        if (type.isEmpty()) {
+            return false;
+        }
+        if (called) {
+            in.next();
+        }
         emit("CAST(TIMESTAMPTZ '" + rewriter.execution.now() + "' AS " + type + ")", word);
         return true;
     }
 
     private boolean literal(Token word) {
         boolean typed = word.isAny(TYPED_LITERALS) && in.peek().kind() == Token.Kind.STRING;
-        if (typed) { emit(word.is("TIMESTAMP_NTZ") ? "TIMESTAMP " : "TIMESTAMPTZ ", word); }
+        if (typed) {
+            emit(word.is("TIMESTAMP_NTZ") ? "TIMESTAMP " : "TIMESTAMPTZ ", word);
+        }
         return typed;
     }
 
     private boolean function(Token name) {
         Cursor inner = in.inside(in.peek());
-        if (QueryRewriter.startsQuery(inner.peek()) && !inner.peek().isParentheses()) { return false; }
-        List<Cursor> arguments = Token.split(inner.remaining(), ",").stream().map(inner::over).toList();
+        if (QueryRewriter.startsQuery(inner.peek()) && !inner.peek().isParentheses()) {
+            return false;
+        }
+        List<Cursor> arguments =
+                Token.split(inner.remaining(), ",").stream().map(inner::over).toList();
         switch (name.upper()) {
             case "CAST", "TRY_CAST" -> cast(name, inner);
             case "ARRAY" -> list("list_value(", arguments, ")", name);
@@ -100,11 +137,14 @@ final class Spellings {
             case "NAMED_STRUCT" -> namedStruct(name, arguments);
             case "STRUCT" -> struct(name, arguments);
             case "PARSE_JSON" -> list("CAST(CAST(", counted(name, arguments, 1, 1), " AS JSON) AS VARIANT)", name);
-            case "ST_GEOMFROMTEXT", "ST_GEOMFROMWKT", "ST_GEOGFROMTEXT" -> list("CAST(", counted(name, arguments, 1, 1), " AS GEOMETRY)", name);
+            case "ST_GEOMFROMTEXT", "ST_GEOMFROMWKT", "ST_GEOGFROMTEXT" ->
+                list("CAST(", counted(name, arguments, 1, 1), " AS GEOMETRY)", name);
             case "VARIANT_GET", "TRY_VARIANT_GET" -> variantGet(name, counted(name, arguments, 2, 3));
             default -> {
                 String renamed = RENAMED.get(name.upper());
-                if (renamed == null) { return false; }
+                if (renamed == null) {
+                    return false;
+                }
                 list(renamed + "(", arguments, ")", name);
             }
         }
@@ -133,13 +173,28 @@ final class Spellings {
     }
 
     private void map(Token name, List<Cursor> arguments) {
-        if (arguments.size() == 2 && arguments.stream().allMatch(argument -> argument.peek().text().equals("[") && argument.peek().kind() == Token.Kind.GROUP)) {
+        if (arguments.size() == 2
+                && arguments.stream()
+                        .allMatch(argument -> argument.peek().text().equals("[")
+                                && argument.peek().kind() == Token.Kind.GROUP)) {
             list("map(", arguments, ")", name);
             return;
         }
         requirePairs(name, arguments);
-        list("map([", IntStream.range(0, arguments.size() / 2).mapToObj(i -> arguments.get(2 * i)).toList(), "], ", name);
-        list("[", IntStream.range(0, arguments.size() / 2).mapToObj(i -> arguments.get(2 * i + 1)).toList(), "])", name);
+        list(
+                "map([",
+                IntStream.range(0, arguments.size() / 2)
+                        .mapToObj(i -> arguments.get(2 * i))
+                        .toList(),
+                "], ",
+                name);
+        list(
+                "[",
+                IntStream.range(0, arguments.size() / 2)
+                        .mapToObj(i -> arguments.get(2 * i + 1))
+                        .toList(),
+                "])",
+                name);
     }
 
     private void namedStruct(Token name, List<Cursor> arguments) {
@@ -160,17 +215,31 @@ final class Spellings {
             Cursor value = arguments.get(i).until("AS");
             List<Token> tokens = value.remaining();
             Token last = tokens.get(tokens.size() - 1);
-            boolean column = last.isName() && !last.isAny(Set.of("NULL", "TRUE", "FALSE")) && tokens.stream().allMatch(token -> token.isName() || token.is(".")) && (tokens.size() == 1 || tokens.get(1).is("."));
-            out.text((i == 0 ? "" : ", ") + Sql.name(arguments.get(i).accept("AS") ? arguments.get(i).name() : column ? last.text() : "col" + (i + 1)) + " := ");
+            boolean column = last.isName()
+                    && !last.isAny(Set.of("NULL", "TRUE", "FALSE"))
+                    && tokens.stream().allMatch(token -> token.isName() || token.is("."))
+                    && (tokens.size() == 1 || tokens.get(1).is("."));
+            out.text((i == 0 ? "" : ", ")
+                    + Sql.name(
+                            arguments.get(i).accept("AS")
+                                    ? arguments.get(i).name()
+                                    : column ? last.text() : "col" + (i + 1))
+                    + " := ");
             rewriter.expression(value);
         }
         out.text(")");
     }
 
     private void variantGet(Token name, List<Cursor> arguments) {
-        Type type = arguments.size() == 2 ? Types.VARIANT : TypeSyntax.parse(Script.single(arguments.get(2).string()));
+        Type type = arguments.size() == 2
+                ? Types.VARIANT
+                : TypeSyntax.parse(Script.single(arguments.get(2).string()));
         String extract = type.isNested() || type.kind() == Type.Kind.VARIANT ? "json_extract" : "json_extract_string";
-        list((name.is("VARIANT_GET") ? "CAST(" : "TRY_CAST(") + extract + "(CAST(", arguments.subList(0, 1), " AS JSON), ", name);
+        list(
+                (name.is("VARIANT_GET") ? "CAST(" : "TRY_CAST(") + extract + "(CAST(",
+                arguments.subList(0, 1),
+                " AS JSON), ",
+                name);
         list("", arguments.subList(1, 2), ") AS " + Sql.type(type) + ")", name);
     }
 
@@ -184,21 +253,39 @@ final class Spellings {
     }
 
     private List<Cursor> counted(Token name, List<Cursor> arguments, int least, int most) {
-        if (arguments.size() < least || arguments.size() > most) { throw in.script().syntaxError(name.start(), name.text() + " takes " + (least == most ? Outcome.count(least, "argument") : least + " or " + most + " arguments")); }
+        if (arguments.size() < least || arguments.size() > most) {
+            throw in.script()
+                    .syntaxError(
+                            name.start(),
+                            name.text() + " takes "
+                                    + (least == most
+                                            ? Outcome.count(least, "argument")
+                                            : least + " or " + most + " arguments"));
+        }
         return arguments;
     }
 
     private void requirePairs(Token name, List<Cursor> arguments) {
-        if (arguments.size() % 2 != 0) { throw in.script().syntaxError(name.start(), name.text() + " takes a value for each key"); }
+        if (arguments.size() % 2 != 0) {
+            throw in.script().syntaxError(name.start(), name.text() + " takes a value for each key");
+        }
     }
 
     /** DuckDB would read the suffix of {@code 10L} as an alias. */
     private static String number(Token token) {
         String text = token.upper();
-        if (text.startsWith("0X")) { return token.text(); }
+        if (text.startsWith("0X")) {
+            return token.text();
+        }
         String type = NUMBER_SUFFIXES.get(text.substring(text.length() - 1));
-        return text.endsWith("BD") ? text.substring(0, text.length() - 2) : type == null ? token.text() : "CAST(" + Sql.string(text.substring(0, text.length() - 1)) + " AS " + type + ")";
+        return text.endsWith("BD")
+                ? text.substring(0, text.length() - 2)
+                : type == null
+                        ? token.text()
+                        : "CAST(" + Sql.string(text.substring(0, text.length() - 1)) + " AS " + type + ")";
     }
 
-    private void emit(String sql, Token token) { rewriter.emit(sql, in, token); }
+    private void emit(String sql, Token token) {
+        rewriter.emit(sql, in, token);
+    }
 }

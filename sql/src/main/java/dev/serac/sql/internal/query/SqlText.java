@@ -13,6 +13,8 @@ public record SqlText(String sql, NavigableMap<Integer, Integer> origins) {
     /** The user's place behind an offset in a statement that holds this text. */
     public Optional<Integer> originOf(String statement, int offset) {
         int start = statement.lastIndexOf(sql, offset);
-        return start < 0 || offset > start + sql.length() ? Optional.empty() : Optional.ofNullable(origins.floorEntry(offset - start)).map(Map.Entry::getValue);
+        return start < 0 || offset > start + sql.length()
+                ? Optional.empty()
+                : Optional.ofNullable(origins.floorEntry(offset - start)).map(Map.Entry::getValue);
     }
 }

@@ -1,24 +1,56 @@
 package dev.serac.sql.internal.query;
 
+import dev.serac.core.internal.scan.Scan;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Token;
 import java.io.File;
-import java.util.function.Function;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.serac.core.internal.scan.Scan;
 import java.util.Set;
-import dev.serac.engine.internal.sql.Sql;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.sql.internal.syntax.Token;
+import org.jspecify.annotations.Nullable;
 
 /** One item of a FROM clause. */
 public final class TableReference {
-    private static final Set<String> NO_ALIAS = Set.of("WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "OFFSET", "QUALIFY", "WINDOW", "FETCH", "SELECT", "UNION", "INTERSECT", "EXCEPT", "JOIN", "INNER", "LEFT", "RIGHT",
-            "FULL", "CROSS", "NATURAL", "SEMI", "ANTI", "ASOF", "POSITIONAL", "ON", "USING", "TABLESAMPLE", "PIVOT", "UNPIVOT", "LATERAL", "SET", "FOR", "AT");
+    private static final Set<String> NO_ALIAS = Set.of(
+            "WHERE",
+            "GROUP",
+            "HAVING",
+            "ORDER",
+            "LIMIT",
+            "OFFSET",
+            "QUALIFY",
+            "WINDOW",
+            "FETCH",
+            "SELECT",
+            "UNION",
+            "INTERSECT",
+            "EXCEPT",
+            "JOIN",
+            "INNER",
+            "LEFT",
+            "RIGHT",
+            "FULL",
+            "CROSS",
+            "NATURAL",
+            "SEMI",
+            "ANTI",
+            "ASOF",
+            "POSITIONAL",
+            "ON",
+            "USING",
+            "TABLESAMPLE",
+            "PIVOT",
+            "UNPIVOT",
+            "LATERAL",
+            "SET",
+            "FOR",
+            "AT");
     private static final Set<String> FILE_FORMATS = Set.of("parquet", "csv", "json");
 
     private final QueryRewriter rewriter;
@@ -29,7 +61,9 @@ public final class TableReference {
         this.in = in;
     }
 
-    public static boolean isAlias(Token token) { return token.isName() && !token.isAny(NO_ALIAS); }
+    public static boolean isAlias(Token token) {
+        return token.isName() && !token.isAny(NO_ALIAS);
+    }
 
     /** Writes the next tokens, and says whether they were the table itself or only led up to it. */
     boolean write() {
@@ -41,7 +75,9 @@ public final class TableReference {
             return false;
         } else if (first.is("VALUES")) {
             int start = in.position();
-            do { in.next(); } while (in.peek().isParentheses() || (in.at(",") && in.peek(1).isParentheses()));
+            do {
+                in.next();
+            } while (in.peek().isParentheses() || (in.at(",") && in.peek(1).isParentheses()));
             rewriter.emit("(", in, first);
             rewriter.expression(in.over(in.since(start)));
             rewriter.out.text(")");
@@ -66,7 +102,11 @@ public final class TableReference {
         String last = name.get(name.size() - 1);
         if (name.size() == 2 && FILE_FORMATS.contains(name.get(0).toLowerCase(Locale.ROOT)) && last.contains("/")) {
             String format = name.get(0).toLowerCase(Locale.ROOT);
-            rewriter.emit("read_" + format + "(" + Sql.string(new File(last).isDirectory() ? last + "/**/*." + format : last) + ")", in, first);
+            rewriter.emit(
+                    "read_" + format + "(" + Sql.string(new File(last).isDirectory() ? last + "/**/*." + format : last)
+                            + ")",
+                    in,
+                    first);
             return;
         }
         QuerySource source = new Sources(rewriter.execution).find(name, rewriter.scope, !rewriter.isStored(), travel());
@@ -74,7 +114,12 @@ public final class TableReference {
         if (source instanceof QuerySource.View view) {
             rewriter.view(view);
         } else {
-            rewriter.use(new QueryBuilder.Use((QuerySource.Relation) source, aliased ? List.of() : name, aliased ? in.peek(in.at("AS") ? 1 : 0).text() : last), rewriter.originOf(in, first));
+            rewriter.use(
+                    new QueryBuilder.Use(
+                            (QuerySource.Relation) source,
+                            aliased ? List.of() : name,
+                            aliased ? in.peek(in.at("AS") ? 1 : 0).text() : last),
+                    rewriter.originOf(in, first));
         }
         rewriter.out.text(aliased ? "" : " AS " + Sql.name(last));
     }
@@ -88,11 +133,16 @@ public final class TableReference {
                 return table -> Scan.ofSnapshot(table, table.snapshot(id));
             }
             String version = in.string();
-            return table -> Sources.number(Optional.of(version)).flatMap(table::findSnapshot).map(snapshot -> Scan.ofSnapshot(table, snapshot)).orElseGet(() -> Scan.ofRef(table, Sources.refNamed(table, version)));
+            return table -> Sources.number(Optional.of(version))
+                    .flatMap(table::findSnapshot)
+                    .map(snapshot -> Scan.ofSnapshot(table, snapshot))
+                    .orElseGet(() -> Scan.ofRef(table, Sources.refNamed(table, version)));
         }
         if (in.accept("TIMESTAMP", "AS", "OF") || in.accept("SYSTEM_TIME", "AS", "OF")) {
             // A number counts seconds, as in Spark.
-            Instant time = in.peek().kind() == Token.Kind.NUMBER ? Instant.ofEpochSecond(in.wholeNumber()) : Constants.instant(rewriter.execution, timeExpression());
+            Instant time = in.peek().kind() == Token.Kind.NUMBER
+                    ? Instant.ofEpochSecond(in.wholeNumber())
+                    : Constants.instant(rewriter.execution, timeExpression());
             return table -> Scan.asOf(table, time);
         }
         in.rewind(start);
@@ -104,9 +154,20 @@ public final class TableReference {
         int start = in.position();
         do {
             Token operand = in.next();
-            if (operand.kind() == Token.Kind.WORD && (in.peek().isParentheses() || in.peek().kind() == Token.Kind.STRING || in.peek().kind() == Token.Kind.NUMBER)) { in.next(); }
-            if (operand.is("INTERVAL") && Stream.of("YEAR", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND").anyMatch(in.peek().upper()::startsWith)) { in.next(); }
-            if (in.accept(":", ":")) { in.next(); }
+            if (operand.kind() == Token.Kind.WORD
+                    && (in.peek().isParentheses()
+                            || in.peek().kind() == Token.Kind.STRING
+                            || in.peek().kind() == Token.Kind.NUMBER)) {
+                in.next();
+            }
+            if (operand.is("INTERVAL")
+                    && Stream.of("YEAR", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND")
+                            .anyMatch(in.peek().upper()::startsWith)) {
+                in.next();
+            }
+            if (in.accept(":", ":")) {
+                in.next();
+            }
         } while (in.acceptAny("+", "-"));
         return in.over(in.since(start));
     }

@@ -1,11 +1,11 @@
 package dev.serac.sql.internal.syntax;
 
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.Function;
-import dev.serac.error.InvalidInputException;
 import java.util.List;
-import dev.serac.format.internal.value.Values;
+import java.util.function.Function;
 
 /** A place in a run of tokens. Its errors point into the script. */
 public final class Cursor {
@@ -21,38 +21,69 @@ public final class Cursor {
     }
 
     /** A cursor on other tokens of the same script. */
-    public Cursor over(List<Token> others) { return new Cursor(script, others, others.isEmpty() ? peek().start() : others.get(others.size() - 1).end()); }
+    public Cursor over(List<Token> others) {
+        return new Cursor(
+                script,
+                others,
+                others.isEmpty()
+                        ? peek().start()
+                        : others.get(others.size() - 1).end());
+    }
 
-    public Cursor inside(Token group) { return new Cursor(script, group.children(), group.end() - 1); }
+    public Cursor inside(Token group) {
+        return new Cursor(script, group.children(), group.end() - 1);
+    }
 
     /** A cursor on what is left, which moves on its own. */
-    public Cursor copy() { return new Cursor(script, remaining(), end.start()); }
+    public Cursor copy() {
+        return new Cursor(script, remaining(), end.start());
+    }
 
-    public Script script() { return script; }
+    public Script script() {
+        return script;
+    }
 
-    public boolean atEnd() { return position >= tokens.size(); }
+    public boolean atEnd() {
+        return position >= tokens.size();
+    }
 
-    public Token peek() { return peek(0); }
+    public Token peek() {
+        return peek(0);
+    }
 
     /** @param ahead negative to look back */
-    public Token peek(int ahead) { return position + ahead >= 0 && position + ahead < tokens.size() ? tokens.get(position + ahead) : end; }
+    public Token peek(int ahead) {
+        return position + ahead >= 0 && position + ahead < tokens.size() ? tokens.get(position + ahead) : end;
+    }
 
     public Token next() {
-        if (atEnd()) { throw expected("more"); }
+        if (atEnd()) {
+            throw expected("more");
+        }
         return tokens.get(position++);
     }
 
-    public int position() { return position; }
+    public int position() {
+        return position;
+    }
 
-    public void rewind(int earlier) { position = earlier; }
+    public void rewind(int earlier) {
+        position = earlier;
+    }
 
-    public List<Token> since(int earlier) { return tokens.subList(earlier, position); }
+    public List<Token> since(int earlier) {
+        return tokens.subList(earlier, position);
+    }
 
-    public List<Token> remaining() { return tokens.subList(position, tokens.size()); }
+    public List<Token> remaining() {
+        return tokens.subList(position, tokens.size());
+    }
 
     public boolean at(String... words) {
         for (int i = 0; i < words.length; i++) {
-            if (!peek(i).is(words[i])) { return false; }
+            if (!peek(i).is(words[i])) {
+                return false;
+            }
         }
         return true;
     }
@@ -63,20 +94,28 @@ public final class Cursor {
         return found;
     }
 
-    public boolean acceptAny(String... choices) { return Arrays.stream(choices).anyMatch(this::accept); }
+    public boolean acceptAny(String... choices) {
+        return Arrays.stream(choices).anyMatch(this::accept);
+    }
 
     public void expect(String... words) {
         for (String word : words) {
-            if (!accept(word)) { throw expected(Character.isLetter(word.charAt(0)) ? word : "'" + word + "'"); }
+            if (!accept(word)) {
+                throw expected(Character.isLetter(word.charAt(0)) ? word : "'" + word + "'");
+            }
         }
     }
 
     public void expectEnd() {
-        if (!atEnd()) { throw error("Did not expect " + shown() + " here"); }
+        if (!atEnd()) {
+            throw error("Did not expect " + shown() + " here");
+        }
     }
 
     public String name() {
-        if (!peek().isName()) { throw expected("a name"); }
+        if (!peek().isName()) {
+            throw expected("a name");
+        }
         return next().text();
     }
 
@@ -90,18 +129,23 @@ public final class Cursor {
         return parts;
     }
 
-    public String column() { return String.join(".", dottedName()); }
+    public String column() {
+        return String.join(".", dottedName());
+    }
 
     /** Where only text can stand, double quotes make text too, as in Spark. */
     public String string() {
-        if (peek().kind() != Token.Kind.STRING && peek().kind() != Token.Kind.QUOTED) { throw expected("text in quotes"); }
+        if (peek().kind() != Token.Kind.STRING && peek().kind() != Token.Kind.QUOTED) {
+            throw expected("text in quotes");
+        }
         return next().text();
     }
 
     public long wholeNumber() {
         boolean negative = accept("-");
         try {
-            long value = Long.parseLong((negative ? "-" : "") + (peek().kind() == Token.Kind.NUMBER ? peek().upper().replace("L", "") : ""));
+            long value = Long.parseLong((negative ? "-" : "")
+                    + (peek().kind() == Token.Kind.NUMBER ? peek().upper().replace("L", "") : ""));
             position++;
             return value;
         } catch (NumberFormatException e) {
@@ -111,44 +155,70 @@ public final class Cursor {
 
     public int smallNumber() {
         long value = wholeNumber();
-        if (value != (int) value) { throw script.syntaxError(peek(-1).start(), "This number is too large"); }
+        if (value != (int) value) {
+            throw script.syntaxError(peek(-1).start(), "This number is too large");
+        }
         return (int) value;
     }
 
     public <T> List<T> separated(Function<Cursor, T> item) {
         List<T> items = new ArrayList<>();
-        do { items.add(item.apply(this)); } while (accept(","));
+        do {
+            items.add(item.apply(this));
+        } while (accept(","));
         return items;
     }
 
     /** Parses all that stands in parentheses. */
     public <T> T parenthesised(Function<Cursor, T> content) {
-        if (!peek().isParentheses()) { throw expected("'('"); }
+        if (!peek().isParentheses()) {
+            throw expected("'('");
+        }
         Cursor inner = inside(next());
         T value = content.apply(inner);
         inner.expectEnd();
         return value;
     }
 
-    public <T> List<T> listInParentheses(Function<Cursor, T> item) { return parenthesised(inner -> inner.separated(item)); }
+    public <T> List<T> listInParentheses(Function<Cursor, T> item) {
+        return parenthesised(inner -> inner.separated(item));
+    }
 
     /** A list that may have parentheses around it. */
-    public <T> List<T> list(Function<Cursor, T> item) { return peek().isParentheses() ? listInParentheses(item) : separated(item); }
+    public <T> List<T> list(Function<Cursor, T> item) {
+        return peek().isParentheses() ? listInParentheses(item) : separated(item);
+    }
 
     /** The tokens up to a stop or the end, which must be some. What stands between CASE and END is passed over. */
     public Cursor until(String... stops) {
         int start = position;
-        for (int cases = 0; !atEnd() && (cases > 0 || position == start || peek(-1).is(".") || Arrays.stream(stops).noneMatch(this::at)); position++) {
-            if (position == start && (at(",") || at("WHERE"))) { break; }
+        for (int cases = 0;
+                !atEnd()
+                        && (cases > 0
+                                || position == start
+                                || peek(-1).is(".")
+                                || Arrays.stream(stops).noneMatch(this::at));
+                position++) {
+            if (position == start && (at(",") || at("WHERE"))) {
+                break;
+            }
             cases += peek(-1).is(".") ? 0 : at("CASE") ? 1 : at("END") && cases > 0 ? -1 : 0;
         }
-        if (position == start) { throw expected("an expression"); }
+        if (position == start) {
+            throw expected("an expression");
+        }
         return over(since(start));
     }
 
-    public InvalidInputException expected(String what) { return error("Expected " + what + ", but found " + shown()); }
+    public InvalidInputException expected(String what) {
+        return error("Expected " + what + ", but found " + shown());
+    }
 
-    public InvalidInputException error(String problem) { return script.syntaxError(peek().start(), problem); }
+    public InvalidInputException error(String problem) {
+        return script.syntaxError(peek().start(), problem);
+    }
 
-    private String shown() { return atEnd() ? "nothing more" : "'" + Values.prefix(peek().text(), 40) + "'"; }
+    private String shown() {
+        return atEnd() ? "nothing more" : "'" + Values.prefix(peek().text(), 40) + "'";
+    }
 }

@@ -1,11 +1,10 @@
 package dev.serac.sql.internal.syntax;
 
-import java.util.function.Function;
-
-import java.util.ArrayList;
 import dev.serac.error.InvalidInputException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Splits SQL text into statements, one at a time, so that a fault in one does not stop those before it. */
 public final class Script {
@@ -24,26 +23,45 @@ public final class Script {
     public static Cursor single(String text) {
         Script script = new Script(text);
         Cursor first = script.next().orElseThrow(() -> new InvalidInputException("The SQL text is empty."));
-        script.next().ifPresent(second -> { throw second.error("Only one statement is allowed here"); });
+        script.next().ifPresent(second -> {
+            throw second.error("Only one statement is allowed here");
+        });
         return first;
     }
 
     /** Parses all of a text that is given inside a statement or by a program, such as a name. */
-public static <T> T whole(String text, Function<Cursor, T> parser) { Cursor in = single(text); T value = parser.apply(in); in.expectEnd(); return value; }
+    public static <T> T whole(String text, Function<Cursor, T> parser) {
+        Cursor in = single(text);
+        T value = parser.apply(in);
+        in.expectEnd();
+        return value;
+    }
 
-public Optional<Cursor> next() {
+    public Optional<Cursor> next() {
         for (skipBlanks(); at < text.length(); skipBlanks()) {
             List<Token> tokens = sequence(0);
-            if (at < text.length() && text.charAt(at) != ';') { throw syntaxError(at, "This bracket closes nothing"); }
+            if (at < text.length() && text.charAt(at) != ';') {
+                throw syntaxError(at, "This bracket closes nothing");
+            }
             at++;
-            if (!tokens.isEmpty()) { return Optional.of(new Cursor(this, tokens, tokens.get(tokens.size() - 1).end())); }
+            if (!tokens.isEmpty()) {
+                return Optional.of(
+                        new Cursor(this, tokens, tokens.get(tokens.size() - 1).end()));
+            }
         }
         return Optional.empty();
     }
 
-    public String textOf(List<Token> tokens) { return tokens.isEmpty() ? "" : text.substring(tokens.get(0).start(), tokens.get(tokens.size() - 1).end()); }
+    public String textOf(List<Token> tokens) {
+        return tokens.isEmpty()
+                ? ""
+                : text.substring(
+                        tokens.get(0).start(), tokens.get(tokens.size() - 1).end());
+    }
 
-    public InvalidInputException syntaxError(int offset, String problem) { return new InvalidInputException("Syntax error. " + problem + "." + pointAt(offset)); }
+    public InvalidInputException syntaxError(int offset, String problem) {
+        return new InvalidInputException("Syntax error. " + problem + "." + pointAt(offset));
+    }
 
     /** Further lines for a message: the line and column, and the place with a caret under it. */
     public String pointAt(int offset) {
@@ -51,43 +69,77 @@ public Optional<Cursor> next() {
         int lineEnd = text.indexOf('\n', offset) < 0 ? text.length() : text.indexOf('\n', offset);
         int from = Math.max(lineStart, offset - EXCERPT);
         String before = (from > lineStart ? "..." : "") + text.substring(from, offset);
-        String after = lineEnd > offset + EXCERPT ? text.substring(offset, offset + EXCERPT) + "..." : text.substring(offset, lineEnd);
-        return "\nAt line " + (text.substring(0, lineStart).lines().count() + 1) + ", column " + (text.codePointCount(lineStart, offset) + 1) + ":\n  "
-                + (before + after).replace('\t', ' ').stripTrailing() + "\n  " + " ".repeat(before.codePointCount(0, before.length())) + "^";
+        String after = lineEnd > offset + EXCERPT
+                ? text.substring(offset, offset + EXCERPT) + "..."
+                : text.substring(offset, lineEnd);
+        return "\nAt line " + (text.substring(0, lineStart).lines().count() + 1) + ", column "
+                + (text.codePointCount(lineStart, offset) + 1) + ":\n  "
+                + (before + after).replace('\t', ' ').stripTrailing() + "\n  "
+                + " ".repeat(before.codePointCount(0, before.length())) + "^";
     }
 
     private List<Token> sequence(int depth) {
         List<Token> tokens = new ArrayList<>();
-        for (skipBlanks(); at < text.length() && ";)]}".indexOf(text.charAt(at)) < 0; skipBlanks()) { tokens.add(token(depth)); }
+        for (skipBlanks(); at < text.length() && ";)]}".indexOf(text.charAt(at)) < 0; skipBlanks()) {
+            tokens.add(token(depth));
+        }
         return tokens;
     }
 
     private Token token(int depth) {
         int start = at;
         char first = text.charAt(at);
-        if ("([{".indexOf(first) >= 0) { return group(depth); }
-        if ("'\"`".indexOf(first) >= 0) { return leaf(first == '\'' ? Token.Kind.STRING : first == '"' ? Token.Kind.QUOTED : Token.Kind.BACKTICKED, quoted(false), start); }
-        if (isDigit(at) || (first == '.' && isDigit(at + 1) && (at == 0 || !(isWordPart(at - 1) || "`\")".indexOf(text.charAt(at - 1)) >= 0)))) { return number(); }
-        if (first == '$' && dollarQuoted()) { return leaf(Token.Kind.VERBATIM, text.substring(start, at), start); }
-        if (first == '$' || !isWordPart(at)) { return leaf(Token.Kind.SYMBOL, text.substring(start, ++at), start); }
-        while (isWordPart(at)) { at++; }
+        if ("([{".indexOf(first) >= 0) {
+            return group(depth);
+        }
+        if ("'\"`".indexOf(first) >= 0) {
+            return leaf(
+                    first == '\'' ? Token.Kind.STRING : first == '"' ? Token.Kind.QUOTED : Token.Kind.BACKTICKED,
+                    quoted(false),
+                    start);
+        }
+        if (isDigit(at)
+                || (first == '.'
+                        && isDigit(at + 1)
+                        && (at == 0 || !(isWordPart(at - 1) || "`\")".indexOf(text.charAt(at - 1)) >= 0)))) {
+            return number();
+        }
+        if (first == '$' && dollarQuoted()) {
+            return leaf(Token.Kind.VERBATIM, text.substring(start, at), start);
+        }
+        if (first == '$' || !isWordPart(at)) {
+            return leaf(Token.Kind.SYMBOL, text.substring(start, ++at), start);
+        }
+        while (isWordPart(at)) {
+            at++;
+        }
         boolean prefixed = at == start + 1 && "xXeEbB".indexOf(first) >= 0 && text.startsWith("'", at);
-        if (prefixed) { quoted(first == 'e' || first == 'E'); }
+        if (prefixed) {
+            quoted(first == 'e' || first == 'E');
+        }
         return leaf(prefixed ? Token.Kind.VERBATIM : Token.Kind.WORD, text.substring(start, at), start);
     }
 
     private Token group(int depth) {
         int start = at++;
-        if (depth > DEEPEST) { throw syntaxError(start, "Brackets nest more than " + DEEPEST + " deep"); }
+        if (depth > DEEPEST) {
+            throw syntaxError(start, "Brackets nest more than " + DEEPEST + " deep");
+        }
         List<Token> children = sequence(depth + 1);
-        if (at == text.length() || text.charAt(at) != ")]}".charAt("([{".indexOf(text.charAt(start)))) { throw syntaxError(start, "This bracket is not closed"); }
+        if (at == text.length() || text.charAt(at) != ")]}".charAt("([{".indexOf(text.charAt(start)))) {
+            throw syntaxError(start, "This bracket is not closed");
+        }
         return new Token(Token.Kind.GROUP, text.substring(start, start + 1), start, ++at, children);
     }
 
     /** With any suffix, such as Spark's {@code 10L}. */
     private Token number() {
         int start = at++;
-        while (isWordPart(at) || text.startsWith(".", at) || (isDigit(at + 1) && "+-".indexOf(text.charAt(at)) >= 0 && "eE".indexOf(text.charAt(at - 1)) >= 0)) { at++; }
+        while (isWordPart(at)
+                || text.startsWith(".", at)
+                || (isDigit(at + 1) && "+-".indexOf(text.charAt(at)) >= 0 && "eE".indexOf(text.charAt(at - 1)) >= 0)) {
+            at++;
+        }
         return leaf(Token.Kind.NUMBER, text.substring(start, at), start);
     }
 
@@ -97,7 +149,9 @@ public Optional<Cursor> next() {
         StringBuilder content = new StringBuilder();
         while (at < text.length()) {
             char next = text.charAt(at++);
-            if (next == quote && !(at < text.length() && text.charAt(at) == quote)) { return content.toString(); }
+            if (next == quote && !(at < text.length() && text.charAt(at) == quote)) {
+                return content.toString();
+            }
             at += next == quote || (backslashes && next == '\\') ? 1 : 0;
             content.append(next);
         }
@@ -106,11 +160,17 @@ public Optional<Cursor> next() {
 
     private boolean dollarQuoted() {
         int tagEnd = at + 1;
-        while (isWordPart(tagEnd) && text.charAt(tagEnd) != '$' && !isDigit(at + 1)) { tagEnd++; }
-        if (!text.startsWith("$", tagEnd)) { return false; }
+        while (isWordPart(tagEnd) && text.charAt(tagEnd) != '$' && !isDigit(at + 1)) {
+            tagEnd++;
+        }
+        if (!text.startsWith("$", tagEnd)) {
+            return false;
+        }
         String tag = text.substring(at, tagEnd + 1);
         int close = text.indexOf(tag, tagEnd + 1);
-        if (close < 0) { throw syntaxError(at, "This quote is not closed"); }
+        if (close < 0) {
+            throw syntaxError(at, "This quote is not closed");
+        }
         at = close + tag.length();
         return true;
     }
@@ -118,7 +178,9 @@ public Optional<Cursor> next() {
     private void skipBlanks() {
         while (at < text.length()) {
             if (text.startsWith("--", at)) {
-                while (at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r') { at++; }
+                while (at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r') {
+                    at++;
+                }
             } else if (text.startsWith("/*", at)) {
                 skipComment();
             } else if (isBlank(text.charAt(at))) {
@@ -133,21 +195,29 @@ public Optional<Cursor> next() {
         int start = at;
         int depth = 0;
         do {
-            if (at >= text.length()) { throw syntaxError(start, "This comment is not closed"); }
+            if (at >= text.length()) {
+                throw syntaxError(start, "This comment is not closed");
+            }
             int change = text.startsWith("/*", at) ? 1 : text.startsWith("*/", at) ? -1 : 0;
             depth += change;
             at += change == 0 ? 1 : 2;
         } while (depth > 0);
     }
 
-    private static boolean isBlank(char c) { return Character.isWhitespace(c) || Character.isSpaceChar(c); }
+    private static boolean isBlank(char c) {
+        return Character.isWhitespace(c) || Character.isSpaceChar(c);
+    }
 
-    private boolean isDigit(int index) { return index < text.length() && text.charAt(index) >= '0' && text.charAt(index) <= '9'; }
+    private boolean isDigit(int index) {
+        return index < text.length() && text.charAt(index) >= '0' && text.charAt(index) <= '9';
+    }
 
     private boolean isWordPart(int index) {
         char c = index < text.length() ? text.charAt(index) : ' ';
         return Character.isLetterOrDigit(c) || c == '_' || c == '$' || (c > 127 && !isBlank(c));
     }
 
-    private Token leaf(Token.Kind kind, String content, int start) { return new Token(kind, content, start, at, List.of()); }
+    private Token leaf(Token.Kind kind, String content, int start) {
+        return new Token(kind, content, start, at, List.of());
+    }
 }

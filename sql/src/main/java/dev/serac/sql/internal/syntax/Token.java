@@ -14,19 +14,39 @@ import java.util.stream.Stream;
  */
 public record Token(Kind kind, String text, int start, int end, List<Token> children) {
     /** Double quotes make a {@code QUOTED} name, and backticks a {@code BACKTICKED} one. A {@code VERBATIM} literal has a prefix or dollar quotes. */
-    public enum Kind { WORD, QUOTED, BACKTICKED, STRING, VERBATIM, NUMBER, SYMBOL, GROUP, END }
+    public enum Kind {
+        WORD,
+        QUOTED,
+        BACKTICKED,
+        STRING,
+        VERBATIM,
+        NUMBER,
+        SYMBOL,
+        GROUP,
+        END
+    }
 
     /** Whether it is this keyword or symbol. */
-    public boolean is(String word) { return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(word); }
+    public boolean is(String word) {
+        return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(word);
+    }
 
     /** @param words in upper case */
-    public boolean isAny(Set<String> words) { return kind == Kind.WORD && words.contains(upper()); }
+    public boolean isAny(Set<String> words) {
+        return kind == Kind.WORD && words.contains(upper());
+    }
 
-    public boolean isName() { return kind == Kind.WORD || kind == Kind.QUOTED || kind == Kind.BACKTICKED; }
+    public boolean isName() {
+        return kind == Kind.WORD || kind == Kind.QUOTED || kind == Kind.BACKTICKED;
+    }
 
-    public boolean isParentheses() { return kind == Kind.GROUP && text.equals("("); }
+    public boolean isParentheses() {
+        return kind == Kind.GROUP && text.equals("(");
+    }
 
-    public String upper() { return text.toUpperCase(Locale.ROOT); }
+    public String upper() {
+        return text.toUpperCase(Locale.ROOT);
+    }
 
     /** The runs between separators; none for no tokens. */
     public static List<List<Token>> split(List<Token> tokens, String separator) {
@@ -42,5 +62,7 @@ public record Token(Kind kind, String text, int start, int end, List<Token> chil
     }
 
     /** The tokens at every depth. */
-    public static Stream<Token> flatten(List<Token> tokens) { return tokens.stream().flatMap(token -> Stream.concat(Stream.of(token), flatten(token.children))); }
+    public static Stream<Token> flatten(List<Token> tokens) {
+        return tokens.stream().flatMap(token -> Stream.concat(Stream.of(token), flatten(token.children)));
+    }
 }

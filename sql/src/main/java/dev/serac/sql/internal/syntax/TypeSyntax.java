@@ -1,26 +1,55 @@
 package dev.serac.sql.internal.syntax;
 
-import dev.serac.schema.Field;
-import java.util.function.Function;
-import dev.serac.error.InvalidInputException;
-import java.util.List;
-import java.util.Locale;
-import dev.serac.format.internal.value.Names;
+import static java.util.stream.Collectors.joining;
+
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.value.Names;
+import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
 
 /** Types as SQL spells them: Spark's names, and Iceberg's where they do not clash. */
 public final class TypeSyntax {
-    private static final List<String> NAMES = List.of("BOOLEAN", "INT", "BIGINT", "FLOAT", "DOUBLE", "DECIMAL", "DATE", "TIME", "TIMESTAMP", "TIMESTAMP_NTZ", "TIMESTAMP_NS", "TIMESTAMPTZ_NS",
-            "STRING", "UUID", "FIXED", "BINARY", "VARIANT", "GEOMETRY", "GEOGRAPHY", "UNKNOWN", "STRUCT", "ARRAY", "MAP");
+    private static final List<String> NAMES = List.of(
+            "BOOLEAN",
+            "INT",
+            "BIGINT",
+            "FLOAT",
+            "DOUBLE",
+            "DECIMAL",
+            "DATE",
+            "TIME",
+            "TIMESTAMP",
+            "TIMESTAMP_NTZ",
+            "TIMESTAMP_NS",
+            "TIMESTAMPTZ_NS",
+            "STRING",
+            "UUID",
+            "FIXED",
+            "BINARY",
+            "VARIANT",
+            "GEOMETRY",
+            "GEOGRAPHY",
+            "UNKNOWN",
+            "STRUCT",
+            "ARRAY",
+            "MAP");
 
     private TypeSyntax() {}
 
     public static Type parse(Cursor in) {
         Type type = base(in);
-        for (; in.peek().kind() == Token.Kind.GROUP && in.peek().text().equals("[") && in.peek().children().isEmpty(); in.next()) { type = Types.list(type); }
+        for (;
+                in.peek().kind() == Token.Kind.GROUP
+                        && in.peek().text().equals("[")
+                        && in.peek().children().isEmpty();
+                in.next()) {
+            type = Types.list(type);
+        }
         return type;
     }
 
@@ -32,9 +61,17 @@ public final class TypeSyntax {
             case TIMESTAMP -> "TIMESTAMP_NTZ";
             case DECIMAL -> type.toString().toUpperCase(Locale.ROOT).replace(" ", "");
             case FIXED -> "FIXED(" + ((Type.Fixed) type).length() + ")";
-            case GEOMETRY -> type.equals(Types.GEOMETRY) ? "GEOMETRY" : "GEOMETRY(" + Sql.string(((Type.Geometry) type).crs()) + ")";
-            case GEOGRAPHY -> type.equals(Types.GEOGRAPHY) ? "GEOGRAPHY" : "GEOGRAPHY(" + Sql.string(((Type.Geography) type).crs()) + ", " + Sql.string(((Type.Geography) type).algorithm()) + ")";
-            case STRUCT -> children.stream().map(field -> quote(field.name()) + ": " + spellWithTraits(field)).collect(joining(", ", "STRUCT<", ">"));
+            case GEOMETRY ->
+                type.equals(Types.GEOMETRY) ? "GEOMETRY" : "GEOMETRY(" + Sql.string(((Type.Geometry) type).crs()) + ")";
+            case GEOGRAPHY ->
+                type.equals(Types.GEOGRAPHY)
+                        ? "GEOGRAPHY"
+                        : "GEOGRAPHY(" + Sql.string(((Type.Geography) type).crs()) + ", "
+                                + Sql.string(((Type.Geography) type).algorithm()) + ")";
+            case STRUCT ->
+                children.stream()
+                        .map(field -> quote(field.name()) + ": " + spellWithTraits(field))
+                        .collect(joining(", ", "STRUCT<", ">"));
             case LIST -> "ARRAY<" + spellWithTraits(children.get(0)) + ">";
             case MAP -> "MAP<" + spell(children.get(0).type()) + ", " + spellWithTraits(children.get(1)) + ">";
             default -> type.kind().name();
@@ -42,17 +79,23 @@ public final class TypeSyntax {
     }
 
     public static String spellWithTraits(Field field) {
-        return spell(field.type()) + (field.required() ? " NOT NULL" : "") + (field.doc() == null ? "" : " COMMENT " + Sql.string(field.doc()));
+        return spell(field.type())
+                + (field.required() ? " NOT NULL" : "")
+                + (field.doc() == null ? "" : " COMMENT " + Sql.string(field.doc()));
     }
 
     /** A name, in backticks unless it is plain. */
     public static String quote(String name) {
-        boolean plain = !name.isEmpty() && !Character.isDigit(name.charAt(0)) && name.chars().allMatch(c -> c == '_' || (c < 128 && Character.isLetterOrDigit(c)));
+        boolean plain = !name.isEmpty()
+                && !Character.isDigit(name.charAt(0))
+                && name.chars().allMatch(c -> c == '_' || (c < 128 && Character.isLetterOrDigit(c)));
         return plain ? name : "`" + name.replace("`", "``") + "`";
     }
 
     private static Type base(Cursor in) {
-        if (in.peek().kind() != Token.Kind.WORD) { throw in.expected("a type"); }
+        if (in.peek().kind() != Token.Kind.WORD) {
+            throw in.expected("a type");
+        }
         Token word = in.next();
         return switch (word.upper()) {
             case "BOOLEAN", "BOOL" -> Types.BOOLEAN;
@@ -63,7 +106,11 @@ public final class TypeSyntax {
                 in.accept("PRECISION");
                 yield Types.DOUBLE;
             }
-            case "DECIMAL", "DEC", "NUMERIC" -> in.peek().isParentheses() ? in.parenthesised(inner -> Types.decimal(inner.smallNumber(), inner.accept(",") ? inner.smallNumber() : 0)) : Types.decimal(10, 0);
+            case "DECIMAL", "DEC", "NUMERIC" ->
+                in.peek().isParentheses()
+                        ? in.parenthesised(inner ->
+                                Types.decimal(inner.smallNumber(), inner.accept(",") ? inner.smallNumber() : 0))
+                        : Types.decimal(10, 0);
             case "DATE" -> Types.DATE;
             case "TIME" -> Types.TIME;
             case "TIMESTAMP" -> {
@@ -76,36 +123,57 @@ public final class TypeSyntax {
             case "TIMESTAMPTZ_NS" -> Types.TIMESTAMPTZ_NS;
             // Iceberg's strings have no length, so other engines drop it too.
             case "STRING", "TEXT", "VARCHAR", "CHAR" -> {
-                if (in.peek().isParentheses()) { in.parenthesised(Cursor::smallNumber); }
+                if (in.peek().isParentheses()) {
+                    in.parenthesised(Cursor::smallNumber);
+                }
                 yield Types.STRING;
             }
             case "UUID" -> Types.UUID;
-            case "FIXED" -> Types.fixed(in.peek().kind() == Token.Kind.GROUP ? in.inside(in.next()).smallNumber() : in.parenthesised(Cursor::smallNumber));
+            case "FIXED" ->
+                Types.fixed(
+                        in.peek().kind() == Token.Kind.GROUP
+                                ? in.inside(in.next()).smallNumber()
+                                : in.parenthesised(Cursor::smallNumber));
             case "BINARY", "VARBINARY", "BLOB" -> Types.BINARY;
             case "VARIANT" -> Types.VARIANT;
             case "UNKNOWN", "VOID" -> Types.UNKNOWN;
-            case "GEOMETRY" -> in.peek().isParentheses() ? in.parenthesised(inner -> new Type.Geometry(crs(inner))) : Types.GEOMETRY;
-            case "GEOGRAPHY" -> in.peek().isParentheses() ? in.parenthesised(inner -> new Type.Geography(crs(inner), inner.accept(",") ? inner.next().text().toLowerCase(Locale.ROOT) : "spherical")) : Types.GEOGRAPHY;
+            case "GEOMETRY" ->
+                in.peek().isParentheses() ? in.parenthesised(inner -> new Type.Geometry(crs(inner))) : Types.GEOMETRY;
+            case "GEOGRAPHY" ->
+                in.peek().isParentheses()
+                        ? in.parenthesised(inner -> new Type.Geography(
+                                crs(inner),
+                                inner.accept(",") ? inner.next().text().toLowerCase(Locale.ROOT) : "spherical"))
+                        : Types.GEOGRAPHY;
             case "STRUCT" -> bracketed(in, inner -> new Type.Struct(inner.separated(TypeSyntax::structField)));
             case "ARRAY", "LIST" -> bracketed(in, inner -> new Type.ListOf(part("element", inner)));
-            case "MAP" -> bracketed(in, inner -> {
-                Field key = part("key", inner).withRequired(true);
-                inner.expect(",");
-                return new Type.MapOf(key, part("value", inner));
-            });
-            default -> throw new InvalidInputException("Unknown type '" + word.text() + "'." + Names.suggestion(word.text(), NAMES) + in.script().pointAt(word.start()));
+            case "MAP" ->
+                bracketed(in, inner -> {
+                    Field key = part("key", inner).withRequired(true);
+                    inner.expect(",");
+                    return new Type.MapOf(key, part("value", inner));
+                });
+            default ->
+                throw new InvalidInputException("Unknown type '" + word.text() + "'."
+                        + Names.suggestion(word.text(), NAMES) + in.script().pointAt(word.start()));
         };
     }
 
     /** A bare number is an SRID, as in Spark. */
     private static String crs(Cursor in) {
-        if (in.peek().kind() != Token.Kind.NUMBER) { return in.peek().kind() == Token.Kind.STRING ? in.string() : in.script().textOf(in.until(",").remaining()); }
+        if (in.peek().kind() != Token.Kind.NUMBER) {
+            return in.peek().kind() == Token.Kind.STRING
+                    ? in.string()
+                    : in.script().textOf(in.until(",").remaining());
+        }
         int srid = in.smallNumber();
         return srid == 4326 ? Types.DEFAULT_CRS : "srid:" + srid;
     }
 
     private static Type bracketed(Cursor in, Function<Cursor, Type> content) {
-        if (in.peek().isParentheses()) { return in.parenthesised(content); }
+        if (in.peek().isParentheses()) {
+            return in.parenthesised(content);
+        }
         in.expect("<");
         Type type = content.apply(in);
         in.expect(">");
@@ -119,5 +187,7 @@ public final class TypeSyntax {
         return in.accept("COMMENT") ? field.withDoc(in.string()) : field;
     }
 
-    private static Field part(String name, Cursor in) { return Field.optional(name, parse(in)).withRequired(in.accept("NOT", "NULL")); }
+    private static Field part(String name, Cursor in) {
+        return Field.optional(name, parse(in)).withRequired(in.accept("NOT", "NULL"));
+    }
 }
