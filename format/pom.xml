@@ -27,6 +27,12 @@
       <version>${parquet.version}</version>
     </dependency>
     <dependency>
+      <!-- The Thrift classes within parquet-format-structures log through it, and do not bring it. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
