@@ -100,6 +100,10 @@ public final class JsonObject {
                 .toList();
     }
 
+    public List<Long> longs(String name) {
+        return elements(name, Long.class, "whole numbers");
+    }
+
     public List<String> strings(String name) {
         return elements(name, String.class, "texts");
     }

@@ -88,6 +88,21 @@ public record ManifestFile(
                 rowId);
     }
 
+    public ManifestFile addedBy(long snapshotId) {
+        return new ManifestFile(
+                path,
+                length,
+                specId,
+                holdsDeletes,
+                sequenceNumber,
+                minSequenceNumber,
+                snapshotId,
+                counts,
+                partitions,
+                keyMetadata,
+                firstRowId);
+    }
+
     public ManifestFile withCounts(Counts known) {
         return new ManifestFile(
                 path,
