@@ -2,18 +2,27 @@ package dev.serac.core.internal.commit;
 
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.catalog.TableName;
+import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.manifest.ManifestEntry;
+import dev.serac.format.internal.manifest.ManifestFile;
+import dev.serac.format.internal.metadata.Snapshot;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one change keeps from one try to the next: its snapshot id, and the metadata files that it wrote. */
 public final class Attempt {
+    /** What takes the place of a manifest when some of its files are removed; nothing when it has none of them. */
+    record Thinned(List<NewManifests.Stored> manifests, List<ContentFile> removed) {}
+
     private final TableName tableName;
     private final Storage storage;
     private final Environment environment;
@@ -23,6 +32,8 @@ public final class Attempt {
     private final Set<String> written = new LinkedHashSet<>();
     private final Set<String> used = new HashSet<>();
     private final Map<Object, List<NewManifests.Stored>> reusable = new HashMap<>();
+    private final Map<Object, Map<ManifestFile, Thinned>> thinned = new HashMap<>();
+    private final Map<Long, List<ManifestEntry>> concurrentChanges = new HashMap<>();
     private int fileCount;
 
     /** @param firstParents shared by a transaction's changes: their snapshots, each with the parent that it was first planned on */
@@ -58,6 +69,12 @@ public final class Attempt {
         used.add(location);
     }
 
+    /** What another writer's snapshot added and removed. It is read once, or each try would take longer than the one before. */
+    public List<ManifestEntry> changesOf(Manifests manifests, Snapshot snapshot) {
+        return concurrentChanges.computeIfAbsent(
+                snapshot.id(), id -> manifests.changesOf(snapshot).toList());
+    }
+
     String newFileName(String kind) {
         return kind + "-" + fileNamePrefix + "-" + fileCount++ + ".avro";
     }
@@ -72,6 +89,16 @@ public final class Attempt {
         List<NewManifests.Stored> manifests = reusable.computeIfAbsent(key, unused -> writer.get());
         manifests.forEach(stored -> used.add(stored.manifest().path()));
         return manifests;
+    }
+
+    /** Each manifest is read and rewritten once for a key, which stands for all that the thinning depends on. */
+    Function<ManifestFile, Thinned> reuseThinning(Object key, Function<ManifestFile, Thinned> thinning) {
+        Map<ManifestFile, Thinned> known = thinned.computeIfAbsent(key, unused -> new HashMap<>());
+        return manifest -> {
+            Thinned result = known.computeIfAbsent(manifest, thinning);
+            result.manifests().forEach(stored -> used.add(stored.manifest().path()));
+            return result;
+        };
     }
 
     void planned(@Nullable Long parentId) {

@@ -21,7 +21,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a change against what other writers committed since its read. That its removed files are still there is checked as they are removed. */
@@ -51,7 +50,7 @@ final class ConflictCheck {
         }
         List<Snapshot> concurrent = since(attempt.committedBase(read.scan().snapshotId()), head);
         for (Snapshot snapshot : concurrent) {
-            check(read, snapshot, manifests.changesOf(snapshot).toList());
+            check(read, snapshot, attempt.changesOf(manifests, snapshot));
         }
         if (!concurrent.isEmpty() && !change.files.targets().isEmpty()) {
             checkTargetsAreLive(head);
@@ -110,31 +109,29 @@ final class ConflictCheck {
                 throw conflict(other, "added rows within what it read, in " + file.path());
             }
         }
-        DeleteIndex index = new DeleteIndex(
-                base,
-                newDeletes.stream()
-                        .filter(delete -> !change.carry
-                                .carriedOver()
-                                .contains(delete.file().key()))
-                        .toList());
-        for (ContentFile replaced : changesRows ? change.files.removed() : List.<ContentFile>of()) {
-            if (replaced.isData()) {
-                refuseDeletes(other, index, replaced, this::wouldBeLost);
-            }
-        }
+        newDeletes.removeIf(
+                delete -> change.carry.carriedOver().contains(delete.file().key()));
+        List<ManifestEntry> lost = newDeletes.stream()
+                .filter(delete -> changesRows && wouldBeLost(delete.file()))
+                .toList();
+        refuseDeletes(other, lost, change.files.removed());
         // A data file may have one vector, and ours would hide the other writer's positions.
-        change.files
-                .targets()
-                .forEach(target -> refuseDeletes(
-                        other,
-                        index,
-                        target,
-                        delete -> base.formatVersion() >= 3 && delete.content() == FileContent.POSITION_DELETES));
+        if (base.formatVersion() >= 3) {
+            refuseDeletes(
+                    other,
+                    newDeletes.stream()
+                            .filter(delete -> delete.file().content() == FileContent.POSITION_DELETES)
+                            .toList(),
+                    change.files.targets());
+        }
     }
 
-    private void refuseDeletes(Snapshot other, DeleteIndex index, ContentFile data, Predicate<ContentFile> matters) {
-        if (index.applyingTo(data, 0).stream().map(ManifestEntry::file).anyMatch(matters)) {
-            throw conflict(other, "deleted rows of " + data.path());
+    private void refuseDeletes(Snapshot other, List<ManifestEntry> deletes, List<ContentFile> files) {
+        DeleteIndex index = new DeleteIndex(base, deletes);
+        for (ContentFile file : deletes.isEmpty() ? List.<ContentFile>of() : files) {
+            if (file.isData() && !index.applyingTo(file, 0).isEmpty()) {
+                throw conflict(other, "deleted rows of " + file.path());
+            }
         }
     }
 

@@ -8,6 +8,7 @@ import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.metadata.Update;
+import dev.serac.format.internal.metrics.Metrics;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,7 +27,7 @@ final class SnapshotAssembler {
     private record Group(int specId, boolean holdsDeletes) {}
 
     /** What the manifests of added files depend on. */
-    private record AddedKey(FileChange change, Group group, int formatVersion, int schemaId) {}
+    private record AddedKey(List<ContentFile.Key> files, long sequenceNumber, int formatVersion, int schemaId) {}
 
     private final FileChange change;
     private final TableMetadata base;
@@ -61,15 +63,22 @@ final class SnapshotAssembler {
             summary.added(file);
         }
         Snapshot read = change.read == null ? null : change.read.scan().snapshot();
-        groups.forEach((group, files) -> created.addAll(attempt.reuse(
-                new AddedKey(change, group, base.formatVersion(), base.schema().id()), () -> {
-                    long sequence = read != null && change.carry.keepsSequenceNumber() && !group.holdsDeletes
-                            ? read.sequenceNumber()
-                            : ManifestEntry.UNASSIGNED;
-                    NewManifests writer = writerFor(group);
-                    files.forEach(file -> writer.add(ManifestEntry.added(attempt.snapshotId(), sequence, file)));
-                    return writer.finish();
-                })));
+        groups.forEach((group, files) -> {
+            long sequence = read != null && change.carry.keepsSequenceNumber() && !group.holdsDeletes
+                    ? read.sequenceNumber()
+                    : ManifestEntry.UNASSIGNED;
+            created.addAll(attempt.reuse(
+                    new AddedKey(
+                            files.stream().map(ContentFile::key).toList(),
+                            sequence,
+                            base.formatVersion(),
+                            base.schema().id()),
+                    () -> {
+                        NewManifests writer = writerFor(group);
+                        files.forEach(file -> writer.add(ManifestEntry.added(attempt.snapshotId(), sequence, file)));
+                        return writer.finish();
+                    }));
+        });
     }
 
     /** Gives the manifests that stay as they are. */
@@ -82,12 +91,10 @@ final class SnapshotAssembler {
                 .collect(Collectors.toSet());
         PartitionSet partitions = new PartitionSet(manifests, change.files.removed());
         List<ManifestFile> kept = new ArrayList<>();
+        Predicate<ManifestFile> losesData =
+                remover(removedData, entry -> removedData.contains(entry.file().path()));
         for (ManifestFile manifest : inherited) {
-            if (!manifest.holdsDeletes()
-                    && !(partitions.mayBeIn(manifest)
-                            && rewriteWithout(
-                                    manifest,
-                                    entry -> listed.contains(entry.file().key())))) {
+            if (!manifest.holdsDeletes() && !(partitions.mayBeIn(manifest) && losesData.test(manifest))) {
                 kept.add(manifest);
             }
         }
@@ -98,14 +105,16 @@ final class SnapshotAssembler {
                 .min()
                 .orElse(Long.MAX_VALUE);
         // Deletes that are older than all data, or whose one data file goes, have nothing left to hide.
-        Predicate<ManifestEntry> dead = entry -> listed.contains(entry.file().key())
-                || entry.dataSequenceNumber() < oldestData
-                || removedData.contains(entry.file().target());
+        Predicate<ManifestFile> losesDeletes = remover(
+                List.of(listed, oldestData),
+                entry -> listed.contains(entry.file().key())
+                        || entry.dataSequenceNumber() < oldestData
+                        || removedData.contains(entry.file().target()));
         for (ManifestFile manifest : inherited) {
             boolean affected = partitions.mayBeIn(manifest)
                     || (manifest.minSequenceNumber() < oldestData
                             && manifests.layout(manifest.specId()).isWritable());
-            if (manifest.holdsDeletes() && !(affected && rewriteWithout(manifest, dead))) {
+            if (manifest.holdsDeletes() && !(affected && losesDeletes.test(manifest))) {
                 kept.add(manifest);
             }
         }
@@ -116,25 +125,39 @@ final class SnapshotAssembler {
         return kept;
     }
 
-    /** Whether the manifest had anything to remove. */
-    private boolean rewriteWithout(ManifestFile manifest, Predicate<ManifestEntry> removed) {
+    /**
+     * Gives what rewrites a manifest without some entries, and tells whether it had any.
+     *
+     * @param criteria all that the choice of entries depends on
+     */
+    private Predicate<ManifestFile> remover(Object criteria, Predicate<ManifestEntry> removed) {
+        Function<ManifestFile, Attempt.Thinned> thinning = attempt.reuseThinning(
+                List.of(criteria, base.formatVersion(), base.schema().id()), manifest -> thin(manifest, removed));
+        return manifest -> {
+            Attempt.Thinned thinned = thinning.apply(manifest);
+            for (ContentFile file : thinned.removed()) {
+                notYetRemoved.remove(file.key());
+                summary.removed(file);
+            }
+            created.addAll(thinned.manifests());
+            replaced += thinned.removed().isEmpty() ? 0 : 1;
+            return !thinned.removed().isEmpty();
+        };
+    }
+
+    private Attempt.Thinned thin(ManifestFile manifest, Predicate<ManifestEntry> removed) {
         List<ManifestEntry> entries = manifests.liveEntries(manifest);
-        if (entries.stream().noneMatch(removed)) {
-            return false;
+        List<ContentFile> gone = entries.stream()
+                .filter(removed)
+                .map(entry -> entry.file().withMetrics(Metrics.NONE))
+                .toList();
+        if (gone.isEmpty()) {
+            return new Attempt.Thinned(List.of(), gone);
         }
         NewManifests writer = writerFor(groupOf(manifest));
-        for (ManifestEntry entry : entries) {
-            if (removed.test(entry)) {
-                notYetRemoved.remove(entry.file().key());
-                summary.removed(entry.file());
-                writer.add(entry.deletedBy(attempt.snapshotId()));
-            } else {
-                writer.add(entry.asExisting());
-            }
-        }
-        created.addAll(writer.finish());
-        replaced++;
-        return true;
+        entries.forEach(
+                entry -> writer.add(removed.test(entry) ? entry.deletedBy(attempt.snapshotId()) : entry.asExisting()));
+        return new Attempt.Thinned(writer.finish(), gone);
     }
 
     /** Merges small manifests once enough have gathered, and gives the ones that stay. */
