@@ -44,6 +44,9 @@ public final class TableRelation {
     /** The files of one kind get a branch of their own, so that those without deletes pay for none. */
     private record Kind(boolean positions, boolean equalities) {}
 
+    /** Rows before equality deletes apply, and the joins that match them with the deleted keys. */
+    private record Keyed(String rows, List<String> matches) {}
+
     private final Workspace workspace;
     private final TableMetadata table;
     private final Map<Partition, Integer> partitionNumbers = new HashMap<>();
@@ -87,7 +90,27 @@ public final class TableRelation {
                 + ") WHERE " + FilterSql.of(filter, field -> FilterSql.valueOf(all, field.id()));
     }
 
+    /**
+     * The {@link #TASK} and {@link #POSITION} of the rows that only equality deletes hide. A row may come more than once.
+     *
+     * @param tasks each has equality deletes
+     */
+    public String hiddenByKeys(List<ScanTask> tasks) {
+        Kind kind = new Kind(
+                tasks.stream()
+                        .anyMatch(task ->
+                                !task.deletesOf(FileContent.POSITION_DELETES).isEmpty()),
+                true);
+        Keyed keyed = keyed(tasks, IntStream.range(0, tasks.size()).boxed().toList(), kind, List.of(TASK, POSITION));
+        return keyed.matches.stream().map(match -> keyed.rows + " SEMI" + match).collect(joining(" UNION ALL "));
+    }
+
     private String branch(List<ScanTask> tasks, List<Integer> indexes, Kind kind, List<Field> columns) {
+        Keyed keyed = keyed(tasks, indexes, kind, columns);
+        return keyed.rows + keyed.matches.stream().map(match -> " ANTI" + match).collect(joining());
+    }
+
+    private Keyed keyed(List<ScanTask> tasks, List<Integer> indexes, Kind kind, List<Field> columns) {
         Map<KeySet, Map<String, ManifestEntry>> equalities = new LinkedHashMap<>();
         indexes.stream()
                 .flatMap(i -> tasks.get(i).deletes().stream())
@@ -116,16 +139,19 @@ public final class TableRelation {
                         + (kind.positions ? PositionSql.excluding(workspace, group, deleted) : ""))
                 .collect(joining(" UNION ALL "));
         if (!kind.equalities) {
-            return rows;
+            return new Keyed(rows, List.of());
         }
-        StringBuilder query = new StringBuilder("SELECT "
-                + named(columns, i -> "data." + Sql.name(columns.get(i).name())) + " FROM (" + rows + ") AS data");
-        equalities.forEach((set, deletes) -> query.append(antiJoin(set, deletes.values())));
-        return query.toString();
+        return new Keyed(
+                "SELECT "
+                        + named(columns, i -> "data." + Sql.name(columns.get(i).name())) + " FROM (" + rows
+                        + ") AS data",
+                equalities.entrySet().stream()
+                        .map(set -> join(set.getKey(), set.getValue().values()))
+                        .toList());
     }
 
     /** A join, so that any number of keys can spill. A delete reaches only older rows and, unless global, its own partition. */
-    private String antiJoin(KeySet set, Collection<ManifestEntry> deletes) {
+    private String join(KeySet set, Collection<ManifestEntry> deletes) {
         List<ScanTask> files = deletes.stream()
                 .map(delete -> new ScanTask(delete.file(), delete.dataSequenceNumber(), List.of()))
                 .toList();
@@ -140,7 +166,7 @@ public final class TableRelation {
         if (!set.global) {
             matches.add("data.serac_partition = " + alias + ".serac_partition");
         }
-        return " ANTI JOIN (" + keys + ") AS " + alias + " ON "
+        return " JOIN (" + keys + ") AS " + alias + " ON "
                 + matches.add("data.serac_sequence < " + alias + ".serac_sequence");
     }
 

@@ -52,6 +52,11 @@ final class CopyOptions {
     }
 
     String forTable() {
+        return forOneFile() + ", FILE_SIZE_BYTES " + spec.targetFileSize();
+    }
+
+    /** For one file, however large. */
+    String forOneFile() {
         boolean converted = needsConversion();
         String codec = converted ? "zstd" : table.get(TableProperties.PARQUET_CODEC);
         Optional<Long> rowGroupBytes = TableProperties.PARQUET_ROW_GROUP_SIZE.find(table.properties());
@@ -61,8 +66,7 @@ final class CopyOptions {
                         ? ", COMPRESSION_LEVEL " + (converted ? 1 : table.get(TableProperties.PARQUET_LEVEL))
                         : "")
                 + ", PARQUET_VERSION " + (converted ? "v1" : table.get(TableProperties.PARQUET_PAGE_VERSION))
-                + ", WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT " + DICTIONARY_LIMIT + ", FILE_SIZE_BYTES "
-                + spec.targetFileSize()
+                + ", WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT " + DICTIONARY_LIMIT
                 + ", ROW_GROUP_SIZE_BYTES "
                 + Math.max(
                         1,

@@ -19,7 +19,6 @@ import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileContent;
 import dev.serac.format.internal.manifest.Partition;
 import dev.serac.format.internal.manifest.PartitionLayout;
-import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.Schemas;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
@@ -39,7 +38,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +46,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableWriter {
     private static final String KEY = "serac_partition_";
+
+    /** Checked rows of one partition, by a query that is made for the workspace that runs it. */
+    record Part(Partition partition, Function<Workspace, String> query) {}
 
     private final Workspace workspace;
     private final Engine engine;
@@ -76,23 +77,10 @@ public final class TableWriter {
         }
         // Only a single thread keeps rows in order across files. So rows are first parted, and then each part is sorted
         // on a thread of its own.
-        Map<Partition, List<Path>> parts = new LinkedHashMap<>();
-        copy(workspace, checked(query, true), workspace.newScratchPath("unsorted"), options.forScratch(), null)
-                .forEach(file -> parts.computeIfAbsent(file.partition(), partition -> new ArrayList<>())
-                        .add(file.path()));
-        AtomicInteger number = new AtomicInteger();
-        return publish(folder -> engine.environment()
-                .map(List.copyOf(parts.entrySet()), part -> {
-                    try (Workspace helper = workspace.serialHelper()) {
-                        return copy(
-                                helper,
-                                "SELECT * FROM " + Sql.readParquet(part.getValue()) + orderBy(),
-                                folder.resolveSibling("sorted-" + number.incrementAndGet()),
-                                options.forTable(),
-                                part.getKey());
-                    }
-                })
-                .flatMap(List::stream)
+        String orderBy = new KeyOrder(spec.sortKeys(), stored).orderBy();
+        return writeParts(divide(query).entrySet().stream()
+                .map(part -> new Part(
+                        part.getKey(), helper -> "SELECT * FROM " + Sql.readParquet(part.getValue()) + orderBy))
                 .toList());
     }
 
@@ -101,28 +89,44 @@ public final class TableWriter {
         return publish(folder -> copy(workspace, checked(query, false), folder, options.forTable(), partition));
     }
 
-    /** The ORDER BY clause of the spec's keys, with a leading space. */
-    public String orderBy() {
-        return spec.sortKeys().stream()
-                .filter(key -> FieldPath.find(stored, key.sourceId()).isPresent())
-                .flatMap(key -> {
-                    Type type = FieldPath.require(stored, key.sourceId()).leaf().type();
-                    String value =
-                            TransformSql.sortKey(key.transform(), type, FilterSql.valueOf(stored, key.sourceId()));
-                    String direction =
-                            (key.ascending() ? " ASC" : " DESC") + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
-                    // The spec puts -0.0 before 0.0, which SQL holds equal.
-                    return Values.isFloating(type)
-                            ? Stream.of(
-                                    value + direction, "(" + value + " <> 0 OR NOT signbit(" + value + "))" + direction)
-                            : Stream.of(value + direction);
-                })
-                .reduce((first, second) -> first + ", " + second)
-                .map(keys -> " ORDER BY " + keys)
-                .orElse("");
+    /** Checks the rows, and keeps each partition's in scratch files. */
+    Map<Partition, List<Path>> divide(String query) {
+        Map<Partition, List<Path>> parts = new LinkedHashMap<>();
+        copy(workspace, checked(query, true), workspace.newScratchPath("unsorted"), scratchFormat(), null)
+                .forEach(file -> parts.computeIfAbsent(file.partition(), partition -> new ArrayList<>())
+                        .add(file.path()));
+        return parts;
     }
 
-    private String checked(String query, boolean withKeys) {
+    /** Writes each part in its query's order, on a thread of its own. */
+    List<ContentFile> writeParts(List<Part> parts) {
+        AtomicInteger number = new AtomicInteger();
+        return publish(folder -> engine.environment()
+                .map(parts, part -> {
+                    try (Workspace helper = workspace.serialHelper()) {
+                        return copy(
+                                helper,
+                                part.query.apply(helper),
+                                folder.resolveSibling("sorted-" + number.incrementAndGet()),
+                                options.forTable(),
+                                part.partition);
+                    }
+                })
+                .flatMap(List::stream)
+                .toList());
+    }
+
+    /** Writes checked rows in their query's order. Several threads keep it only within one file, so that is all that they write. */
+    List<ContentFile> writeInOrder(Partition partition, String query) {
+        return publish(folder -> copy(
+                workspace, query, folder, workspace.isSerial() ? options.forTable() : options.forOneFile(), partition));
+    }
+
+    String scratchFormat() {
+        return options.forScratch();
+    }
+
+    String checked(String query, boolean withKeys) {
         StoredSql storedSql = new StoredSql(options.needsConversion());
         StringJoiner values = new StringJoiner(", ");
         spec.columns().stream()

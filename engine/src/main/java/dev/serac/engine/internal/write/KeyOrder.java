@@ -1,0 +1,69 @@
+package dev.serac.engine.internal.write;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.sql.FilterSql;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.engine.internal.sql.TransformSql;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.value.Values;
+import dev.serac.schema.Field;
+import dev.serac.schema.SortField;
+import dev.serac.schema.Type;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The order of a write's sort keys. */
+final class KeyOrder implements RowOrder {
+    private static final String KEY = Sql.name("serac:key");
+
+    private record Key(String value, String direction) {}
+
+    private final List<Key> keys = new ArrayList<>();
+
+    KeyOrder(List<SortField> fields, List<Field> stored) {
+        for (SortField field : fields) {
+            FieldPath.find(stored, field.sourceId()).ifPresent(source -> {
+                Type type = source.leaf().type();
+                String value =
+                        TransformSql.sortKey(field.transform(), type, FilterSql.valueOf(stored, field.sourceId()));
+                String direction =
+                        (field.ascending() ? "ASC" : "DESC") + (field.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+                keys.add(new Key(value, direction));
+                // The spec puts -0.0 before 0.0, which SQL holds equal.
+                if (Values.isFloating(type)) {
+                    keys.add(new Key("(" + value + " <> 0 OR NOT signbit(" + value + "))", direction));
+                }
+            });
+        }
+    }
+
+    @Override
+    public String prepare(Workspace workspace, String query, long rows, int ranges) {
+        if (ranges == 1) {
+            return query;
+        }
+        String key = keys.isEmpty()
+                ? "0"
+                : keys.stream()
+                        .map(each -> each.value + ", " + Sql.string(each.direction))
+                        .collect(joining(", ", "create_sort_key(", ")"));
+        String keyed = "SELECT *, " + key + " AS " + KEY + " FROM (" + query + ")";
+        String sample = RankSql.sample(
+                workspace, "SELECT " + KEY + " FROM (" + keyed + ")", rows, ranges * RankSql.SAMPLE_PER_RANGE);
+        return "SELECT * EXCLUDE (" + KEY + ") FROM ("
+                + RankSql.ranked(
+                        keyed,
+                        List.of(new RankSql.Rank(RANGE, KEY, RankSql.quantiles(workspace, sample, KEY, ranges))),
+                        ranges)
+                + ")";
+    }
+
+    @Override
+    public String orderBy() {
+        return keys.isEmpty()
+                ? ""
+                : keys.stream().map(key -> key.value + " " + key.direction).collect(joining(", ", " ORDER BY ", ""));
+    }
+}

@@ -1,0 +1,20 @@
+package dev.serac.engine.internal.write;
+
+import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.sql.Sql;
+
+/** An order of rows, and the means to cut it into ranges with about as many rows each. */
+interface RowOrder {
+    /** The column with a row's range, counted from 0. */
+    String RANGE = Sql.name("serac:range");
+
+    /**
+     * Adds the columns that {@link #orderBy} needs and, for several ranges, {@link #RANGE}. The query holds only in this workspace.
+     *
+     * @param rows about how many the query has
+     */
+    String prepare(Workspace workspace, String query, long rows, int ranges);
+
+    /** With a leading space. */
+    String orderBy();
+}
