@@ -30,6 +30,7 @@ public final class Procedures {
         all.addAll(SnapshotProcedures.all());
 
         all.addAll(TableProcedures.all());
+        all.addAll(RewriteProcedures.all());
         return all.stream();
     }
 

@@ -1,0 +1,81 @@
+package dev.serac.maintenance.internal.rewrite;
+
+import dev.serac.core.internal.commit.FileChange;
+import dev.serac.core.internal.data.PositionDeletes;
+import dev.serac.core.internal.storage.Cleanup;
+import dev.serac.engine.internal.Engine;
+import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.read.PositionSql;
+import dev.serac.format.internal.json.JsonObject;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.metadata.Commit;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.format.internal.metadata.Update;
+import dev.serac.format.internal.puffin.PositionSet;
+import dev.serac.maintenance.internal.Progress;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes anew what some position delete files hide in live data files.
+ *
+ * @param dataFiles those that the deletes may apply to
+ */
+record PositionDeleteTask(TableMetadata table, List<ContentFile> deletes, List<ContentFile> dataFiles, long targetSize)
+        implements GroupWork {
+    static final String TYPE = "rewrite-position-delete-files";
+
+    static PositionDeleteTask fromJson(JsonObject json) {
+        TableMetadata table = TaskJson.table(json);
+        return new PositionDeleteTask(
+                table,
+                TaskJson.files(table, json.objects("delete-files")),
+                TaskJson.files(table, json.objects("data-files")),
+                json.longValue("target-size"));
+    }
+
+    @Override
+    public Map<String, @Nullable Object> toJson() {
+        return TaskJson.write(
+                TYPE,
+                table,
+                "delete-files",
+                TaskJson.write(table, deletes),
+                "data-files",
+                TaskJson.write(table, dataFiles),
+                "target-size",
+                targetSize);
+    }
+
+    @Override
+    public long bytes() {
+        return deletes.stream().mapToLong(ContentFile::contentSize).sum();
+    }
+
+    @Override
+    public FileChange.Files run(Engine engine, Progress progress) {
+        Map<String, PositionSet> hidden;
+        try (Workspace workspace = progress.watching(engine.serialWorkspace())) {
+            hidden = dataFiles.isEmpty()
+                    ? Map.of()
+                    : PositionSql.read(workspace, table, deletes, Set.copyOf(Cleanup.pathsOf(dataFiles))::contains);
+        }
+        Map<ContentFile, PositionSet> positions = new LinkedHashMap<>();
+        dataFiles.stream()
+                .filter(data -> hidden.containsKey(data.path()))
+                .forEach(data -> positions.put(data, hidden.get(data.path())));
+        TableMetadata sized = new Commit(
+                        List.of(),
+                        List.of(new Update.SetProperties(
+                                Map.of(TableProperties.DELETE_TARGET_FILE_SIZE.name(), String.valueOf(targetSize)))))
+                .applyTo(table, table.lastUpdatedMs());
+        return new FileChange.Files(
+                new PositionDeletes(sized, engine.storage(), engine, engine.environment()).write(positions),
+                deletes,
+                List.copyOf(positions.keySet()));
+    }
+}
