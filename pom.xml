@@ -159,7 +159,9 @@
     <profile>
       <id>lint</id>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:StringSplitter:OFF</errorprone>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+        <!-- Off: advice to use Guava, and a demand to restate a method where only its parameters need words. -->
+        <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF</errorprone>
       </properties>
       <build>
         <plugins>
@@ -178,9 +180,10 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:rawtypes,unchecked,cast,deprecation,fallthrough,finally,overrides,static</arg>
+                <arg>-Xmaxwarns</arg>
+                <arg>500</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
@@ -202,7 +205,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.serac</arg>
+                    <arg>${errorprone} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=dev.serac</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

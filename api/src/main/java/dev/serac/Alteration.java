@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public interface Alteration {
     Alteration addColumn(Field column);
 
-    /** @param parent a struct, or a list or map of structs */
+    /** Adds to a struct, or to a list or map of structs. */
     Alteration addColumn(String parent, Field column);
 
     Alteration dropColumn(String column);
@@ -39,7 +39,7 @@ public interface Alteration {
 
     Alteration addPartitionField(Term term, String name);
 
-    /** @param term the field's transform and column or, as an identity, its name */
+    /** The term is the field's transform and column or, as an identity, its name. */
     Alteration dropPartitionField(Term term);
 
     Alteration replacePartitionField(Term old, Term replacement);

@@ -59,7 +59,7 @@ public interface Table {
     /** Sets columns, by dotted name, to constants in the rows that match. */
     void update(Filter filter, Map<String, ? extends @Nullable Object> values);
 
-    /** @param writerId the same after a restart, and different for each writer of the table */
+    /** The id must be the same after a restart, and differ between the writers of a table. */
     UpsertWriter upsertWriter(String writerId);
 
     /** Nothing happens until its {@code commit}. */

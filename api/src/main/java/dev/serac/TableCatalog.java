@@ -11,7 +11,7 @@ public interface TableCatalog {
     /** Runs statements, and discards their rows. */
     void execute(String script);
 
-    /** @throws dev.serac.error.NotFoundException when there is none */
+    /** Throws {@link dev.serac.error.NotFoundException} when there is none. */
     Table table(String name);
 
     boolean tableExists(String name);
@@ -24,7 +24,7 @@ public interface TableCatalog {
 
     void renameTable(String name, String newName);
 
-    /** @param purge whether its files are deleted too */
+    /** With {@code purge}, its files are deleted too. */
     void dropTable(String name, boolean purge);
 
     List<String> listTables(String namespace);

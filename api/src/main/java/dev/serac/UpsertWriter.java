@@ -10,7 +10,7 @@ import java.util.OptionalLong;
 public interface UpsertWriter {
     void upsert(Row row);
 
-    /** @param key the values of the identifier fields in their order, or a row that names at least those */
+    /** The key has the values of the identifier fields in their order, or names at least those. */
     void delete(Row key);
 
     /**

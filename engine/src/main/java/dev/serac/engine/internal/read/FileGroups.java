@@ -43,7 +43,7 @@ final class FileGroups {
 
     /** @param indexes the tasks to open */
     List<FileGroup> open(List<ScanTask> tasks, List<Integer> indexes) {
-        Map<List<ParquetColumn>, List<FileGroup.Member>> byIdentity = new IdentityHashMap<>();
+        IdentityHashMap<List<ParquetColumn>, List<FileGroup.Member>> byIdentity = new IdentityHashMap<>();
         Map<List<ParquetColumn>, List<FileGroup.Member>> groups = new LinkedHashMap<>();
         engine.environment()
                 .map(indexes, index -> open(index, tasks.get(index)))

@@ -28,7 +28,8 @@ public final class AvroSchemas {
     /** A name that Avro accepts. Readers go by field id, so it need not be reversible. */
     public static String validName(String name) {
         StringBuilder valid = new StringBuilder();
-        for (char c : name.toCharArray()) {
+        for (int i = 0; i < name.length(); i++) {
+            char c = name.charAt(i);
             boolean digit = c >= '0' && c <= '9';
             if (digit || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')) {
                 valid.append(digit && valid.isEmpty() ? "_" : "").append(c);

@@ -140,7 +140,9 @@ public sealed interface Expr permits Expr.Constant, Expr.Junction, Condition {
 
         @Override
         public String toString() {
+            // Beside other conditions that must hold, an untranslated one rules no file out.
             return parts.stream()
+                    .filter(part -> !all || part != Constant.UNTRANSLATED)
                     .map(part -> part instanceof Junction ? "(" + part + ")" : part.toString())
                     .collect(joining(all ? " AND " : " OR "));
         }

@@ -33,7 +33,7 @@ public final class ManifestReader {
     private final PartitionLayout layout;
     private final IntPredicate statisticsOf;
     private final FieldSlots slots;
-    private final Map<AvroType, int[]> idsByRecord = new IdentityHashMap<>();
+    private final IdentityHashMap<AvroType, int[]> idsByRecord = new IdentityHashMap<>();
     private @Nullable Long nextRowId;
     private int entries;
 

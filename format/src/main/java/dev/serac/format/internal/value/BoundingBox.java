@@ -33,9 +33,9 @@ public record BoundingBox(double west, double south, double east, double north) 
         if (wraps && otherWraps) {
             return true;
         }
-        return wraps || otherWraps
-                ? west <= other.east || east >= other.west
-                : west <= other.east && east >= other.west;
+        return (wraps || otherWraps)
+                ? (west <= other.east || east >= other.west)
+                : (west <= other.east && east >= other.west);
     }
 
     private static Bytes point(double x, double y) {

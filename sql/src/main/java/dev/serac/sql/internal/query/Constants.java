@@ -67,7 +67,9 @@ public final class Constants {
                 case LONG -> in.wholeNumber();
                 case INT -> in.smallNumber();
                 case BOOLEAN ->
-                    in.at("TRUE") || in.at("FALSE") ? Boolean.valueOf(in.next().is("TRUE")) : null;
+                    (in.at("TRUE") || in.at("FALSE"))
+                            ? Boolean.valueOf(in.next().is("TRUE"))
+                            : null;
                 case TIMESTAMPTZ -> {
                     in.accept("TIMESTAMP");
                     yield JavaValues.toInternal(

@@ -18,7 +18,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -93,8 +92,8 @@ public final class QueryBuilder {
     }
 
     public String build() {
-        Map<Use, Expr> filters = learn();
-        Map<Use, String> selects = new IdentityHashMap<>();
+        IdentityHashMap<Use, Expr> filters = learn();
+        IdentityHashMap<Use, String> selects = new IdentityHashMap<>();
         uses.forEach(use -> selects.put(
                 use, use.relation.select(execution, columnsOf(use), filters.getOrDefault(use, Expr.OPAQUE))));
         return execution.remember(render(use -> requireNonNull(selects.get(use))));
@@ -164,8 +163,8 @@ public final class QueryBuilder {
                 .toList();
     }
 
-    private Map<Use, Expr> learn() {
-        Map<Use, Expr> filters = new IdentityHashMap<>();
+    private IdentityHashMap<Use, Expr> learn() {
+        IdentityHashMap<Use, Expr> filters = new IdentityHashMap<>();
         if (uses.stream().noneMatch(use -> use.relation.prunes())
                 || !(filtered || !Collections.disjoint(words, FILTERING))
                 || !Collections.disjoint(words, UNSTABLE)) {
