@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Applies updates to table metadata, and keeps the rules that hold between its parts. */
@@ -23,6 +24,7 @@ public final class MetadataEditor {
     private final @Nullable TableMetadata base;
     private final MetadataDraft draft;
     private final Set<Long> addedSnapshots = new HashSet<>();
+    private final Set<String> refsLeftDangling = new TreeSet<>();
     private boolean layoutChanged;
     private boolean snapshotsRemoved;
 
@@ -104,7 +106,12 @@ public final class MetadataEditor {
 
     void removeSnapshots(Set<Long> ids) {
         snapshotsRemoved |= draft.snapshots.keySet().removeAll(ids);
-        draft.refs.values().removeIf(ref -> ids.contains(ref.snapshotId()));
+        draft.refs.forEach((name, ref) -> {
+            if (ids.contains(ref.snapshotId())) {
+                refsLeftDangling.add(name);
+            }
+        });
+        draft.refs.keySet().removeAll(refsLeftDangling);
         draft.statistics.removeIf(file -> ids.contains(file.snapshotId()));
         draft.partitionStatistics.removeIf(file -> ids.contains(file.snapshotId()));
     }
@@ -117,10 +124,12 @@ public final class MetadataEditor {
             throw new InvalidInputException("'main' is the table's own branch, and cannot be a tag.");
         }
         draft.refs.put(name, ref);
+        refsLeftDangling.remove(name);
     }
 
     void removeRef(String name) {
         draft.refs.remove(name);
+        refsLeftDangling.remove(name);
     }
 
     void setLocation(String location) {
@@ -144,6 +153,10 @@ public final class MetadataEditor {
     }
 
     TableMetadata finish(long nowMs) {
+        // No requirement can cover a branch or tag that was made after the commit was planned.
+        if (!refsLeftDangling.isEmpty()) {
+            throw new StaleCommitException("the snapshots to remove are now those of " + refsLeftDangling);
+        }
         if (!draft.schemas.containsKey(draft.currentSchemaId)
                 || !draft.specs.containsKey(draft.defaultSpecId)
                 || draft.location.isEmpty()) {

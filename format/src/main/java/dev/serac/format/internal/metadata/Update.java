@@ -99,7 +99,7 @@ public sealed interface Update {
         }
     }
 
-    /** Forgets snapshots, with their statistics and any reference to them. */
+    /** Forgets snapshots, with their statistics. The same commit must remove or move any reference to them. */
     record RemoveSnapshots(Set<Long> snapshotIds) implements Update {
         @Override
         public void applyTo(MetadataEditor editor) {
