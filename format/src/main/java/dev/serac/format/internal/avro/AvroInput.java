@@ -43,6 +43,13 @@ public final class AvroInput {
         return readFixed(readInt());
     }
 
+    /** The next value as it is encoded. */
+    public byte[] readEncoded(AvroType type) {
+        int start = position;
+        type.read(this);
+        return Arrays.copyOfRange(data, start, position);
+    }
+
     public String readString() {
         int length = readInt();
         skip(length);

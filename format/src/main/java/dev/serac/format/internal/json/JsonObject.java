@@ -136,6 +136,13 @@ public final class JsonObject {
         return Collections.unmodifiableMap(others);
     }
 
+    /** A copy of the fields, which the caller may change, with one of them set. */
+    public Map<String, @Nullable Object> with(String name, Object value) {
+        Map<String, @Nullable Object> copy = new LinkedHashMap<>(others(Set.of()));
+        copy.put(name, value);
+        return copy;
+    }
+
     public DamagedFileException damaged(String name, String problem) {
         return new DamagedFileException(source, "the field '" + path + name + "' " + problem);
     }

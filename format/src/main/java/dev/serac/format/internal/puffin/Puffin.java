@@ -12,9 +12,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a Puffin file in memory, and reads one. */
@@ -105,9 +107,27 @@ public final class Puffin {
                         "properties",
                         Json.object("created-by", "Serac")))
                 .getBytes(UTF_8);
-        return ByteBuffer.allocate(file.size() + MAGIC.length + footer.length + TAIL)
+        return joined(file.toByteArray(), footer);
+    }
+
+    /** The file with another name for the data file of each vector. Only the footer holds those, so no blob moves. */
+    public static byte[] withReferences(byte[] file, String location, UnaryOperator<String> renamed) {
+        JsonObject footer = footerOf(file, location);
+        List<Map<String, @Nullable Object>> blobs = new ArrayList<>();
+        for (JsonObject blob : footer.objects("blobs")) {
+            Map<String, String> properties = new LinkedHashMap<>(blob.stringMap("properties"));
+            properties.computeIfPresent("referenced-data-file", (name, path) -> renamed.apply(path));
+            blobs.add(blob.with("properties", properties));
+        }
+        return joined(
+                Arrays.copyOf(file, file.length - TAIL - footerLength(file) - MAGIC.length),
+                Json.write(footer.with("blobs", blobs)).getBytes(UTF_8));
+    }
+
+    private static byte[] joined(byte[] blobs, byte[] footer) {
+        return ByteBuffer.allocate(blobs.length + MAGIC.length + footer.length + TAIL)
                 .order(ByteOrder.LITTLE_ENDIAN)
-                .put(file.toByteArray())
+                .put(blobs)
                 .put(MAGIC)
                 .put(footer)
                 .putInt(footer.length)
@@ -116,11 +136,15 @@ public final class Puffin {
                 .array();
     }
 
-    public static List<Blob> blobsOf(byte[] file, String location) {
-        int end = file.length - TAIL;
-        int length = end < 8
+    private static int footerLength(byte[] file) {
+        return file.length - TAIL < 8
                 ? -1
-                : ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).getInt(end);
+                : ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).getInt(file.length - TAIL);
+    }
+
+    private static JsonObject footerOf(byte[] file, String location) {
+        int end = file.length - TAIL;
+        int length = footerLength(file);
         if (length < 0
                 || length > end - 8
                 || !hasMagic(file, 0)
@@ -130,7 +154,11 @@ public final class Puffin {
         }
         byte[] footer = Compression.decompress(
                 (file[end + 4] & 1) == 0 ? "null" : "lz4", Arrays.copyOfRange(file, end - length, end), location);
-        return JsonObject.of(Json.parse(footer, location), location).objects("blobs").stream()
+        return JsonObject.of(Json.parse(footer, location), location);
+    }
+
+    public static List<Blob> blobsOf(byte[] file, String location) {
+        return footerOf(file, location).objects("blobs").stream()
                 .map(blob -> new Blob(
                         blob.string("type"),
                         blob.ints("fields"),
