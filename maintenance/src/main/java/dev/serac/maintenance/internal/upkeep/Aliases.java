@@ -1,0 +1,129 @@
+package dev.serac.maintenance.internal.upkeep;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.serac.core.internal.storage.LocalStorage;
+import dev.serac.core.internal.storage.Location;
+import dev.serac.error.InvalidInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Gives one spelling to all the locations of a file. A local path loses its links and becomes absolute. Not thread-safe. */
+public final class Aliases {
+    private static final int MOST_FOLDERS = 10_000;
+
+    private final Map<String, String> schemes =
+            new HashMap<>(Map.of("s3a", "s3", "s3n", "s3", "abfss", "abfs", "wasbs", "wasb"));
+    private final Map<String, String> authorities = new HashMap<>();
+    private final Map<Path, Path> realFolders = new HashMap<>();
+
+    public Aliases() {}
+
+    /** Each key is a comma-separated list of names that mean the same as its value. */
+    public Aliases(Map<String, String> equalSchemes, Map<String, String> equalAuthorities) {
+        equalSchemes.forEach(
+                (names, meaning) -> equate(schemes, names.toLowerCase(Locale.ROOT), meaning.toLowerCase(Locale.ROOT)));
+        equalAuthorities.forEach((names, meaning) -> equate(authorities, names, meaning));
+    }
+
+    public Location resolve(String location) {
+        return spelled(Location.parse(location), true);
+    }
+
+    /** By its text alone, for a location that may not exist here. */
+    public Location normalise(String location) {
+        return spelled(Location.parse(location), false);
+    }
+
+    private Location spelled(Location parsed, boolean followLinks) {
+        String scheme = meaningIn(schemes, parsed.scheme());
+        boolean local = scheme.equals(meaningIn(schemes, "file"));
+        String authority =
+                meaningIn(authorities, local && parsed.authority().equals("localhost") ? "" : parsed.authority());
+        String path = local && followLinks ? realPath(parsed) : parsed.path();
+        // Hadoop folds doubled slashes, so they may be in the metadata and not in the store.
+        while (path.contains("//")) {
+            path = path.replace("//", "/");
+        }
+        return new Location(scheme, authority, Location.withoutTrailingSlash(path));
+    }
+
+    /** Whether a location is the folder, or lies in it. */
+    public boolean isWithin(String location, String folder) {
+        Location inner = resolve(location);
+        Location outer = resolve(folder);
+        return inner.equals(outer)
+                || inner.isUnder(outer)
+                || (outer.path().equals("/")
+                        && inner.scheme().equals(outer.scheme())
+                        && inner.authority().equals(outer.authority()));
+    }
+
+    public boolean areSame(String first, String second) {
+        return resolve(first).equals(resolve(second));
+    }
+
+    /** What identifies a local file under any name, such as another mount or another case. Empty where there is nothing to go by. */
+    public static Optional<Object> localIdentity(String location) {
+        Location parsed = Location.parse(location);
+        try {
+            return parsed.scheme().equals("file")
+                    ? Optional.ofNullable(Files.readAttributes(pathOf(parsed), BasicFileAttributes.class)
+                            .fileKey())
+                    : Optional.empty();
+        } catch (IOException | InvalidInputException absent) {
+            return Optional.empty();
+        }
+    }
+
+    private String realPath(Location location) {
+        Path path = pathOf(location);
+        return Location.parse(Location.of(real(path))).path();
+    }
+
+    private static Path pathOf(Location location) {
+        return new LocalStorage().localPath(location.path());
+    }
+
+    /** What does not exist has no links to follow, but its folders may. */
+    private Path real(Path path) {
+        Path parent = path.getParent();
+        if (parent == null) {
+            return path;
+        }
+        Path folder = realFolders.get(parent);
+        if (folder == null) {
+            folder = real(parent);
+            if (realFolders.size() >= MOST_FOLDERS) {
+                realFolders.clear();
+            }
+            realFolders.put(parent, folder);
+        }
+        Path file = folder.resolve(requireNonNull(path.getFileName())).normalize();
+        try {
+            return Files.isSymbolicLink(file) ? file.toRealPath() : file;
+        } catch (IOException dangling) {
+            return file;
+        }
+    }
+
+    /** Both sides may have aliases already, which then all become one. */
+    private static void equate(Map<String, String> meanings, String names, String meaning) {
+        for (String name : names.split(",")) {
+            String old = meaningIn(meanings, name.strip());
+            String shared = meaningIn(meanings, meaning.strip());
+            meanings.replaceAll((alias, meant) -> meant.equals(old) ? shared : meant);
+            meanings.put(old, shared);
+        }
+    }
+
+    private static String meaningIn(Map<String, String> meanings, String name) {
+        return meanings.getOrDefault(name, name);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.serac.maintenance.internal.upkeep;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/** Divides work, in order, into pieces of about one size. */
+public final class Batches {
+    private Batches() {}
+
+    public static <T> List<List<T>> of(Collection<T> items, int size) {
+        return of(items, item -> 1, size);
+    }
+
+    /** A batch ends with the item that makes it reach the weight. */
+    public static <T> List<List<T>> of(Collection<T> items, ToLongFunction<T> weightOf, long weight) {
+        List<List<T>> batches = new ArrayList<>();
+        long filled = weight;
+        for (T item : items) {
+            if (filled >= weight) {
+                batches.add(new ArrayList<>());
+                filled = 0;
+            }
+            batches.get(batches.size() - 1).add(item);
+            filled += weightOf.applyAsLong(item);
+        }
+        return batches;
+    }
+}

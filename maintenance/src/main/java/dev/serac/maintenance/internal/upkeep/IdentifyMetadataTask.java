@@ -1,0 +1,92 @@
+package dev.serac.maintenance.internal.upkeep;
+
+import dev.serac.core.internal.storage.Location;
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.engine.internal.Engine;
+import dev.serac.error.DamagedFileException;
+import dev.serac.error.NotFoundException;
+import dev.serac.format.internal.avro.Compression;
+import dev.serac.format.internal.json.Json;
+import dev.serac.format.internal.json.JsonObject;
+import dev.serac.maintenance.internal.Job;
+import dev.serac.maintenance.internal.Progress;
+import dev.serac.maintenance.internal.Task;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds whose metadata files these are. One that is gone, or holds no JSON object, is left out: it describes no table. */
+public record IdentifyMetadataTask(List<String> locations) implements Task<List<IdentifyMetadataTask.Identity>> {
+    private static final int FILES_PER_TASK = 20;
+
+    /**
+     * @param uuid of the table or view; null in old version 1 tables
+     * @param grandparent the name of the metadata file that came two commits earlier
+     */
+    public record Identity(
+            String file,
+            @Nullable String uuid,
+            @Nullable String tableLocation,
+            @Nullable String grandparent) {}
+
+    public static boolean isMetadataFile(String location) {
+        return location.endsWith(".metadata.json") || location.endsWith(".metadata.json.gz");
+    }
+
+    public static List<Identity> identifyAll(Job job, Collection<String> locations) {
+        List<Identity> identities = new ArrayList<>();
+        job.progress().start("Reading other metadata files", locations.size());
+        job.runner()
+                .run(
+                        Batches.of(locations, FILES_PER_TASK).stream()
+                                .map(IdentifyMetadataTask::new)
+                                .toList(),
+                        Integer.MAX_VALUE,
+                        job.progress(),
+                        identities::addAll);
+        return identities;
+    }
+
+    public static IdentifyMetadataTask fromJson(JsonObject json) {
+        return new IdentifyMetadataTask(json.strings("locations"));
+    }
+
+    @Override
+    public Map<String, @Nullable Object> toJson() {
+        return Json.object("locations", locations);
+    }
+
+    @Override
+    public List<Identity> run(Engine engine, Progress progress) {
+        List<Identity> identities = new ArrayList<>();
+        for (String location : locations) {
+            progress.checkNotCancelled();
+            read(engine.storage(), location).ifPresent(json -> identities.add(identityOf(location, json)));
+            progress.advance(1);
+        }
+        return identities;
+    }
+
+    private static Optional<JsonObject> read(Storage storage, String location) {
+        try {
+            return Optional.of(JsonObject.of(
+                    Json.parse(Compression.gunzipIfNeeded(storage.read(location), location), location), location));
+        } catch (NotFoundException | DamagedFileException halfWritten) {
+            return Optional.empty();
+        }
+    }
+
+    private static Identity identityOf(String file, JsonObject json) {
+        List<JsonObject> log = json.optionalObjects("metadata-log");
+        return new Identity(
+                file,
+                json.optionalString(json.has("view-uuid") ? "view-uuid" : "table-uuid"),
+                json.optionalString("location"),
+                log.size() < 2
+                        ? null
+                        : Location.fileName(log.get(log.size() - 2).string("metadata-file")));
+    }
+}

@@ -1,0 +1,5 @@
+/** Snapshot expiry. */
+@NullMarked
+package dev.serac.maintenance.internal.upkeep.expire;
+
+import org.jspecify.annotations.NullMarked;

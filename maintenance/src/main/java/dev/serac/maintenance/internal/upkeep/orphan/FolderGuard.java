@@ -1,0 +1,151 @@
+package dev.serac.maintenance.internal.upkeep.orphan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.core.internal.catalog.TableName;
+import dev.serac.core.internal.storage.Location;
+import dev.serac.core.internal.storage.TableLocations;
+import dev.serac.error.CommitConflictException;
+import dev.serac.error.DamagedFileException;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.NotFoundException;
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.maintenance.internal.Job;
+import dev.serac.maintenance.internal.upkeep.Aliases;
+import dev.serac.maintenance.internal.upkeep.IdentifyMetadataTask;
+import dev.serac.maintenance.internal.upkeep.Preconditions;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Refuses to clean a folder that is not the table's alone. */
+final class FolderGuard {
+    private static final String EMBEDDED_CATALOG = "catalog.db";
+
+    private final Job job;
+    private final TableMetadata table;
+    private final String folder;
+    private final Aliases aliases;
+    private final Set<String> unknownMetadata = new LinkedHashSet<>();
+
+    FolderGuard(Job job, TableMetadata table, String folder, Aliases aliases) {
+        this.job = job;
+        this.table = table;
+        this.folder = folder;
+        this.aliases = aliases;
+    }
+
+    /** What can be told before listing. */
+    void checkCatalog() {
+        if (!aliases.isWithin(folder, table.location())
+                && writtenFolders(table).stream().noneMatch(own -> aliases.isWithin(folder, own))) {
+            throw refused(
+                    "it is outside the table's location " + table.location() + ", and its data and metadata paths",
+                    "Give a folder within one of those");
+        }
+        checkNamespace(List.of());
+    }
+
+    /** Takes a listed file that the table does not reach, whatever its age. */
+    void meet(String location) {
+        if (Location.fileName(location).equals(EMBEDDED_CATALOG)) {
+            throw refused("it holds the catalog " + location, "Give a 'location' that holds this table's files alone");
+        }
+        if (IdentifyMetadataTask.isMetadataFile(location)) {
+            unknownMetadata.add(location);
+        }
+    }
+
+    /** Tables that the catalog does not know show by their metadata files. Gives the table as it is after reading them. */
+    TableMetadata checkMetadataFiles() {
+        List<IdentifyMetadataTask.Identity> found = IdentifyMetadataTask.identifyAll(job, unknownMetadata);
+        TableMetadata current = job.load();
+        if (!Objects.equals(current.uuid(), table.uuid())) {
+            throw new CommitConflictException("Another writer dropped " + job.name()
+                    + " and made a new table of that name. No file was deleted.");
+        }
+        Preconditions.ownsItsFiles(job.name(), current, OrphanRemoval.NAME);
+        for (IdentifyMetadataTask.Identity other : found) {
+            String home = other.tableLocation();
+            boolean nestedCopy = home != null
+                    && aliases.isWithin(other.file(), home)
+                    && !aliases.isWithin(table.location(), home)
+                    && aliases.isWithin(home, folder);
+            if (nestedCopy || (other.uuid() != null && !other.uuid().equalsIgnoreCase(table.uuid()))) {
+                throw refused(
+                        other.file() + " belongs to another table or view, with the UUID " + other.uuid(),
+                        "Move that one elsewhere or, if it was dropped, delete its metadata files");
+            }
+            // One version ahead is what a killed commit leaves. Two are not.
+            if (Location.fileName(requireNonNull(current.fileLocation())).equals(other.grandparent())
+                    && home != null
+                    && aliases.areSame(home, table.location())) {
+                throw refused(
+                        other.file()
+                                + " is a later version of the table than this catalog has, so another catalog commits to it",
+                        "Run it through that catalog or, if the later versions were given up, commit any change here first");
+            }
+        }
+        return current;
+    }
+
+    private void checkNamespace(List<String> namespace) {
+        Catalog catalog = job.tables().catalog();
+        job.progress().checkNotCancelled();
+        List<TableName> others = namespace.isEmpty()
+                ? List.of()
+                : catalog.listTables(namespace).stream()
+                        .filter(name -> !name.equals(job.name()))
+                        .toList();
+        Iterator<TableName> names = others.iterator();
+        job.environment().map(others, this::find).forEachOrdered(found -> {
+            TableName name = names.next();
+            found.ifPresent(other -> checkTable(name, other));
+        });
+        catalog.listNamespaces(namespace).forEach(this::checkNamespace);
+    }
+
+    /** One broken table must not stop the upkeep of all the others. Its metadata files still show, if they are in the folder. */
+    private Optional<TableMetadata> find(TableName name) {
+        try {
+            return job.tables().catalog().findTable(name);
+        } catch (NotFoundException | DamagedFileException | UnsupportedFeatureException e) {
+            job.environment()
+                    .notices()
+                    .accept("It is unknown whether the table " + name + " uses " + folder + ". " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private void checkTable(TableName name, TableMetadata other) {
+        if (aliases.isWithin(other.location(), folder)
+                || writtenFolders(other).stream()
+                        .anyMatch(theirs -> aliases.isWithin(theirs, folder) || aliases.isWithin(folder, theirs))) {
+            throw refused(
+                    "the table " + name + " keeps files there too",
+                    "Give a 'location' that holds this table's files alone, or move one of them with copy_table");
+        }
+    }
+
+    /** With those that the older names of {@code write.data.path} give, which other engines still honour. */
+    private static List<String> writtenFolders(TableMetadata table) {
+        TableLocations locations = new TableLocations(table);
+        return Stream.concat(
+                        Stream.of(locations.dataFolder(), locations.metadataFolder()),
+                        Stream.of("write.object-storage.path", "write.folder-storage.path")
+                                .flatMap(name ->
+                                        Stream.ofNullable(table.properties().get(name))))
+                .toList();
+    }
+
+    private InvalidInputException refused(String cause, String remedy) {
+        return new InvalidInputException("Orphan files of " + job.name() + " cannot be removed from " + folder + ": "
+                + cause + ". " + remedy + ". No file was deleted.");
+    }
+}
