@@ -18,6 +18,17 @@
     </dependency>
     <dependency>
       <groupId>dev.serac</groupId>
+      <artifactId>serac-rows</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Later versions each run on one Java release alone. -->
+      <groupId>org.apache.datasketches</groupId>
+      <artifactId>datasketches-java</artifactId>
+      <version>6.2.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.serac</groupId>
       <artifactId>serac-catalog-jdbc</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -1,0 +1,54 @@
+package dev.serac.maintenance.internal.upkeep.adopt;
+
+import dev.serac.engine.internal.Engine;
+import dev.serac.error.DamagedFileException;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.NotFoundException;
+import dev.serac.format.internal.json.Json;
+import dev.serac.format.internal.json.JsonObject;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.maintenance.internal.Progress;
+import dev.serac.maintenance.internal.Task;
+import dev.serac.rows.internal.RowFileConverter;
+import dev.serac.schema.Field;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the different schemas of some files, each with the first file that has it. */
+record ReadSchemasTask(FileFormat format, List<String> files, boolean mayBeGone)
+        implements Task<Map<List<Field>, String>> {
+    static ReadSchemasTask fromJson(JsonObject json) {
+        return new ReadSchemasTask(
+                FileFormat.of(json.string("format")), json.strings("files"), json.bool("may-be-gone"));
+    }
+
+    @Override
+    public Map<String, @Nullable Object> toJson() {
+        return Json.object("format", format.name(), "files", files, "may-be-gone", mayBeGone);
+    }
+
+    @Override
+    public Map<List<Field>, String> run(Engine engine, Progress progress) {
+        Map<List<Field>, String> schemas = new LinkedHashMap<>();
+        for (String file : files) {
+            progress.checkNotCancelled();
+            try {
+                schemas.putIfAbsent(
+                        new RowFileConverter().inferFields(engine.storage().localPath(file), format), file);
+            } catch (NotFoundException e) {
+                if (!mayBeGone) {
+                    throw e;
+                }
+            } catch (DamagedFileException e) {
+                throw new InvalidInputException(
+                        file + " is not a whole " + format.extension()
+                                + " file. Move it out of the folder, or start its name with an underscore.",
+                        e);
+            }
+            progress.advance(1);
+        }
+        return schemas;
+    }
+}

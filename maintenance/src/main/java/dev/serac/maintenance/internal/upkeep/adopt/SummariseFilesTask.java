@@ -1,0 +1,132 @@
+package dev.serac.maintenance.internal.upkeep.adopt;
+
+import dev.serac.core.internal.data.FileSummary;
+import dev.serac.engine.internal.Engine;
+import dev.serac.error.NotFoundException;
+import dev.serac.format.internal.json.Json;
+import dev.serac.format.internal.json.JsonObject;
+import dev.serac.format.internal.manifest.FileFormat;
+import dev.serac.format.internal.metrics.ColumnStats;
+import dev.serac.format.internal.parquet.ParquetFooter;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.format.internal.schema.SchemaJson;
+import dev.serac.format.internal.value.Values;
+import dev.serac.maintenance.internal.Progress;
+import dev.serac.maintenance.internal.Task;
+import dev.serac.rows.internal.RowFileConverter;
+import dev.serac.schema.Field;
+import dev.serac.schema.Schema;
+import dev.serac.schema.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the row counts and statistics of some files, by location. A Parquet footer serves unless it leaves a rule of the table
+ * in doubt. Other files are read whole.
+ *
+ * @param constantIds the columns that must have one value in a file, being those of its partition
+ */
+record SummariseFilesTask(
+        FileFormat format,
+        List<String> files,
+        boolean mayBeGone,
+        Schema schema,
+        NameMapping mapping,
+        List<Integer> constantIds)
+        implements Task<Map<String, FileSummary>> {
+    static SummariseFilesTask fromJson(JsonObject json) {
+        return new SummariseFilesTask(
+                FileFormat.of(json.string("format")),
+                json.strings("files"),
+                json.bool("may-be-gone"),
+                SchemaJson.readSchema(json.object("schema")),
+                NameMapping.parse(json.string("mapping")),
+                json.ints("constants"));
+    }
+
+    @Override
+    public Map<String, @Nullable Object> toJson() {
+        return Json.object(
+                "format",
+                format.name(),
+                "files",
+                files,
+                "may-be-gone",
+                mayBeGone,
+                "schema",
+                SchemaJson.write(schema),
+                "mapping",
+                mapping.toJson(),
+                "constants",
+                constantIds);
+    }
+
+    @Override
+    public Map<String, FileSummary> run(Engine engine, Progress progress) {
+        Map<String, FileSummary> summaries = new HashMap<>();
+        for (String file : files) {
+            progress.checkNotCancelled();
+            try {
+                summaries.put(file, summarise(engine, file));
+            } catch (NotFoundException e) {
+                if (!mayBeGone) {
+                    throw e;
+                }
+            }
+            progress.advance(1);
+        }
+        return summaries;
+    }
+
+    private FileSummary summarise(Engine engine, String file) {
+        if (format == FileFormat.PARQUET) {
+            ParquetFooter footer = engine.footers().read(file);
+            Map<Integer, ColumnStats> statistics = footer.statistics(schema.columns(), mapping);
+            if (isConclusive(statistics)) {
+                return new FileSummary(footer.recordCount(), footer.splitOffsets(), statistics);
+            }
+        }
+        return new RowFileConverter().summarize(engine.storage().localPath(file), format, schema.columns(), mapping);
+    }
+
+    private boolean isConclusive(Map<Integer, ColumnStats> statistics) {
+        for (int id : constantIds) {
+            ColumnStats stats = statistics.get(id);
+            // A footer does not count NaNs.
+            if (stats != null
+                    && (!hasNoNulls(stats)
+                            || stats.least() == null
+                            || !stats.least().equals(stats.greatest())
+                            || Values.isFloating(schema.field(id).orElseThrow().type()))) {
+                return false;
+            }
+        }
+        return showsRequiredValues(schema.columns(), statistics);
+    }
+
+    /** A null in a nested field counts in each of its leaves, so one leaf without nulls clears it. Map keys cannot be null. */
+    private static boolean showsRequiredValues(List<Field> fields, Map<Integer, ColumnStats> statistics) {
+        for (Field field : fields) {
+            List<ColumnStats> leaves = FieldPath.all(List.of(field)).stream()
+                    .map(path -> statistics.get(path.leaf().id()))
+                    .filter(Objects::nonNull)
+                    .toList();
+            List<Field> children = field.type() instanceof Type.MapOf map
+                    ? List.of(map.value())
+                    : field.type().children();
+            if ((field.required() && !leaves.isEmpty() && leaves.stream().noneMatch(SummariseFilesTask::hasNoNulls))
+                    || !showsRequiredValues(children, statistics)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean hasNoNulls(ColumnStats stats) {
+        return Objects.equals(stats.nulls(), 0L);
+    }
+}
