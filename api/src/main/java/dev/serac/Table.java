@@ -2,6 +2,12 @@ package dev.serac;
 
 import dev.serac.data.Filter;
 import dev.serac.data.Row;
+import dev.serac.maintenance.AddFiles;
+import dev.serac.maintenance.ComputePartitionStats;
+import dev.serac.maintenance.ComputeTableStats;
+import dev.serac.maintenance.ExpireSnapshots;
+import dev.serac.maintenance.RemoveOrphanFiles;
+import dev.serac.maintenance.RewriteTablePath;
 import dev.serac.schema.PartitionSpec;
 import dev.serac.schema.Schema;
 import dev.serac.schema.SortOrder;
@@ -61,6 +67,23 @@ public interface Table {
 
     /** The id must be the same after a restart, and differ between the writers of a table. */
     UpsertWriter upsertWriter(String writerId);
+
+    ExpireSnapshots expireSnapshots();
+
+    RemoveOrphanFiles removeOrphanFiles();
+
+    /**
+     * @param format {@code parquet}, {@code orc} or {@code avro}
+     * @param source a Hive-style folder, or one file
+     */
+    AddFiles addFiles(String format, String source);
+
+    /** @param sourcePrefix a folder that holds all of the table's files */
+    RewriteTablePath rewriteTablePath(String sourcePrefix, String targetPrefix);
+
+    ComputeTableStats computeTableStats();
+
+    ComputePartitionStats computePartitionStats();
 
     /** Nothing happens until its {@code commit}. */
     Alteration alter();

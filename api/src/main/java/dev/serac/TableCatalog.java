@@ -1,5 +1,7 @@
 package dev.serac;
 
+import dev.serac.maintenance.CopyTable;
+import dev.serac.maintenance.SnapshotTable;
 import dev.serac.schema.Schema;
 import java.util.List;
 
@@ -21,6 +23,19 @@ public interface TableCatalog {
 
     /** Makes a table of an existing metadata file. */
     Table registerTable(String name, String metadataFile);
+
+    /**
+     * A new table over files where they lie.
+     *
+     * @param format {@code parquet}, {@code orc} or {@code avro}
+     * @param source a Hive-style folder, or one file
+     */
+    SnapshotTable snapshotTable(String format, String source, String newName);
+
+    CopyTable copyTable(String name, String newName);
+
+    /** @param location a table's folder or metadata file, which may have been moved since it was written */
+    CopyTable copyTableFrom(String location, String newName);
 
     void renameTable(String name, String newName);
 

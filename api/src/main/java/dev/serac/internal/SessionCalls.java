@@ -7,6 +7,12 @@ import dev.serac.Result;
 import dev.serac.Table;
 import dev.serac.TableCatalog;
 import dev.serac.core.internal.data.DataEngine;
+import dev.serac.maintenance.CopyTable;
+import dev.serac.maintenance.SnapshotTable;
+import dev.serac.maintenance.internal.Job;
+import dev.serac.maintenance.internal.LocalTaskRunner;
+import dev.serac.maintenance.internal.upkeep.adopt.FolderSnapshot;
+import dev.serac.maintenance.internal.upkeep.move.TableCopy;
 import dev.serac.schema.Schema;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
@@ -77,6 +83,22 @@ public abstract class SessionCalls implements TableCatalog {
     }
 
     @Override
+    public SnapshotTable snapshotTable(String format, String source, String newName) {
+        return new FolderSnapshot(job(place(newName)), format, source);
+    }
+
+    @Override
+    public CopyTable copyTable(String name, String newName) {
+        TableHandle source = new TableHandle(this, place(name), null);
+        return TableCopy.ofTable(job(place(newName)), source::metadata);
+    }
+
+    @Override
+    public CopyTable copyTableFrom(String location, String newName) {
+        return TableCopy.ofFolder(job(place(newName)), location);
+    }
+
+    @Override
     public void renameTable(String name, String newName) {
         execute("ALTER TABLE " + quoted(name) + " RENAME TO " + quoted(newName));
     }
@@ -144,6 +166,19 @@ public abstract class SessionCalls implements TableCatalog {
         return result.get(0);
     }
 
+    /** For a maintenance procedure on a table, which need not exist. */
+    Job job(Place place) {
+        return call(execution -> {
+            execution.session().transaction().refuseWithin("Maintenance");
+            return new Job(
+                    execution.tablesToWrite(place),
+                    place.name(),
+                    execution.engine(),
+                    new LocalTaskRunner(execution.engine()),
+                    execution.progress());
+        });
+    }
+
     static String quoted(List<String> parts) {
         return parts.stream().map(TypeSyntax::quote).collect(joining("."));
     }
@@ -152,6 +187,10 @@ public abstract class SessionCalls implements TableCatalog {
         return sql(statement).toList().stream()
                 .map(row -> String.valueOf(row.get(position)))
                 .toList();
+    }
+
+    private Place place(String name) {
+        return call(execution -> place(execution, name));
     }
 
     private static Place place(Execution execution, String name) {

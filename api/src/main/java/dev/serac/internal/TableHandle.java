@@ -22,12 +22,26 @@ import dev.serac.engine.internal.read.ChangeRelation;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.InvalidInputException;
+import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.expr.FilterBinding;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.Snapshot;
+import dev.serac.format.internal.metadata.SnapshotRef;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.value.JavaValues;
+import dev.serac.maintenance.AddFiles;
+import dev.serac.maintenance.ComputePartitionStats;
+import dev.serac.maintenance.ComputeTableStats;
+import dev.serac.maintenance.ExpireSnapshots;
+import dev.serac.maintenance.RemoveOrphanFiles;
+import dev.serac.maintenance.RewriteTablePath;
+import dev.serac.maintenance.internal.upkeep.adopt.FileAddition;
+import dev.serac.maintenance.internal.upkeep.expire.SnapshotExpiry;
+import dev.serac.maintenance.internal.upkeep.move.PathRewrite;
+import dev.serac.maintenance.internal.upkeep.orphan.OrphanRemoval;
+import dev.serac.maintenance.internal.upkeep.stats.DistinctCounts;
+import dev.serac.maintenance.internal.upkeep.stats.PartitionCounts;
 import dev.serac.schema.PartitionSpec;
 import dev.serac.schema.Schema;
 import dev.serac.schema.SortOrder;
@@ -191,6 +205,40 @@ record TableHandle(
     @Override
     public UpsertWriter upsertWriter(String writerId) {
         return new BatchUpserter(this, writerId);
+    }
+
+    @Override
+    public ExpireSnapshots expireSnapshots() {
+        return new SnapshotExpiry(calls.job(place));
+    }
+
+    @Override
+    public RemoveOrphanFiles removeOrphanFiles() {
+        return new OrphanRemoval(calls.job(place));
+    }
+
+    @Override
+    public AddFiles addFiles(String format, String source) {
+        if (branch != null && !branch.equals(SnapshotRef.MAIN)) {
+            throw new UnsupportedFeatureException(
+                    "Files can be added only to main, and this handle is on the branch '" + branch + "'.");
+        }
+        return new FileAddition(calls.job(place), format, source);
+    }
+
+    @Override
+    public RewriteTablePath rewriteTablePath(String sourcePrefix, String targetPrefix) {
+        return new PathRewrite(calls.job(place), sourcePrefix, targetPrefix);
+    }
+
+    @Override
+    public ComputeTableStats computeTableStats() {
+        return new DistinctCounts(calls.job(place));
+    }
+
+    @Override
+    public ComputePartitionStats computePartitionStats() {
+        return new PartitionCounts(calls.job(place));
     }
 
     @Override

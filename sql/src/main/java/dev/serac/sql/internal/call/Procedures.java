@@ -27,6 +27,7 @@ public final class Procedures {
 
     private static Stream<Procedure> all() {
         List<Procedure> all = new ArrayList<>();
+        all.addAll(UpkeepProcedures.all());
         all.addAll(SnapshotProcedures.all());
 
         all.addAll(TableProcedures.all());
