@@ -18,6 +18,12 @@
     </dependency>
     <dependency>
       <groupId>dev.serac</groupId>
+      <artifactId>serac-maintenance</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.serac</groupId>
       <artifactId>serac-rows</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
