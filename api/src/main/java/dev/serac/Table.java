@@ -73,12 +73,18 @@ public interface Table {
     RemoveOrphanFiles removeOrphanFiles();
 
     /**
+     * Appends files where they lie.
+     *
      * @param format {@code parquet}, {@code orc} or {@code avro}
      * @param source a Hive-style folder, or one file
      */
     AddFiles addFiles(String format, String source);
 
-    /** @param sourcePrefix a folder that holds all of the table's files */
+    /**
+     * Prepares a copy that another tool makes.
+     *
+     * @param sourcePrefix a folder that holds all of the table's files
+     */
     RewriteTablePath rewriteTablePath(String sourcePrefix, String targetPrefix);
 
     ComputeTableStats computeTableStats();

@@ -34,7 +34,11 @@ public interface TableCatalog {
 
     CopyTable copyTable(String name, String newName);
 
-    /** @param location a table's folder or metadata file, which may have been moved since it was written */
+    /**
+     * Copies a table that no catalog names.
+     *
+     * @param location a table's folder or metadata file, which may have been moved since it was written
+     */
     CopyTable copyTableFrom(String location, String newName);
 
     void renameTable(String name, String newName);

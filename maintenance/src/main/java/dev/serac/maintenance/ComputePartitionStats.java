@@ -4,7 +4,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts the files and rows of each partition from metadata, and records them in a partition statistics file. */
 public interface ComputePartitionStats {
-    /** @param statisticsFile null when the table has no snapshot, or the snapshot no files */
+    /**
+     * What was written.
+     *
+     * @param statisticsFile null when the table has no snapshot, or the snapshot no files
+     */
     record Result(@Nullable String statisticsFile) {}
 
     /** The current snapshot by default. */

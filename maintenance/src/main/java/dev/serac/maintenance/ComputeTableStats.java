@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** Estimates the number of distinct values of columns, and records it for query planners as Theta sketches in a Puffin file. */
 public interface ComputeTableStats {
     /**
+     * What was written, and the estimates in it.
+     *
      * @param statisticsFile null when the table has no snapshot
      * @param distinctValues by column name
      */

@@ -3,6 +3,8 @@ package dev.serac.maintenance;
 /** Makes a new table with all the snapshots, branches and tags of another, and with files of its own. */
 public interface CopyTable {
     /**
+     * What was written.
+     *
      * @param copiedFiles those that were copied as they are
      * @param rewrittenFiles those that hold paths: metadata, manifests and position deletes
      */

@@ -3,6 +3,7 @@ package dev.serac.maintenance;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Deletes old files in a table's folder that its metadata does not reach. It refuses a folder that something else uses. */
 public interface RemoveOrphanFiles {
@@ -36,8 +37,8 @@ public interface RemoveOrphanFiles {
     /** The folder to clean: the table's location by default, or else a folder in it, its data path or its metadata path. */
     RemoveOrphanFiles location(String folder);
 
-    /** Looks at these files, and does not list the folder. It is iterated once. */
-    RemoveOrphanFiles fileList(Iterable<ListedFile> files);
+    /** Looks at these files, and does not list the folder. The stream is read and closed by {@link #execute}. */
+    RemoveOrphanFiles fileList(Stream<ListedFile> files);
 
     /** Each key is a comma-separated list of schemes that mean the same as its value. */
     RemoveOrphanFiles equalSchemes(Map<String, String> schemes);

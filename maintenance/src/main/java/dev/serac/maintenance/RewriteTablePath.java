@@ -5,6 +5,8 @@ import org.jspecify.annotations.Nullable;
 /** Stages a table's metadata with another prefix in every path, and lists the files to copy there. The table does not change. */
 public interface RewriteTablePath {
     /**
+     * What was staged.
+     *
      * @param latestVersion the name of the metadata file to register once the files are copied
      * @param fileListLocation a CSV file of sources and targets; null when none was asked for
      */

@@ -54,10 +54,10 @@ public final class Aliases {
         return new Location(scheme, authority, Location.withoutTrailingSlash(path));
     }
 
-    /** Whether a location is the folder, or lies in it. */
-    public boolean isWithin(String location, String folder) {
-        Location inner = resolve(location);
-        Location outer = resolve(folder);
+    /** Whether the first location is the second, or lies in it. */
+    public boolean isWithin(String part, String whole) {
+        Location inner = resolve(part);
+        Location outer = resolve(whole);
         return inner.equals(outer)
                 || inner.isUnder(outer)
                 || (outer.path().equals("/")

@@ -23,6 +23,8 @@ public record IdentifyMetadataTask(List<String> locations) implements Task<List<
     private static final int FILES_PER_TASK = 20;
 
     /**
+     * What one metadata file says of itself.
+     *
      * @param uuid of the table or view; null in old version 1 tables
      * @param grandparent the name of the metadata file that came two commits earlier
      */

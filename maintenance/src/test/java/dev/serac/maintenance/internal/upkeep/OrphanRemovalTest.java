@@ -188,7 +188,8 @@ class OrphanRemovalTest extends UpkeepCase {
                 .map(file -> new RemoveOrphanFiles.ListedFile(file.toString(), Instant.EPOCH))
                 .toList();
         assertThat(later().execute().orphanFiles()).isEmpty();
-        assertThat(removal().fileList(everything).execute().orphanFiles()).isEmpty();
+        assertThat(removal().fileList(everything.stream()).execute().orphanFiles())
+                .isEmpty();
         assertTidy(OTHER);
     }
 
@@ -205,6 +206,18 @@ class OrphanRemovalTest extends UpkeepCase {
         if (!place.equals("t/inner")) {
             assertRefused(removal().location(root + "/t/data"), uuid);
         }
+    }
+
+    @Test
+    void passesOverTheLinksAndFoldersOfAGivenListing() throws IOException {
+        createAt(T, root.resolve("t"));
+        Path real = Files.createDirectories(root.resolve("t/real"));
+        Path link = Files.createSymbolicLink(root.resolve("t/data"), real);
+        append(1);
+        Stream<RemoveOrphanFiles.ListedFile> listed =
+                Stream.of(real, link).map(file -> new RemoveOrphanFiles.ListedFile(file.toString(), Instant.EPOCH));
+        assertThat(later().fileList(listed).execute().orphanFiles()).isEmpty();
+        assertThat(ids()).containsExactly(1);
     }
 
     @Test

@@ -197,7 +197,7 @@ final class UpkeepProcedures {
                         RemoveOrphanFiles.PrefixMismatchMode.valueOf(name.toUpperCase(Locale.ROOT))));
         call.find("file_list_view", String.class)
                 .map(view -> filesOf(view, call.execution()))
-                .ifPresent(files -> removal.fileList(files::iterator));
+                .ifPresent(removal::fileList);
         return removal.execute().orphanFiles().stream().map(Outcome::row);
     }
 

@@ -16,7 +16,10 @@ import dev.serac.maintenance.RewriteTablePath;
 import dev.serac.maintenance.internal.Job;
 import dev.serac.maintenance.internal.upkeep.Preconditions;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -166,8 +169,13 @@ public final class PathRewrite implements RewriteTablePath {
             Stream<String> lines = Stream.concat(
                     plain.map(file -> cell(file) + "," + cell(relocation.copied(file))),
                     rewritten.map(file -> cell(relocation.staged(file)) + "," + cell(relocation.rewritten(file))));
-            Iterable<String> once = lines::iterator;
-            job.storage().put(Files.write(folder.path().resolve("file-list"), once), location);
+            Path local = folder.path().resolve("file-list");
+            try (Writer out = Files.newBufferedWriter(local)) {
+                for (Iterator<String> line = lines.iterator(); line.hasNext(); ) {
+                    out.append(line.next()).append('\n');
+                }
+            }
+            job.storage().put(local, location);
             return location;
         } catch (IOException e) {
             throw new StorageException("Cannot write " + location + ": " + e + ".", e);

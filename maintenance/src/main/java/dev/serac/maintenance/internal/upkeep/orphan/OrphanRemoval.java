@@ -1,5 +1,6 @@
 package dev.serac.maintenance.internal.upkeep.orphan;
 
+import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.core.internal.storage.TableLocations;
@@ -12,13 +13,14 @@ import dev.serac.maintenance.internal.upkeep.DeleteFilesTask;
 import dev.serac.maintenance.internal.upkeep.Fingerprints;
 import dev.serac.maintenance.internal.upkeep.Preconditions;
 import dev.serac.maintenance.internal.upkeep.Reach;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +40,7 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
     private @Nullable Instant olderThan;
     private boolean ignoreMinimumAge;
     private @Nullable String location;
-    private @Nullable Iterable<ListedFile> fileList;
+    private @Nullable Stream<ListedFile> fileList;
     private PrefixMismatchMode mode = PrefixMismatchMode.ERROR;
     private int concurrentDeletes = Integer.MAX_VALUE;
     private boolean dryRun;
@@ -66,7 +68,7 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
     }
 
     @Override
-    public RemoveOrphanFiles fileList(Iterable<ListedFile> files) {
+    public RemoveOrphanFiles fileList(Stream<ListedFile> files) {
         fileList = files;
         return this;
     }
@@ -180,8 +182,15 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
     private Stream<Storage.Listed> list(String folder) {
         return fileList == null
                 ? job.storage().list(folder)
-                : StreamSupport.stream(fileList.spliterator(), false)
+                : fileList.filter(file -> mayBeAFile(file.location()))
                         .map(file -> new Storage.Listed(file.location(), 0, file.modified()));
+    }
+
+    /** A listing from elsewhere may have folders, and links through which the table reaches its files. */
+    private boolean mayBeAFile(String listed) {
+        Location parsed = Location.parse(listed);
+        return !parsed.scheme().equals("file")
+                || Files.isRegularFile(new LocalStorage().localPath(parsed.path()), LinkOption.NOFOLLOW_LINKS);
     }
 
     /** Hidden files and folders are not the table's, as in other engines. A partition's folder may start like one. */
