@@ -152,6 +152,7 @@
     <profile>
       <id>interop</id>
       <modules>
+        <module>interop/peers</module>
         <module>interop</module>
       </modules>
     </profile>

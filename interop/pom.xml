@@ -7,9 +7,29 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>serac-interop</artifactId>
-  <description>Tests beside Apache Iceberg</description>
+  <description>Tests beside Apache Iceberg, Spark, Flink and PyIceberg</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.serac</groupId>
+      <artifactId>serac</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- A peer is built first, and none of its jars joins this class path. -->
+    <dependency>
+      <groupId>dev.serac</groupId>
+      <artifactId>serac-peer-spark</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>dev.serac</groupId>
       <artifactId>serac-engine</artifactId>
@@ -64,4 +84,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- A peer that hangs must not hang the build. -->
+          <forkedProcessTimeoutInSeconds>1800</forkedProcessTimeoutInSeconds>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

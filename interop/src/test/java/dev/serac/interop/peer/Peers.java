@@ -1,0 +1,78 @@
+package dev.serac.interop.peer;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Where the peers are installed, and how their processes start. Tests run in the {@code interop} folder. */
+final class Peers {
+    private static final Path MODULE = Path.of("").toAbsolutePath();
+
+    private Peers() {}
+
+    /** A file that {@code .ci/install-peers} installs. */
+    static Path tool(String path) {
+        Path file = MODULE.resolveSibling(".ci/tools").resolve(path);
+        if (!Files.exists(file)) {
+            throw new IllegalStateException(file + " is missing. Run .ci/install-peers.");
+        }
+        return file;
+    }
+
+    /** A JVM with the class path of a module under {@code interop/peers}, and nothing of ours. */
+    static ProcessBuilder java(String peer, String mainClass) throws IOException {
+        Path target = MODULE.resolve("peers").resolve(peer).resolve("target");
+        Path jars = target.resolve("classpath.txt");
+        if (!Files.exists(jars)) {
+            throw new IllegalStateException(
+                    jars + " is missing. Run .ci/install-peers, then mvn verify -Pinterop in the project's root.");
+        }
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx3g",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:ReservedCodeCacheSize=256m",
+                "-XX:+UseParallelGC",
+                "-Xlog:disable",
+                "-Duser.timezone=UTC",
+                "-Dio.netty.tryReflectionSetAccessible=true"));
+        for (String opened :
+                List.of("java.nio", "sun.nio.ch", "java.lang", "java.lang.invoke", "java.util", "sun.util.calendar")) {
+            command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
+        }
+        command.addAll(List.of(
+                "-cp",
+                target.resolve("classes")
+                        + File.pathSeparator
+                        + Files.readString(jars).strip(),
+                mainClass));
+        return process(peer, command);
+    }
+
+    /** The process works in {@code target/peers}, and its standard error goes to its {@link #log}. */
+    static ProcessBuilder process(String peer, List<String> command) throws IOException {
+        Path folder = Files.createDirectories(log(peer).getParent());
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectError(ProcessBuilder.Redirect.appendTo(log(peer).toFile()));
+        builder.environment()
+                .putAll(Map.of(
+                        "LC_ALL",
+                        "C.UTF-8",
+                        "SPARK_LOCAL_IP",
+                        "127.0.0.1",
+                        "AWS_EC2_METADATA_DISABLED",
+                        "true",
+                        "NO_GCE_CHECK",
+                        "true"));
+        return builder;
+    }
+
+    static Path log(String peer) {
+        return MODULE.resolve("target/peers").resolve(peer + ".log");
+    }
+}

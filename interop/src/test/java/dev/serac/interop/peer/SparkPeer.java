@@ -1,0 +1,88 @@
+package dev.serac.interop.peer;
+
+import dev.serac.data.Row;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Spark with Apache Iceberg on a warehouse folder's {@code catalog.db}. Its rows have Serac's value types, so the two engines'
+ * answers compare with {@code equals}. Settings and temporary views last for as long as the folder's name is the same.
+ */
+public final class SparkPeer {
+    /** Spark rejected a statement. */
+    public static final class Refusal extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        private Refusal(String message) {
+            super(message);
+        }
+    }
+
+    /** @param types as Spark spells them, such as {@code struct<a:int>} */
+    public record Reply(List<String> columns, List<String> types, List<Row> rows) {}
+
+    private final Path warehouse;
+    private final String catalog;
+
+    private SparkPeer(Path warehouse, String catalog) {
+        this.warehouse = warehouse.toAbsolutePath();
+        this.catalog = catalog;
+    }
+
+    /** On the catalog {@code local}, as {@code Serac.open} is. */
+    public static SparkPeer on(Path warehouse) {
+        return on(warehouse, "local");
+    }
+
+    public static SparkPeer on(Path warehouse, String catalog) {
+        return new SparkPeer(warehouse, catalog);
+    }
+
+    /** Runs statements in order, and discards their rows. */
+    public void execute(String... statements) {
+        for (String statement : statements) {
+            reply(statement);
+        }
+    }
+
+    /** The rows of one statement. */
+    public List<Row> sql(String statement) {
+        return reply(statement).rows();
+    }
+
+    public Reply reply(String statement) {
+        Map<?, ?> reply = SparkProcess.ask(warehouse, catalog, statement);
+        if (reply.containsKey("error")) {
+            throw new Refusal("Spark refused " + statement + "\n" + reply.get("error"));
+        }
+        List<String> columns = strings(reply.get("columns"));
+        List<Row> rows = ((List<?>) reply.get("rows"))
+                .stream().map(cells -> row(columns, cells)).toList();
+        return new Reply(columns, strings(reply.get("types")), rows);
+    }
+
+    private static List<String> strings(Object list) {
+        return ((List<?>) list).stream().map(String.class::cast).toList();
+    }
+
+    private static Row row(List<String> names, Object cells) {
+        return Row.named(names, ((List<?>) cells).stream().map(SparkPeer::value).toList());
+    }
+
+    private static Object value(Object plain) {
+        if (plain instanceof Map.Entry<?, ?> struct) {
+            return row(strings(struct.getKey()), struct.getValue());
+        }
+        if (plain instanceof List<?> list) {
+            return list.stream().map(SparkPeer::value).toList();
+        }
+        if (plain instanceof Map<?, ?> map) {
+            Map<Object, Object> entries = new LinkedHashMap<>();
+            map.forEach((key, entry) -> entries.put(value(key), value(entry)));
+            return entries;
+        }
+        return plain;
+    }
+}
