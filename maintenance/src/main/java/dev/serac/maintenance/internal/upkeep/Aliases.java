@@ -1,7 +1,5 @@
 package dev.serac.maintenance.internal.upkeep;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.error.InvalidInputException;
@@ -21,7 +19,7 @@ public final class Aliases {
     private final Map<String, String> schemes =
             new HashMap<>(Map.of("s3a", "s3", "s3n", "s3", "abfss", "abfs", "wasbs", "wasb"));
     private final Map<String, String> authorities = new HashMap<>();
-    private final Map<Path, Path> realFolders = new HashMap<>();
+    private final Map<String, String> realFolders = new HashMap<>();
 
     public Aliases() {}
 
@@ -46,7 +44,7 @@ public final class Aliases {
         boolean local = scheme.equals(meaningIn(schemes, "file"));
         String authority =
                 meaningIn(authorities, local && parsed.authority().equals("localhost") ? "" : parsed.authority());
-        String path = local && followLinks ? realPath(parsed) : parsed.path();
+        String path = local && followLinks ? realPath(parsed.path()) : parsed.path();
         // Hadoop folds doubled slashes, so they may be in the metadata and not in the store.
         while (path.contains("//")) {
             path = path.replace("//", "/");
@@ -74,7 +72,7 @@ public final class Aliases {
         Location parsed = Location.parse(location);
         try {
             return parsed.scheme().equals("file")
-                    ? Optional.ofNullable(Files.readAttributes(pathOf(parsed), BasicFileAttributes.class)
+                    ? Optional.ofNullable(Files.readAttributes(pathOf(parsed.path()), BasicFileAttributes.class)
                             .fileKey())
                     : Optional.empty();
         } catch (IOException | InvalidInputException absent) {
@@ -82,34 +80,37 @@ public final class Aliases {
         }
     }
 
-    private String realPath(Location location) {
-        Path path = pathOf(location);
-        return Location.parse(Location.of(real(path))).path();
+    private static Path pathOf(String path) {
+        return new LocalStorage().localPath(path);
     }
 
-    private static Path pathOf(Location location) {
-        return new LocalStorage().localPath(location.path());
-    }
-
-    /** What does not exist has no links to follow, but its folders may. */
-    private Path real(Path path) {
-        Path parent = path.getParent();
-        if (parent == null) {
-            return path;
+    /** Each folder is resolved once. What does not exist has no links to follow, but its folders may. */
+    private String realPath(String path) {
+        int slash = path.lastIndexOf('/');
+        String name = path.substring(slash + 1);
+        if (slash <= 0) {
+            return followed(pathOf(path).normalize());
         }
-        Path folder = realFolders.get(parent);
+        String folder = realFolders.get(path.substring(0, slash));
         if (folder == null) {
-            folder = real(parent);
+            folder = realPath(path.substring(0, slash));
             if (realFolders.size() >= MOST_FOLDERS) {
                 realFolders.clear();
             }
-            realFolders.put(parent, folder);
+            realFolders.put(path.substring(0, slash), folder);
         }
-        Path file = folder.resolve(requireNonNull(path.getFileName())).normalize();
+        String joined = (folder.endsWith("/") ? folder : folder + "/") + name;
+        Path file = pathOf(joined);
+        return name.isEmpty() || name.equals(".") || name.equals("..") || Files.isSymbolicLink(file)
+                ? followed(file)
+                : joined;
+    }
+
+    private static String followed(Path path) {
         try {
-            return Files.isSymbolicLink(file) ? file.toRealPath() : file;
-        } catch (IOException dangling) {
-            return file;
+            return Location.parse(Location.of(path.toRealPath())).path();
+        } catch (IOException absent) {
+            return Location.parse(Location.of(path)).path();
         }
     }
 
