@@ -124,7 +124,7 @@ final class Adoption {
         NameMapping mapping = table.nameMapping().following(table.schema().columns());
         Set<String> unread = new LinkedHashSet<>();
         for (Map.Entry<List<Field>, String> schema : schemas.entrySet()) {
-            SchemaFit fit = new SchemaFit(table, folder.format(), givenByFolders, schema.getValue(), schema.getKey());
+            ColumnFit fit = new ColumnFit(table, folder.format(), givenByFolders, schema.getValue(), schema.getKey());
             mapping = fit.check(mapping);
             unread.addAll(fit.unread());
         }

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that every engine would read a file's columns as the table's columns of the same names. */
-final class SchemaFit {
+final class ColumnFit {
     private final TableMetadata table;
     private final FileFormat format;
     private final Set<Integer> givenByFolders;
@@ -32,7 +32,7 @@ final class SchemaFit {
     private final Set<String> unread = new LinkedHashSet<>();
 
     /** @param stored the file's columns, with the id 0 where it has none */
-    SchemaFit(TableMetadata table, FileFormat format, Set<Integer> givenByFolders, String file, List<Field> stored) {
+    ColumnFit(TableMetadata table, FileFormat format, Set<Integer> givenByFolders, String file, List<Field> stored) {
         this.table = table;
         this.format = format;
         this.givenByFolders = givenByFolders;
