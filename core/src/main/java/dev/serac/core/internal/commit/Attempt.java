@@ -8,6 +8,7 @@ import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.metadata.Snapshot;
+import dev.serac.format.internal.metadata.TableMetadata;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -123,6 +124,13 @@ public final class Attempt {
 
     void startTry() {
         used.clear();
+    }
+
+    /** Whether the table has this change's snapshot from another try than the last. */
+    boolean landedEarlierIn(TableMetadata table) {
+        return table.findSnapshot(snapshotId)
+                .filter(snapshot -> !used.contains(snapshot.manifestList()))
+                .isPresent();
     }
 
     List<String> writtenFiles() {

@@ -145,7 +145,7 @@ public final class Committer implements Tables {
 
     private static Map<TableName, TableMetadata> committed(
             List<PendingTable> tables, Map<TableName, TableMetadata> result) {
-        tables.forEach(PendingTable::cleanUpAfterCommit);
+        tables.forEach(table -> table.cleanUpAfterCommit(result.get(table.name())));
         return result;
     }
 }

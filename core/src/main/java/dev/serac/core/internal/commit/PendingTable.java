@@ -99,7 +99,11 @@ final class PendingTable {
                                 current.findSnapshot(step.attempt.snapshotId()).isPresent());
     }
 
-    void cleanUpAfterCommit() {
+    /** Only the last try knows which files it uses. If an earlier one landed, all stay for orphan removal to judge. */
+    void cleanUpAfterCommit(@Nullable TableMetadata landed) {
+        if (landed != null && steps.stream().anyMatch(step -> step.attempt.landedEarlierIn(landed))) {
+            return;
+        }
         for (Step step : steps) {
             Cleanup.discard(storage, environment, step.attempt.unusedFiles());
             Cleanup.discard(storage, environment, step.idle ? step.change.ownFiles() : List.of());

@@ -172,6 +172,18 @@ class CommitOutcomeTest extends OnCommitBench {
     }
 
     @Test
+    void anEarlierTryThatShowsLateKeepsItsManifestList() {
+        TableMetadata before = bench.create(2);
+        ContentFile ours = bench.data(1);
+        AtomicInteger loads = new AtomicInteger();
+        bench.through(
+                        RETRIES_ITSELF,
+                        name -> loads.incrementAndGet() <= 2 ? Optional.of(before) : bench.catalog.findTable(name))
+                .apply(T, before, List.of(appending(ours)));
+        assertThat(bench.paths()).containsExactly(ours.path());
+    }
+
+    @Test
     void aTagMadeJustBeforeAnExpiryLandsKeepsItsSnapshot() {
         bench.create(2);
         long old = head(bench.append(bench.data(1)));
