@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a change against what other writers committed since its read. That its removed files are still there is checked as they are removed. */
@@ -30,6 +31,7 @@ final class ConflictCheck {
     private final Attempt attempt;
     private final Manifests manifests;
     private final Map<Integer, FileFilter> scopes = new HashMap<>();
+    private @Nullable Set<Partition> readPartitions;
 
     ConflictCheck(FileChange change, TableMetadata base, Attempt attempt) {
         this.change = change;
@@ -129,7 +131,7 @@ final class ConflictCheck {
     private void refuseDeletes(Snapshot other, List<ManifestEntry> deletes, List<ContentFile> files) {
         DeleteIndex index = new DeleteIndex(base, deletes);
         for (ContentFile file : deletes.isEmpty() ? List.<ContentFile>of() : files) {
-            if (file.isData() && !index.applyingTo(file, 0).isEmpty()) {
+            if (file.isData() && !index.applyingTo(promoted(file), 0).isEmpty()) {
                 throw conflict(other, "deleted rows of " + file.path());
             }
         }
@@ -158,12 +160,24 @@ final class ConflictCheck {
                         .filter(some -> some.specId() == file.specId())
                         .isPresent()
                 && !DeleteIndex.isGlobal(base, file)) {
-            return partitions.contains(file.partition());
+            if (readPartitions == null) {
+                readPartitions = partitions.stream().map(this::promoted).collect(Collectors.toSet());
+            }
+            return readPartitions.contains(file.partition());
         }
         FileFilter filter = scopes.computeIfAbsent(
                 file.specId(),
                 id -> new FileFilter(read.scan().filter(), read.scan().schema(), manifests.layout(id)));
         return file.isData() ? filter.mightMatch(file) : filter.mightMatch(file.partition());
+    }
+
+    private ContentFile promoted(ContentFile file) {
+        return file.withPartition(promoted(file.partition()));
+    }
+
+    /** A partition's column may have been promoted since the read, and the int 1 does not equal the long 1. */
+    private Partition promoted(Partition partition) {
+        return manifests.layout(partition.specId()).promote(partition);
     }
 
     private void checkTargetsAreLive(@Nullable Snapshot head) {

@@ -83,6 +83,11 @@ public record ContentFile(
                 content, path, format, partition, recordCount, sizeInBytes, metrics, layout, scope, rowId);
     }
 
+    public ContentFile withPartition(Partition other) {
+        return new ContentFile(
+                content, path, format, other, recordCount, sizeInBytes, metrics, layout, scope, firstRowId);
+    }
+
     public ContentFile withMetrics(Metrics other) {
         return new ContentFile(
                 content, path, format, partition, recordCount, sizeInBytes, other, layout, scope, firstRowId);

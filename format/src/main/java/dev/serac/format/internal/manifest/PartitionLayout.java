@@ -77,6 +77,16 @@ public record PartitionLayout(PartitionSpec spec, List<Field> fields, List<Type>
         return new Partition(spec.id(), values);
     }
 
+    /** A partition from before a column's promotion, in the types of this layout. */
+    public Partition promote(Partition partition) {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (Field field : fields) {
+            Object value = partition.get(values.size());
+            values.add(value == null ? null : Values.promote(field.type(), value));
+        }
+        return new Partition(spec.id(), values);
+    }
+
     /** The values of identity fields by source id. They stand in for columns that an imported file lacks. */
     public Map<Integer, @Nullable Object> identityValues(Partition partition) {
         Map<Integer, @Nullable Object> values = new HashMap<>();

@@ -159,6 +159,18 @@ class ConflictCaseTest extends OnCommitBench {
         assertThat(CommitBench.exists(ours)).isFalse();
     }
 
+    @Test
+    void conflictsAreFoundAfterThePartitionColumnWasPromoted() {
+        TableMetadata seen = start(2);
+        bench.edit(schema -> schema.setType("part", Types.LONG));
+        bench.apply(FileChange.upsert(
+                MAIN, List.of(bench.equalityDelete(new Partition(0, List.of(1L))), bench.data(2L))));
+        assertConflict(
+                FileChange.copyOnWrite(MAIN, readAll(seen), swap(file, bench.data(1))),
+                "deleted rows of " + file.path());
+        assertConflict(overwrite(seen, bench.data(2)), "added rows");
+    }
+
     private Change overwrite(TableMetadata seen, ContentFile added) {
         return PartitionOverwrite.plan(Scan.of(seen), MAIN, List.of(added), bench.storage, bench.environment);
     }
