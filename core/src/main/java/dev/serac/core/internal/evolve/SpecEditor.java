@@ -45,7 +45,7 @@ public final class SpecEditor {
     /** @param term the field's transform and column or, as an identity, its name */
     public void drop(Term term) {
         PartitionField dropped = fields.stream()
-                .filter(field -> !field.transform().equals(Transform.VOID) && matches(field, term))
+                .filter(field -> !isVoid(field) && matches(field, term))
                 .findFirst()
                 .orElseThrow(() -> Names.unknown(
                         "partition field",
@@ -99,10 +99,11 @@ public final class SpecEditor {
                 : earlier.map(PartitionField::name)
                         .filter(old -> isFree(old, source, transform))
                         .orElse(usualName(source.dotted(), transform, evolving));
-        fields.replaceAll(
-                field -> field.name().equals(name) && field.transform().equals(Transform.VOID)
-                        ? new PartitionField(field.sourceIds(), field.id(), name + "_" + field.id(), Transform.VOID)
-                        : field);
+        // After an upgrade from version 1, a void field may still hold the id that comes back.
+        earlier.ifPresent(old -> fields.removeIf(field -> field.id() == old.id() && isVoid(field)));
+        fields.replaceAll(field -> field.name().equals(name) && isVoid(field)
+                ? new PartitionField(field.sourceIds(), field.id(), name + "_" + field.id(), Transform.VOID)
+                : field);
         if (!isFree(name, source, transform)) {
             throw new InvalidInputException(
                     "The name '" + name + "' is taken by a column or another partition field. Choose one with AS.");
@@ -140,6 +141,10 @@ public final class SpecEditor {
                         && schema.field(term.column())
                                 .filter(source -> source.id() == field.sourceId())
                                 .isPresent());
+    }
+
+    private static boolean isVoid(PartitionField field) {
+        return field.transform().equals(Transform.VOID);
     }
 
     private static boolean isTemporal(Transform transform) {

@@ -191,6 +191,14 @@ class EvolutionRuleTest extends OnCommitBench {
     }
 
     @Test
+    void aFieldThatVersion1MadeVoidComesBackOnceAfterAnUpgrade() {
+        bench.create(1);
+        partition(spec -> spec.drop(PART));
+        bench.set("format-version", "2");
+        assertThat(fields(partition(spec -> spec.add(PART, null)))).containsExactly("1000 part identity");
+    }
+
+    @Test
     void twoWritersWhoAddColumnsGetDifferentIds() {
         bench.create(2);
         TableMetadata table = bench.through((call, real) -> {
