@@ -50,12 +50,23 @@ final class ConflictCheck {
             throw conflict("it was prepared for format version "
                     + read.scan().table().formatVersion() + ", and the table now has version " + base.formatVersion());
         }
+        checkKeptSequenceNumber(read.scan().snapshot());
         List<Snapshot> concurrent = since(attempt.committedBase(read.scan().snapshotId()), head);
         for (Snapshot snapshot : concurrent) {
             check(read, snapshot, attempt.changesOf(manifests, snapshot));
         }
         if (!concurrent.isEmpty() && !change.files.targets().isEmpty()) {
             checkTargetsAreLive(head);
+        }
+    }
+
+    /** A transaction's snapshots move when it is planned again. Its own equality deletes would then reach the outputs. */
+    private void checkKeptSequenceNumber(@Nullable Snapshot read) {
+        if (read != null && change.carry.keepsSequenceNumber()) {
+            long now = base.findSnapshot(read.id()).orElse(read).sequenceNumber();
+            if (now != read.sequenceNumber()) {
+                throw conflict("another writer took the sequence number " + read.sequenceNumber());
+            }
         }
     }
 

@@ -114,4 +114,19 @@ class TwoTableTransactionTest extends OnCommitBench {
         assertThat(CommitBench.exists(ours)).isFalse();
         bench.assertTidy(bench.table());
     }
+
+    @Test
+    void aCompactionCannotKeepASequenceNumberThatWasOnlyPencilledIn() {
+        ContentFile upserted = bench.data(1);
+        TableMetadata staged =
+                transaction.apply(T, FileChange.upsert(MAIN, List.of(upserted, bench.equalityDelete(old.partition()))));
+        transaction.apply(
+                T,
+                FileChange.compaction(
+                        MAIN, Scan.of(staged), swap(upserted, bench.data(1)), new FileChange.Carry(true, Set.of())));
+        bench.append(bench.data(2));
+        assertThatThrownBy(transaction::commit)
+                .isInstanceOf(CommitConflictException.class)
+                .hasMessageContaining("sequence number");
+    }
 }
