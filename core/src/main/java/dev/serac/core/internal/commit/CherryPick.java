@@ -50,12 +50,12 @@ public record CherryPick(long snapshotId) implements Change {
     public List<Update> plan(TableMetadata base, Attempt attempt) {
         Snapshot source = base.snapshot(snapshotId);
         String wapId = source.summary().get("wap.id");
-        refuseRepeat(base, wapId);
+        refuseRepeat(base, originOf(source), wapId);
         if (Objects.equals(
                 source.parentId(), base.currentSnapshot().map(Snapshot::id).orElse(null))) {
             return List.of(RefChanges.move(base, SnapshotRef.MAIN, snapshotId));
         }
-        Destination destination = Destination.MAIN.noting("source-snapshot-id", String.valueOf(snapshotId));
+        Destination destination = Destination.MAIN.noting("source-snapshot-id", originOf(source));
         destination = wapId == null ? destination : destination.noting("published-wap-id", wapId);
         Map<Boolean, List<ContentFile>> files = new Manifests(base, attempt.storage())
                 .changesOf(source)
@@ -84,10 +84,15 @@ public record CherryPick(long snapshotId) implements Change {
                 .plan(base, attempt);
     }
 
-    private void refuseRepeat(TableMetadata base, @Nullable String wapId) {
+    /** The snapshot that first made a change, however often it was picked since. */
+    private static String originOf(Snapshot snapshot) {
+        return snapshot.summary().getOrDefault("source-snapshot-id", String.valueOf(snapshot.id()));
+    }
+
+    private void refuseRepeat(TableMetadata base, String origin, @Nullable String wapId) {
         for (Snapshot ancestor : RefChanges.ancestry(base, SnapshotRef.MAIN)) {
             Map<String, String> summary = ancestor.summary();
-            if (ancestor.id() == snapshotId
+            if (originOf(ancestor).equals(origin)
                     || String.valueOf(snapshotId).equals(summary.get("source-snapshot-id"))
                     || (wapId != null
                             && (wapId.equals(summary.get("wap.id"))

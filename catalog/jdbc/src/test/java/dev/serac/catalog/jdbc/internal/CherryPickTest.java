@@ -64,6 +64,21 @@ class CherryPickTest extends OnCommitBench {
     }
 
     @Test
+    void aPickOfAPickDoesNotDoubleTheRows() {
+        CherryPick pick = stageAppend();
+        long before = head(bench.append(bench.data(2)));
+        CherryPick ofPick = new CherryPick(head(bench.apply(pick)));
+        bench.apply(RefChanges.rollbackTo(before));
+        bench.apply(pick);
+        assertThatThrownBy(() -> bench.apply(ofPick)).hasMessageContaining("in main already");
+
+        bench.apply(RefChanges.rollbackTo(before));
+        bench.append(bench.data(2));
+        bench.apply(ofPick);
+        assertThatThrownBy(() -> bench.apply(pick)).hasMessageContaining("in main already");
+    }
+
+    @Test
     void aDynamicOverwriteIsRepeatedBesideOtherPartitions() {
         CherryPick pick = stageOverwrite();
         ContentFile other = bench.data(2);
