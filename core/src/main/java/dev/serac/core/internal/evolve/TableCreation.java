@@ -155,13 +155,22 @@ public final class TableCreation implements Change {
                         .filter(earlier ->
                                 earlier.name().equals(field.name()) && isSameType(earlier.type(), field.type()))
                         .findFirst()
-                        .map(earlier -> field.withId(earlier.id())
-                                .withType(field.type()
-                                        .withChildren(keepIds(
-                                                field.type().children(),
-                                                earlier.type().children()))))
+                        .map(earlier -> continuing(earlier, field))
                         .orElse(field))
                 .toList();
+    }
+
+    /** The initial default belongs to the id: it is the value of old rows on other branches. */
+    private static Field continuing(Field earlier, Field field) {
+        List<Field> children = keepIds(field.type().children(), earlier.type().children());
+        return new Field(
+                earlier.id(),
+                field.name(),
+                field.type().withChildren(children),
+                field.required(),
+                field.doc(),
+                earlier.initialDefault(),
+                field.writeDefault());
     }
 
     private static boolean isSameType(Type old, Type fresh) {

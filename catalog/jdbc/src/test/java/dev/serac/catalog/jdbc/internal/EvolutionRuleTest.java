@@ -199,6 +199,18 @@ class EvolutionRuleTest extends OnCommitBench {
     }
 
     @Test
+    void aReplacementKeepsTheInitialDefaultThatOtherBranchesRead() {
+        bench.create(3);
+        bench.edit(schema -> schema.drop("name"));
+        TableMetadata seen = bench.edit(
+                schema -> schema.add(null, Field.optional("name", Types.STRING).withDefault("eu")));
+        Field name = bench.apply(bench.creation(T, seen)).schema().field("name").orElseThrow();
+        assertThat(name.id()).isEqualTo(4);
+        assertThat(ValueJson.initialDefault(name)).isEqualTo("eu");
+        assertThat(name.writeDefault()).isNull();
+    }
+
+    @Test
     void twoWritersWhoAddColumnsGetDifferentIds() {
         bench.create(2);
         TableMetadata table = bench.through((call, real) -> {
