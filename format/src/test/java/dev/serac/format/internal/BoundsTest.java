@@ -134,4 +134,15 @@ class BoundsTest {
         assertThat(matching(Types.GEOGRAPHY, pacific, INTERSECTS, new BoundingBox(0, 0, 1, 1)))
                 .isEqualTo("none");
     }
+
+    @ParameterizedTest
+    @ValueSource(longs = {Long.MIN_VALUE, Long.MAX_VALUE})
+    void anHourThatOverflowsIsStillFound(long micros) {
+        Field column = SampleTables.column(1, Types.TIMESTAMP);
+        TableMetadata table = SampleTables.table(2, List.of(column), Transform.HOUR);
+        FileFilter filter =
+                new FileFilter(Condition.of(column, micros < 0 ? LT : GT, 0L), table.schema(), table.layout(0));
+        assertThat(filter.mightMatch(table.layout(0).partitionOf(List.of(column), List.of(micros))))
+                .isTrue();
+    }
 }

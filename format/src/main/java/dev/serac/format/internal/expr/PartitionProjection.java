@@ -38,11 +38,22 @@ final class PartitionProjection {
             case LT, LE, GT, GE ->
                 kind == Transforms.Kind.BUCKET
                         ? Condition.of(target, Condition.Op.NOT_NULL)
-                        : range(condition, transform, target);
+                        : Expr.or(range(condition, transform, target), overflowedHours(condition, transform, target));
             case STARTS_WITH, NOT_STARTS_WITH ->
                 kind == Transforms.Kind.TRUNCATE ? prefix(condition, transform, target) : Expr.TRUE;
             case NOT_IN, INTERSECTS -> Condition.of(target, Condition.Op.NOT_NULL);
         };
+    }
+
+    /** The hours of timestamps near the ends of their range, such as an engine's infinity, overflow to the other sign. */
+    private static Expr overflowedHours(Condition condition, Transform transform, Field target) {
+        Type source = condition.field().type();
+        if (!transform.equals(Transform.HOUR) || Values.isNanos(source)) {
+            return Expr.FALSE;
+        }
+        return condition.op() == Condition.Op.LT || condition.op() == Condition.Op.LE
+                ? Condition.of(target, Condition.Op.GE, apply(transform, source, Long.MIN_VALUE))
+                : Condition.of(target, Condition.Op.LE, apply(transform, source, Long.MAX_VALUE));
     }
 
     private static Expr range(Condition condition, Transform transform, Field target) {
