@@ -36,6 +36,7 @@ final class PendingTable {
     private final List<Step> steps = new ArrayList<>();
     private final Map<Long, @Nullable Long> firstParents = new HashMap<>();
     private @Nullable TableMetadata planned;
+    private @Nullable String createdUuid;
 
     PendingTable(TableName name, @Nullable TableMetadata seen, Storage storage, Environment environment) {
         this.name = name;
@@ -88,11 +89,18 @@ final class PendingTable {
         if (seen != null && base != null && seen.uuid() != null && !seen.uuid().equals(base.uuid())) {
             throw new CommitConflictException("Another writer dropped " + name + " and made a new table of that name.");
         }
-        return Commit.of(base, plan(steps, base));
+        Commit commit = Commit.of(base, plan(steps, base));
+        if (base == null && planned != null) {
+            createdUuid = planned.uuid();
+        }
+        return commit;
     }
 
-    /** Finding one of our snapshots proves that a try has landed. */
+    /** Finding one of our snapshots, or the table that we create, proves that a try has landed. */
     boolean hasLandedIn(@Nullable TableMetadata current) {
+        if (current != null && createdUuid != null && createdUuid.equals(current.uuid())) {
+            return true;
+        }
         return current != null
                 && steps.stream()
                         .anyMatch(step ->

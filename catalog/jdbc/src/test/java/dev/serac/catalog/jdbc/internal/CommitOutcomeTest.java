@@ -172,6 +172,18 @@ class CommitOutcomeTest extends OnCommitBench {
     }
 
     @Test
+    void aCreationWithoutASnapshotIsRecognisedByItsUuid() {
+        assertThat(bench.through(LOSES_REPLY)
+                        .apply(T, null, List.of(bench.creation(T, null)))
+                        .uuid())
+                .isEqualTo(bench.table().uuid());
+        assertThat(bench.through(RETRIES_ITSELF)
+                        .apply(U, null, List.of(bench.creation(U, null)))
+                        .uuid())
+                .isEqualTo(bench.committer.load(U).uuid());
+    }
+
+    @Test
     void anEarlierTryThatShowsLateKeepsItsManifestList() {
         TableMetadata before = bench.create(2);
         ContentFile ours = bench.data(1);
