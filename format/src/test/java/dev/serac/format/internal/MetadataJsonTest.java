@@ -126,6 +126,14 @@ class MetadataJsonTest {
                 .hasMessageContainingAll("/t/v1.json", words);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"decimal(", "decimal(9, 21", "fixed[16"})
+    void aTypeWithoutItsClosingBracketIsNoOtherType(String type) {
+        assertThatThrownBy(() -> read(FULL.replace("\"long\"", '"' + type + '"')))
+                .isInstanceOf(DamagedFileException.class)
+                .hasMessageContaining(type);
+    }
+
     @Test
     void aMappingKeepsOldNamesAndNeverGivesThemAway() {
         Field inner = Field.optional("a", Types.INT).withId(2);

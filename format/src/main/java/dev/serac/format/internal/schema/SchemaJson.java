@@ -110,6 +110,9 @@ public final class SchemaJson {
     /** The type that the spec spells this way, if it is not nested. */
     public static Optional<Type> parseType(String text) {
         int open = Math.max(text.indexOf('('), text.indexOf('['));
+        if (open >= 0 && !text.endsWith(text.charAt(open) == '(' ? ")" : "]")) {
+            return Optional.empty();
+        }
         String name = (open < 0 ? text : text.substring(0, open)).strip().toLowerCase(Locale.ROOT);
         List<String> arguments = open < 0
                 ? List.of()
