@@ -52,3 +52,11 @@ SELECT * FROM prod.analytics.orders VERSION AS OF 'loaded' WHERE customer_id = 1
 CALL prod.system.rollback_to_snapshot('analytics.orders',
     (SELECT snapshot_id FROM prod.analytics.orders.refs WHERE name = 'loaded'));
 SELECT count(*) AS orders FROM prod.analytics.orders WHERE customer_id = 13;
+
+-- Maintenance needs no cluster. Compaction rewrites small files as large ones, here sorted by customer.
+CALL prod.system.rewrite_data_files('analytics.orders', strategy => 'sort', sort_order => 'customer_id',
+    options => map('rewrite-all', 'true'));
+
+-- Expiry forgets old snapshots, and deletes the files that only they used. The tag keeps its own.
+CALL prod.system.expire_snapshots('analytics.orders', now());
+CALL prod.system.remove_orphan_files('analytics.orders');

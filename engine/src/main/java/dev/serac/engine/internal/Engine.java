@@ -82,7 +82,10 @@ public final class Engine implements DataEngine, AutoCloseable {
         }
     }
 
-    public Storage storage() {
+    /** Opens the engine in the background, while the caller reads the catalog and metadata. */
+public void warmUp() { planner.openSoon(environment.executor()); parallel.openSoon(environment.executor()); }
+
+public Storage storage() {
         return storage;
     }
 

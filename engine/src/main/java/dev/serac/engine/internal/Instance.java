@@ -1,5 +1,7 @@
 package dev.serac.engine.internal;
 
+import java.util.concurrent.Executor;
+
 import static java.util.Objects.requireNonNull;
 
 import java.sql.SQLException;
@@ -15,6 +17,7 @@ final class Instance implements AutoCloseable {
     private final String setup;
     private @Nullable DuckDBConnection root;
     private boolean hasFunctions;
+private volatile boolean wanted;
 
     /** @param setup SQL to run once, after the common settings */
     Instance(EngineSettings settings, int threads, String setup) {
@@ -34,7 +37,15 @@ final class Instance implements AutoCloseable {
         }
     }
 
-    /** Only a statement that buckets rows pays for the functions. */
+    void openSoon(Executor executor) { if (!wanted) { wanted = true; executor.execute(this::openIfWanted); } }
+
+private synchronized void openIfWanted() {
+ try { if (wanted && root == null) { root = open(); } } catch (SQLException | LinkageError shownOnUse) {
+  // The first real use tries again, and reports it.
+ }
+}
+
+/** Only a statement that buckets rows pays for the functions. */
     synchronized void registerFunctions() {
         try {
             if (!hasFunctions) {
@@ -56,8 +67,7 @@ final class Instance implements AutoCloseable {
         } catch (SQLException e) {
             throw EngineFailure.translate(e, "");
         } finally {
-            root = null;
-            hasFunctions = false;
+            root = null; hasFunctions = false; wanted = false;
         }
     }
 
