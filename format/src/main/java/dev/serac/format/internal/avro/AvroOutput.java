@@ -56,8 +56,15 @@ public final class AvroOutput {
 
     /** An optional array, which is null when empty. */
     public AvroOutput writeOptionalArray(int length, java.util.function.IntConsumer item) {
-        if (present(length > 0)) {
-            writeLong(length);
+        return writeOptionalArray(length > 0, length, item);
+    }
+
+    /** The same, where an empty array differs from none. */
+    public AvroOutput writeOptionalArray(boolean isPresent, int length, java.util.function.IntConsumer item) {
+        if (present(isPresent)) {
+            if (length > 0) {
+                writeLong(length);
+            }
             for (int i = 0; i < length; i++) {
                 item.accept(i);
             }

@@ -107,7 +107,8 @@ public final class ManifestLists {
             }
             out.writeLong(count);
         }
-        out.writeOptionalArray(manifest.partitions().size(), i -> {
+        // The spec allows null here, but Spark's manifests table fails on it.
+        out.writeOptionalArray(true, manifest.partitions().size(), i -> {
             PartitionSummary summary = manifest.partitions().get(i);
             out.writeBoolean(summary.containsNull());
             if (out.present(summary.containsNan() != null)) {

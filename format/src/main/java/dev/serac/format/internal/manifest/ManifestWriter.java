@@ -134,11 +134,16 @@ public final class ManifestWriter {
             out.writeLong(V1_BLOCK_SIZE);
         }
         Metrics metrics = content.metrics();
-        for (SortedIdMap<Long> numbers :
-                List.of(metrics.columnSizes(), metrics.valueCounts(), metrics.nullCounts(), metrics.nanCounts())) {
+        for (SortedIdMap<Long> numbers : List.of(metrics.columnSizes(), metrics.valueCounts(), metrics.nullCounts())) {
             out.writeOptionalArray(
                     numbers.size(), i -> out.writeLong(numbers.idAt(i)).writeLong(numbers.valueAt(i)));
         }
+        // As in Apache Iceberg, a counted file without floating-point columns has an empty map, not none.
+        SortedIdMap<Long> nans = metrics.nanCounts();
+        out.writeOptionalArray(
+                nans.size() > 0 || metrics.valueCounts().size() > 0,
+                nans.size(),
+                i -> out.writeLong(nans.idAt(i)).writeLong(nans.valueAt(i)));
         for (SortedIdMap<Bytes> bounds : List.of(metrics.lowerBounds(), metrics.upperBounds())) {
             out.writeOptionalArray(
                     bounds.size(),
