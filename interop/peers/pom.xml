@@ -13,6 +13,7 @@
 
   <modules>
     <module>spark</module>
+    <module>flink</module>
   </modules>
 
   <dependencies>

@@ -1,7 +1,10 @@
 package dev.serac.interop.peer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,13 +12,13 @@ import java.util.List;
 import java.util.Map;
 
 /** Where the peers are installed, and how their processes start. Tests run in the {@code interop} folder. */
-final class Peers {
+public final class Peers {
     private static final Path MODULE = Path.of("").toAbsolutePath();
 
     private Peers() {}
 
     /** A file that {@code .ci/install-peers} installs. */
-    static Path tool(String path) {
+    public static Path tool(String path) {
         Path file = MODULE.resolveSibling(".ci/tools").resolve(path);
         if (!Files.exists(file)) {
             throw new IllegalStateException(file + " is missing. Run .ci/install-peers.");
@@ -70,6 +73,30 @@ final class Peers {
                         "NO_GCE_CHECK",
                         "true"));
         return builder;
+    }
+
+    static Path source(String path) {
+        return MODULE.resolve("src/test").resolve(path);
+    }
+
+    /** Runs a process to its end, and gives the lines that it printed. */
+    static List<String> run(String peer, ProcessBuilder builder, String input)
+            throws IOException, InterruptedException {
+        Process process = builder.start();
+        try {
+            try (OutputStream stream = process.getOutputStream()) {
+                stream.write(input.getBytes(UTF_8));
+            }
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+            if (process.waitFor() != 0) {
+                List<String> lines = Files.readAllLines(log(peer));
+                throw new IllegalStateException(log(peer) + " ends:\n"
+                        + String.join("\n", lines.subList(Math.max(0, lines.size() - 30), lines.size())));
+            }
+            return output.lines().toList();
+        } finally {
+            process.destroy();
+        }
     }
 
     static Path log(String peer) {

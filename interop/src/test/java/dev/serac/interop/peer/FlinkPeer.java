@@ -1,0 +1,18 @@
+package dev.serac.interop.peer;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Flink with Apache Iceberg, on the catalog {@code local} of a warehouse folder. */
+public final class FlinkPeer {
+    private FlinkPeer() {}
+
+    /** Each call starts a Flink, so give it all statements at once. */
+    public static void execute(Path warehouse, List<String> statements) throws IOException, InterruptedException {
+        ProcessBuilder flink = Peers.java("flink", "dev.serac.peer.flink.FlinkDriver");
+        flink.command().add(warehouse.toString());
+        flink.command().addAll(statements);
+        Peers.run("flink", flink, "");
+    }
+}
