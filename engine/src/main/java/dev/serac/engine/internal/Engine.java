@@ -83,9 +83,12 @@ public final class Engine implements DataEngine, AutoCloseable {
     }
 
     /** Opens the engine in the background, while the caller reads the catalog and metadata. */
-public void warmUp() { planner.openSoon(environment.executor()); parallel.openSoon(environment.executor()); }
+    public void warmUp() {
+        planner.openSoon(environment.executor());
+        parallel.openSoon(environment.executor());
+    }
 
-public Storage storage() {
+    public Storage storage() {
         return storage;
     }
 

@@ -1,11 +1,10 @@
 package dev.serac.engine.internal;
 
-import java.util.concurrent.Executor;
-
 import static java.util.Objects.requireNonNull;
 
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.concurrent.Executor;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,7 @@ final class Instance implements AutoCloseable {
     private final String setup;
     private @Nullable DuckDBConnection root;
     private boolean hasFunctions;
-private volatile boolean wanted;
+    private volatile boolean wanted;
 
     /** @param setup SQL to run once, after the common settings */
     Instance(EngineSettings settings, int threads, String setup) {
@@ -37,19 +36,28 @@ private volatile boolean wanted;
         }
     }
 
-    void openSoon(Executor executor) { if (!wanted) { wanted = true; executor.execute(this::openIfWanted); } }
+    void openSoon(Executor executor) {
+        if (!wanted) {
+            wanted = true;
+            executor.execute(this::openIfWanted);
+        }
+    }
 
-private synchronized void openIfWanted() {
- try { if (wanted && root == null) { root = open(); } } catch (SQLException | LinkageError shownOnUse) {
-  // The first real use tries again, and reports it.
- }
-}
+    private synchronized void openIfWanted() {
+        try {
+            if (wanted && root == null) {
+                root = open();
+            }
+        } catch (SQLException | LinkageError shownOnUse) {
+            // The first real use tries again, and reports it.
+        }
+    }
 
-/** Only a statement that buckets rows pays for the functions. */
+    /** Only a statement that uses the functions pays for them. */
     synchronized void registerFunctions() {
         try {
             if (!hasFunctions) {
-                HashFunctions.register(requireNonNull(root));
+                JavaFunctions.register(requireNonNull(root));
             }
             hasFunctions = true;
         } catch (SQLException e) {
@@ -67,7 +75,9 @@ private synchronized void openIfWanted() {
         } catch (SQLException e) {
             throw EngineFailure.translate(e, "");
         } finally {
-            root = null; hasFunctions = false; wanted = false;
+            root = null;
+            hasFunctions = false;
+            wanted = false;
         }
     }
 

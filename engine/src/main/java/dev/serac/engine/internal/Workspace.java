@@ -3,7 +3,6 @@ package dev.serac.engine.internal;
 import dev.serac.core.internal.storage.ScratchFolder;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
-import dev.serac.engine.internal.sql.TransformSql;
 import dev.serac.error.CancelledException;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
@@ -174,7 +173,7 @@ public final class Workspace implements AutoCloseable {
 
     PreparedStatement prepare(String sql) throws SQLException {
         DuckDBConnection open = connection();
-        if (sql.contains(TransformSql.HASH_FUNCTION)) {
+        if (sql.contains(Sql.JAVA_FUNCTION)) {
             instance.registerFunctions();
         }
         PreparedStatement statement = open.prepareStatement(sql);

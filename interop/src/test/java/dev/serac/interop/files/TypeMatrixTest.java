@@ -62,10 +62,7 @@ class TypeMatrixTest {
             Set.of(
                     "nested unknown in PARQUET",
                     "nested unknown in ORC",
-                    "nested unknown in AVRO",
-                    "nested variant in PARQUET",
-                    "nested variant in ORC",
-                    "nested variant in AVRO"));
+                    "nested unknown in AVRO"));
 
     private static final Map<Type, List<Object>> VALUES = values();
 

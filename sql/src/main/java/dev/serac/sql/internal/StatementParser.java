@@ -47,14 +47,21 @@ final class StatementParser {
     private StatementParser() {}
 
     static Statement parse(Cursor in) {
-        Statement statement = in.accept("EXPLAIN") ? explain(in) : rows(in).map(StatementParser::withEngine).orElseGet(() -> other(in));
+        Statement statement = in.accept("EXPLAIN")
+                ? explain(in)
+                : rows(in).map(StatementParser::withEngine).orElseGet(() -> other(in));
         in.expectEnd();
         return statement;
     }
 
-    private static Statement withEngine(Statement statement) { return execution -> { execution.engine().warmUp(); return statement.run(execution); }; }
+    private static Statement withEngine(Statement statement) {
+        return execution -> {
+            execution.engine().warmUp();
+            return statement.run(execution);
+        };
+    }
 
-private static Statement explain(Cursor in) {
+    private static Statement explain(Cursor in) {
         Statement explained = rows(in).orElseThrow(() -> in.expected("a query, INSERT, DELETE, UPDATE or MERGE"));
         return execution -> execution.explain(explained);
     }

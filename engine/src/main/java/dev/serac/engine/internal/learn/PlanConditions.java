@@ -2,14 +2,18 @@ package dev.serac.engine.internal.learn;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.serac.engine.internal.sql.FilterSql;
+import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.expr.Condition;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.json.JsonObject;
 import dev.serac.format.internal.schema.ReservedFields;
+import dev.serac.format.internal.value.BoundingBox;
 import dev.serac.format.internal.value.ValueJson;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +67,9 @@ final class PlanConditions {
     }
 
     private Expr other(JsonObject node, List<JsonObject> children) {
+        if (functionName(node).startsWith(Sql.JAVA_FUNCTION) && children.size() == 5) {
+            return box(functionName(node), children);
+        }
         return switch (functionName(node)) {
             case "isnan" ->
                 on(
@@ -84,6 +91,25 @@ final class PlanConditions {
                                 ? Condition.of(field, Condition.Op.IN, true)
                                 : Expr.OPAQUE);
         };
+    }
+
+    /** A file's box covers its shapes only on the surface, flat or round, that its column has. */
+    private Expr box(String function, List<JsonObject> arguments) {
+        JsonObject shape = arguments.get(0);
+        while (List.of("hex", "st_aswkb", "st_asbinary").contains(functionName(shape))) {
+            shape = shape.objects("children").get(0);
+        }
+        double[] edges = arguments.stream()
+                .skip(1)
+                .mapToDouble(edge -> PlanConstants.valueOf(edge) instanceof Double degrees ? degrees : Double.NaN)
+                .toArray();
+        return on(
+                shape,
+                field -> function.equals(FilterSql.boxFunction(field.type().kind()))
+                                && Arrays.stream(edges).noneMatch(Double::isNaN)
+                        ? Condition.of(
+                                field, Condition.Op.INTERSECTS, new BoundingBox(edges[0], edges[1], edges[2], edges[3]))
+                        : Expr.OPAQUE);
     }
 
     private Expr either(List<JsonObject> sides, Condition.Op op, Condition.Op flipped) {

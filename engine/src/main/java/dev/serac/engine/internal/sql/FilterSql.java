@@ -6,7 +6,9 @@ import dev.serac.format.internal.expr.Condition;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.schema.Field;
+import dev.serac.schema.Type;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 
 /** A bound filter as a SQL condition. */
@@ -53,5 +55,10 @@ public final class FilterSql {
             value = "struct_extract(" + value + ", " + Sql.string(field.name()) + ")";
         }
         return value;
+    }
+
+    /** The function that tests a geometry or geography, as hex WKB, against west, south, east and north. */
+    public static String boxFunction(Type.Kind kind) {
+        return Sql.JAVA_FUNCTION + kind.name().toLowerCase(Locale.ROOT) + "_box";
     }
 }

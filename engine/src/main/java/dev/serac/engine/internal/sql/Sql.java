@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Spells names, types and internal values for DuckDB. Users' text reaches SQL only through here. */
 public final class Sql {
+    /** The start of the names of the functions that are written in Java. */
+    public static final String JAVA_FUNCTION = "serac_java_";
+
     private Sql() {}
 
     public static String name(String identifier) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Partition transforms in SQL. Each gives a key that groups and sorts as the transform's result does, whatever the time zone. */
 public final class TransformSql {
     /** The start of the names of the hash functions. */
-    public static final String HASH_FUNCTION = "serac_hash_";
+    public static final String HASH_FUNCTION = Sql.JAVA_FUNCTION + "hash_";
 
     private TransformSql() {}
 

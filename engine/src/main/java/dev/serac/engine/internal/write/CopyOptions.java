@@ -39,7 +39,7 @@ final class CopyOptions {
                 // DuckDB writes bloom filters only for dictionary-encoded chunks, which are the ones that need none.
                 || FieldPath.all(columns).stream()
                         .anyMatch(path -> table.get(TableProperties.PARQUET_BLOOM_FILTER.forColumn(path.dotted())))
-                // Only top-level variants can be kept from shredding.
+                // DuckDB writes only top-level variants.
                 || columns.stream()
                         .anyMatch(column -> Schemas.any(
                                 column.type().children(), field -> field.type().kind() == Type.Kind.VARIANT));

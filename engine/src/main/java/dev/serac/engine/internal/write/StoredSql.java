@@ -59,9 +59,16 @@ final class StoredSql {
         if (Values.isShape(type) && shapesAsBytes) {
             return "st_aswkb(" + value + ")";
         }
+        // DuckDB writes only top-level variants. The converter takes a nested one as a struct of its encoding.
+        if (type.kind() == Type.Kind.VARIANT && depth > 0) {
+            return "CASE WHEN " + value + " IS NOT NULL THEN CAST(variant_to_parquet_variant(" + value
+                    + ") AS STRUCT(metadata BLOB, value BLOB)) END";
+        }
         if (!Schemas.any(
                 children,
-                field -> field.type().kind() == Type.Kind.UNKNOWN || (Values.isShape(field.type()) && shapesAsBytes))) {
+                field -> field.type().kind() == Type.Kind.UNKNOWN
+                        || field.type().kind() == Type.Kind.VARIANT
+                        || (Values.isShape(field.type()) && shapesAsBytes))) {
             return value;
         }
         IntFunction<UnaryOperator<String>> part =

@@ -27,6 +27,7 @@ import dev.serac.schema.Transform;
 import dev.serac.schema.Type;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -37,6 +38,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableWriter {
     private static final String KEY = "serac_partition_";
+    private static final double SIZE_TOLERANCE = 0.1;
 
     /** Checked rows of one partition, by a query that is made for the workspace that runs it. */
     record Part(Partition partition, Function<Workspace, String> query) {}
@@ -73,35 +76,39 @@ public final class TableWriter {
     /** Divides the rows among partitions, and sorts each by the spec's keys. */
     public List<ContentFile> write(String query) {
         if (spec.sortKeys().isEmpty()) {
-            return publish(folder -> copy(workspace, checked(query, true), folder, options.forTable(), null));
+            return publish(folder ->
+                    cutForConversion(copy(workspace, checked(query, true), folder, options.forTable(), null), folder));
         }
         // Only a single thread keeps rows in order across files. So rows are first parted, and then each part is sorted
         // on a thread of its own.
         String orderBy = new KeyOrder(spec.sortKeys(), stored).orderBy();
-        return writeParts(divide(query).entrySet().stream()
+        List<Part> parts = divide(query).entrySet().stream()
                 .map(part -> new Part(
                         part.getKey(), helper -> "SELECT * FROM " + Sql.readParquet(part.getValue()) + orderBy))
-                .toList());
+                .toList();
+        return publish(folder -> cutForConversion(copyParts(parts, folder), folder));
     }
 
     /** Writes rows that all belong to one partition. In a serial workspace, they stay in the query's order. */
     public List<ContentFile> writePartition(Partition partition, String query) {
-        return publish(folder -> copy(workspace, checked(query, false), folder, options.forTable(), partition));
+        return publish(folder -> cutForConversion(
+                copy(workspace, checked(query, false), folder, options.forTable(), partition), folder));
     }
 
     /** Checks the rows, and keeps each partition's in scratch files. */
     Map<Partition, List<Path>> divide(String query) {
-        Map<Partition, List<Path>> parts = new LinkedHashMap<>();
-        copy(workspace, checked(query, true), workspace.newScratchPath("unsorted"), scratchFormat(), null)
-                .forEach(file -> parts.computeIfAbsent(file.partition(), partition -> new ArrayList<>())
-                        .add(file.path()));
-        return parts;
+        return byPartition(
+                copy(workspace, checked(query, true), workspace.newScratchPath("unsorted"), scratchFormat(), null));
     }
 
     /** Writes each part in its query's order, on a thread of its own. */
     List<ContentFile> writeParts(List<Part> parts) {
+        return publish(folder -> copyParts(parts, folder));
+    }
+
+    private List<StagedFile> copyParts(List<Part> parts, Path folder) {
         AtomicInteger number = new AtomicInteger();
-        return publish(folder -> engine.environment()
+        return engine.environment()
                 .map(parts, part -> {
                     try (Workspace helper = workspace.serialHelper()) {
                         return copy(
@@ -113,7 +120,7 @@ public final class TableWriter {
                     }
                 })
                 .flatMap(List::stream)
-                .toList());
+                .toList();
     }
 
     /** Writes checked rows in their query's order. Several threads keep it only within one file, so that is all that they write. */
@@ -212,6 +219,44 @@ public final class TableWriter {
             Cleanup.discard(storage, engine.environment(), placed);
             throw e;
         }
+    }
+
+    /** Files were cut by their size as Parquet. If converting the largest changes its size much, all are cut again by that ratio. */
+    private List<StagedFile> cutForConversion(List<StagedFile> files, Path folder) {
+        Path largest = files.stream()
+                .map(StagedFile::path)
+                .max(Comparator.comparingLong(path -> path.toFile().length()))
+                .orElse(null);
+        if (!options.needsConversion() || largest == null || largest.toFile().length() < spec.targetFileSize() / 2) {
+            return files;
+        }
+        Path trial = folder.resolveSibling("trial");
+        engine.converter().fromParquet(largest, spec, trial);
+        double growth = (double) trial.toFile().length() / largest.toFile().length();
+        if (Math.abs(growth - 1) < SIZE_TOLERANCE) {
+            return files;
+        }
+        String format = new CopyOptions(spec.withTargetFileSize(Math.max(1, (long) (spec.targetFileSize() / growth))))
+                .forTable();
+        List<StagedFile> cut = new ArrayList<>();
+        try (Workspace helper = workspace.serialHelper()) {
+            byPartition(files)
+                    .forEach((partition, paths) -> cut.addAll(copy(
+                            helper,
+                            "SELECT * FROM " + Sql.readParquet(paths),
+                            folder.resolveSibling("cut-" + cut.size()),
+                            format,
+                            partition)));
+        }
+        return cut;
+    }
+
+    private static Map<Partition, List<Path>> byPartition(List<StagedFile> files) {
+        return files.stream()
+                .collect(Collectors.groupingBy(
+                        StagedFile::partition,
+                        LinkedHashMap::new,
+                        Collectors.mapping(StagedFile::path, Collectors.toList())));
     }
 
     private ContentFile place(StagedFile file, String location, Queue<String> placed) {

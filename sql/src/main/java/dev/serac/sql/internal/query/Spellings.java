@@ -2,6 +2,7 @@ package dev.serac.sql.internal.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.InvalidInputException;
 import dev.serac.schema.Type;
@@ -139,6 +140,8 @@ final class Spellings {
             case "PARSE_JSON" -> list("CAST(CAST(", counted(name, arguments, 1, 1), " AS JSON) AS VARIANT)", name);
             case "ST_GEOMFROMTEXT", "ST_GEOMFROMWKT", "ST_GEOGFROMTEXT" ->
                 list("CAST(", counted(name, arguments, 1, 1), " AS GEOMETRY)", name);
+            case "ST_INTERSECTS_BOX" -> boxTest(name, Type.Kind.GEOMETRY, counted(name, arguments, 5, 5));
+            case "ST_GEOG_INTERSECTS_BOX" -> boxTest(name, Type.Kind.GEOGRAPHY, counted(name, arguments, 5, 5));
             case "VARIANT_GET", "TRY_VARIANT_GET" -> variantGet(name, counted(name, arguments, 2, 3));
             default -> {
                 String renamed = RENAMED.get(name.upper());
@@ -228,6 +231,11 @@ final class Spellings {
             rewriter.expression(value);
         }
         out.text(")");
+    }
+
+    private void boxTest(Token name, Type.Kind kind, List<Cursor> arguments) {
+        list(FilterSql.boxFunction(kind) + "(hex(st_aswkb(", arguments.subList(0, 1), ")), ", name);
+        list("", arguments.subList(1, 5), ")", name);
     }
 
     private void variantGet(Token name, List<Cursor> arguments) {
