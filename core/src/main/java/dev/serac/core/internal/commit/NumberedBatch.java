@@ -1,6 +1,7 @@
 package dev.serac.core.internal.commit;
 
 import dev.serac.format.internal.metadata.Property;
+import dev.serac.format.internal.metadata.SnapshotRef;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.Update;
 import java.util.ArrayList;
@@ -28,6 +29,12 @@ public record NumberedBatch(String writerId, long number, Change change, Consume
             return List.of();
         }
         List<Update> updates = new ArrayList<>(change.plan(base, attempt));
+        if (updates.isEmpty()) {
+            // No requirement covers a property. Restating main makes this stale if a later batch lands first.
+            SnapshotRef main = base.refs().get(SnapshotRef.MAIN);
+            updates.add(
+                    main == null ? new Update.RemoveRef(SnapshotRef.MAIN) : new Update.SetRef(SnapshotRef.MAIN, main));
+        }
         updates.add(new Update.SetProperties(Map.of(property(writerId).name(), String.valueOf(number))));
         return updates;
     }

@@ -274,4 +274,19 @@ class CommitOutcomeTest extends OnCommitBench {
         assertThat(exists(loser)).isFalse();
         bench.assertTidy(bench.table());
     }
+
+    @Test
+    void aLateEmptyBatchDoesNotLowerTheWritersNumber() {
+        bench.create(2);
+        bench.through((call, real) -> {
+                    bench.apply(new NumberedBatch("w", 6, appending(bench.data(1)), isNew -> {}));
+                    return real.get();
+                })
+                .apply(T, new NumberedBatch("w", 5, (base, attempt) -> List.of(), isNew -> {}));
+        assertThat(NumberedBatch.lastCommitted(bench.table(), "w")).hasValue(6);
+        bench.apply(new NumberedBatch("w", 7, (base, attempt) -> List.of(), isNew -> {}));
+        assertThat(NumberedBatch.lastCommitted(bench.table(), "w")).hasValue(7);
+        assertThat(bench.table().snapshotLog()).hasSize(1);
+        assertThat(bench.paths()).hasSize(1);
+    }
 }
