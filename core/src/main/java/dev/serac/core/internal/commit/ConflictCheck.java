@@ -128,6 +128,10 @@ final class ConflictCheck {
                 .filter(delete -> changesRows && wouldBeLost(delete.file()))
                 .toList();
         refuseDeletes(other, lost, change.files.removed());
+        refuseDeletes(
+                other,
+                newDeletes.stream().filter(delete -> wouldSpread(delete.file())).toList(),
+                change.files.added());
         // A data file may have one vector, and ours would hide the other writer's positions.
         if (base.formatVersion() >= 3) {
             refuseDeletes(
@@ -161,6 +165,15 @@ final class ConflictCheck {
             case MERGE_ON_READ_DELETE -> false;
             default -> true;
         };
+    }
+
+    /** Whether a new equality delete missed inputs of another spec, and would reach their rows in the outputs. */
+    private boolean wouldSpread(ContentFile delete) {
+        return change.carry.keepsSequenceNumber()
+                && delete.content() == FileContent.EQUALITY_DELETES
+                && !DeleteIndex.isGlobal(base, delete)
+                && change.files.removed().stream()
+                        .anyMatch(input -> input.isData() && input.specId() != delete.specId());
     }
 
     private boolean inScope(Read read, ContentFile file) {

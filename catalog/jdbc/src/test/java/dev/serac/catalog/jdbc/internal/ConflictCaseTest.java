@@ -171,6 +171,18 @@ class ConflictCaseTest extends OnCommitBench {
         assertConflict(overwrite(seen, bench.data(2)), "added rows");
     }
 
+    @Test
+    void aCompactionDoesNotMoveRowsUnderAnEqualityDeleteThatMissedThem() {
+        start(2);
+        Scan scan = Scan.of(bench.apply(LayoutChanges.partitioning(spec -> spec.add(Term.identity("name"), null))));
+        Partition finer = new Partition(1, List.of(1, "shop"));
+        bench.apply(FileChange.upsert(MAIN, List.of(bench.equalityDelete(finer))));
+        assertConflict(FileChange.compaction(MAIN, scan, swap(file, bench.data(finer)), KEEP), "deleted rows");
+        bench.apply(FileChange.compaction(
+                MAIN, scan, swap(file, bench.data(new Partition(1, List.of(1, "other")))), KEEP));
+        assertThat(bench.tasks().get(0).deletes()).isEmpty();
+    }
+
     private Change overwrite(TableMetadata seen, ContentFile added) {
         return PartitionOverwrite.plan(Scan.of(seen), MAIN, List.of(added), bench.storage, bench.environment);
     }
