@@ -26,6 +26,7 @@ import dev.serac.format.internal.value.Bytes;
 import dev.serac.schema.Field;
 import dev.serac.schema.Transform;
 import dev.serac.schema.Types;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -179,5 +180,25 @@ class ManifestCodingTest {
                     .isInstanceOf(DamagedFileException.class)
                     .hasMessageContaining("/t/list");
         }
+    }
+
+    @Test
+    void noCutOfALongListGivesPartOfIt() {
+        ManifestFile manifest = manifest(table(2), List.of(added("a")))
+                .manifest()
+                .committedAt(1)
+                .movedTo("x".repeat(40_000), 1);
+        byte[] list =
+                ManifestLists.write("/t/list", 2, SampleTables.snapshot(2, 7), List.of(manifest, manifest, manifest));
+        List<Integer> readable = new ArrayList<>();
+        for (int length = 0; length <= list.length; length++) {
+            try {
+                readable.add(ManifestLists.read(Arrays.copyOf(list, length), "/t/list", 7)
+                        .size());
+            } catch (DamagedFileException refused) {
+                assertThat(refused).hasMessageContaining("/t/list");
+            }
+        }
+        assertThat(readable).as("an empty list is checked against the summary").containsExactly(0, 3);
     }
 }

@@ -37,6 +37,11 @@ public final class AvroFileWriter {
         if (block.size() >= BLOCK_SIZE) {
             endBlock();
         }
+        return nextRecordInBlock();
+    }
+
+    /** Like {@link #nextRecord}, but never starts a block. A file that is cut between blocks is still valid Avro. */
+    public AvroOutput nextRecordInBlock() {
         recordsInBlock++;
         return block;
     }

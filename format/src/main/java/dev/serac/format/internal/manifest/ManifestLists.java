@@ -81,7 +81,8 @@ public final class ManifestLists {
         }
         AvroFileWriter file = new AvroFileWriter(
                 location, AvroSchemas.record("manifest_file", ManifestSchemas.manifestFile(version)), header);
-        manifests.forEach(manifest -> write(file.nextRecord(), version, manifest));
+        // Nothing records a list's length, so only as one block can it not lose its tail unnoticed.
+        manifests.forEach(manifest -> write(file.nextRecordInBlock(), version, manifest));
         return file.finish();
     }
 
