@@ -46,7 +46,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A real catalog in a folder, with a table of (id, part, name) by part whose data files hold no rows. */
@@ -55,15 +54,20 @@ final class CommitBench implements AutoCloseable {
     static final List<Field> COLUMNS = List.of(
             Field.required("id", Types.LONG), Field.optional("part", Types.INT), Field.optional("name", Types.STRING));
 
+    /** The swap as the real catalog makes it. */
+    interface Landing {
+        Map<TableName, TableMetadata> land();
+    }
+
     /** Stands between a committer and the catalog's swap. Calls count from 1. */
     interface Swap {
-        Map<TableName, TableMetadata> run(int call, Supplier<Map<TableName, TableMetadata>> real);
+        Map<TableName, TableMetadata> run(int call, Landing real);
     }
 
     final Path folder;
     final LocalStorage storage = new LocalStorage();
-    final Environment environment = new Environment(
-            Clock.systemUTC(), UUID::randomUUID, pause -> Thread.yield(), Runnable::run, 1, notice -> {});
+    final Environment environment =
+            new Environment(Clock.systemUTC(), UUID::randomUUID, pause -> {}, Runnable::run, 1, notice -> {});
     final CatalogDatabase database;
     final JdbcCatalog catalog;
     final Committer committer;

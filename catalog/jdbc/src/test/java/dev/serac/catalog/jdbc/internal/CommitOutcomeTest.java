@@ -32,12 +32,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CommitOutcomeTest extends OnCommitBench {
     private static final CommitBench.Swap LOSES_REPLY = (call, real) -> {
-        real.get();
+        real.land();
         throw new CommitUnknownException("503.", null);
     };
     private static final CommitBench.Swap RETRIES_ITSELF = (call, real) -> {
-        real.get();
-        return real.get();
+        real.land();
+        return real.land();
     };
 
     @Test
@@ -48,7 +48,7 @@ class CommitOutcomeTest extends OnCommitBench {
                     if (call < 3) {
                         bench.append(bench.data(2));
                     }
-                    return real.get();
+                    return real.land();
                 })
                 .apply(T, appending(ours));
         assertThat(bench.paths()).hasSize(3).containsOnlyOnce(ours.path());
@@ -65,7 +65,7 @@ class CommitOutcomeTest extends OnCommitBench {
                     if (call == 1) {
                         bench.apply(FileChange.append(Destination.branch("audit"), List.of(bench.data(2))));
                     }
-                    return real.get();
+                    return real.land();
                 })
                 .apply(T, appending(bench.data(1)));
         assertThat(table.requireHead("audit").rowIds()).isEqualTo(new Snapshot.RowIds(0, 10));
@@ -84,7 +84,7 @@ class CommitOutcomeTest extends OnCommitBench {
                 Destination.MAIN, CommitBench.readAll(bench.append(old)), CommitBench.swap(old, rewritten));
         Committer committer = bench.through((call, real) -> {
             bench.remove(old);
-            return real.get();
+            return real.land();
         });
         assertThatThrownBy(() -> committer.apply(T, change))
                 .isInstanceOf(CommitConflictException.class)
@@ -116,7 +116,7 @@ class CommitOutcomeTest extends OnCommitBench {
         ContentFile ours = bench.data(1);
         Committer committer = bench.through((call, real) -> {
             bench.append(bench.data(2));
-            return real.get();
+            return real.land();
         });
         assertThatThrownBy(() -> committer.apply(T, appending(ours)))
                 .isInstanceOf(CommitConflictException.class)
@@ -144,7 +144,7 @@ class CommitOutcomeTest extends OnCommitBench {
         ContentFile ours = bench.data(1);
         List<Runnable> underWay = new ArrayList<>();
         Committer committer = bench.through((call, real) -> {
-            underWay.add(real::get);
+            underWay.add(real::land);
             throw declared ? new CommitUnknownException("Timed out.", null) : new IllegalStateException("Broken pipe.");
         });
         assertThatThrownBy(() -> committer.apply(T, appending(ours)))
@@ -206,7 +206,7 @@ class CommitOutcomeTest extends OnCommitBench {
         bench.through((call, real) -> {
                     bench.apply(RefChanges.define(
                             "keep", false, old, RefChanges.Retention.UNCHANGED, RefChanges.Mode.CREATE));
-                    return real.get();
+                    return real.land();
                 })
                 .apply(T, expiry);
         assertThat(bench.table().requireHead("keep").id()).isEqualTo(old);
@@ -267,7 +267,7 @@ class CommitOutcomeTest extends OnCommitBench {
         ContentFile loser = bench.data(1);
         bench.through((call, real) -> {
                     bench.apply(new NumberedBatch("w", 1, appending(winner), isNew -> {}));
-                    return real.get();
+                    return real.land();
                 })
                 .apply(T, new NumberedBatch("w", 1, appending(loser), isNew -> {}));
         assertThat(bench.paths()).containsExactly(winner.path());
@@ -280,7 +280,7 @@ class CommitOutcomeTest extends OnCommitBench {
         bench.create(2);
         bench.through((call, real) -> {
                     bench.apply(new NumberedBatch("w", 6, appending(bench.data(1)), isNew -> {}));
-                    return real.get();
+                    return real.land();
                 })
                 .apply(T, new NumberedBatch("w", 5, (base, attempt) -> List.of(), isNew -> {}));
         assertThat(NumberedBatch.lastCommitted(bench.table(), "w")).hasValue(6);

@@ -120,7 +120,7 @@ class ConflictCaseTest extends OnCommitBench {
         ContentFile delete = bench.positionDelete(2, file);
         Committer committer = bench.through((call, real) -> {
             bench.set("format-version", "3");
-            return real.get();
+            return real.land();
         });
         assertThatThrownBy(() -> committer.apply(T, deleting(seen, delete, file)))
                 .isInstanceOf(CommitConflictException.class)

@@ -95,7 +95,7 @@ class ConflictTableTest extends OnCommitBench {
         for (Ours ours : Ours.values()) {
             for (Read.Isolation isolation :
                     ours.rules.contains("S") ? List.of(Read.Isolation.values()) : List.of(Read.Isolation.SNAPSHOT)) {
-                char rule = ours.rules.charAt(theirs.ordinal());
+                char rule = ours.rules.charAt(List.of(Theirs.values()).indexOf(theirs));
                 boolean conflicts = rule == 'X'
                         || (rule == '3' && version == 3)
                         || (rule == 'S' && isolation == Read.Isolation.SERIALIZABLE);

@@ -217,7 +217,7 @@ class EvolutionRuleTest extends OnCommitBench {
                     if (call == 1) {
                         bench.edit(schema -> schema.add(null, Field.optional("theirs", Types.INT)));
                     }
-                    return real.get();
+                    return real.land();
                 })
                 .apply(T, SchemaChanges.of(List.of(schema -> schema.add(null, Field.optional("ours", Types.INT)))));
         assertThat(table.schema().columns())

@@ -86,7 +86,7 @@ class TwoTableTransactionTest extends OnCommitBench {
                     if (call == 1) {
                         bench.append(bench.data(2));
                     }
-                    return real.get();
+                    return real.land();
                 })
                 .begin();
         transaction.apply(U, appending(bench.data(1)));
