@@ -13,8 +13,12 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,6 +124,18 @@ public final class Workspace implements AutoCloseable {
                 ResultSet result = statement.executeQuery()) {
             while (result.next()) {
                 reader.read(result);
+            }
+        } catch (SQLException e) {
+            throw failure(e, sql);
+        }
+    }
+
+    /** Reads a result of plain numbers a vector at a time, which is several times quicker than by row. */
+    public void forEachChunk(String sql, Consumer<DuckDBDataChunkReader> reader) {
+        try (PreparedStatement statement = prepare(sql);
+                DuckDBChunkedResult result = ((DuckDBPreparedStatement) statement).query()) {
+            while (result.nextChunk()) {
+                reader.accept(result.chunk());
             }
         } catch (SQLException e) {
             throw failure(e, sql);

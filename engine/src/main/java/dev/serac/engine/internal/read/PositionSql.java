@@ -19,8 +19,10 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.duckdb.DuckDBReadableVector;
 
 /** Moves row positions between Java's bitmaps and SQL. */
 public final class PositionSql {
@@ -74,6 +76,23 @@ public final class PositionSql {
                 table,
                 deletes.values(),
                 tasks.stream().map(task -> task.file().path()).collect(Collectors.toSet())::contains);
+    }
+
+    /** The positions by task number, from a query on a temporary table for an INTEGER task and a BIGINT position. */
+    public static Map<Integer, PositionSet> collect(Workspace workspace, String query) {
+        Map<Integer, PositionSet> byTask = new TreeMap<>();
+        workspace.forEachChunk(query, chunk -> {
+            DuckDBReadableVector tasks = chunk.vector(0);
+            DuckDBReadableVector positions = chunk.vector(1);
+            for (long row = 0, rows = chunk.rowCount(); row < rows; ) {
+                int task = tasks.getInt(row);
+                PositionSet set = byTask.computeIfAbsent(task, number -> new PositionSet());
+                for (; row < rows && tasks.getInt(row) == task; row++) {
+                    set.add(positions.getLong(row));
+                }
+            }
+        });
+        return byTask;
     }
 
     /** Gives a table of {@code file} and {@code pos}, in order, where a file is a place in the list. */

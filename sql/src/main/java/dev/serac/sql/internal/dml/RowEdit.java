@@ -8,6 +8,7 @@ import dev.serac.core.internal.commit.Read;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.engine.internal.read.PositionSql;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.engine.internal.sql.AssignmentSql;
 import dev.serac.engine.internal.sql.EngineType;
@@ -29,7 +30,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -181,16 +181,10 @@ final class RowEdit implements QuerySource.Relation {
      *
      */
     Counts commit(@Nullable String hits) {
-        Map<Integer, PositionSet> positions = new TreeMap<>();
-        if (hits != null) {
-            execution
-                    .workspace()
-                    .forEachRow(
-                            "SELECT " + TASK + ", " + POSITION + " FROM (" + hits + ")",
-                            row -> positions
-                                    .computeIfAbsent(row.getInt(1), task -> new PositionSet())
-                                    .add(row.getLong(2)));
-        }
+        Map<Integer, PositionSet> positions = hits == null
+                ? Map.of()
+                : PositionSql.collect(
+                        execution.workspace(), "SELECT " + TASK + ", " + POSITION + " FROM (" + hits + ")");
         boolean mergeOnRead = property(
                         TableProperties.DELETE_MODE, TableProperties.UPDATE_MODE, TableProperties.MERGE_MODE)
                 .equals("merge-on-read");
