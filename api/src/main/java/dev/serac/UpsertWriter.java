@@ -8,6 +8,7 @@ import java.util.OptionalLong;
  * commit, and the last change of a key in it wins. One thread uses it at a time.
  */
 public interface UpsertWriter {
+    /** A row without names has the columns that the table had when this writer was made. */
     void upsert(Row row);
 
     /** The key has the values of the identifier fields in their order, or names at least those. */

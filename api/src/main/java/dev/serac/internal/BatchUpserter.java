@@ -38,6 +38,9 @@ final class BatchUpserter implements UpsertWriter {
     /** The last change of each key: a row, or nothing for a delete. */
     private final Map<List<@Nullable Object>, Optional<List<@Nullable Object>>> batch = new LinkedHashMap<>();
 
+    /** What the caller's unnamed rows follow, however the table changes. */
+    private final Schema first;
+
     private Schema schema;
     private List<FieldPath> keys;
 
@@ -47,13 +50,16 @@ final class BatchUpserter implements UpsertWriter {
         }
         this.table = table;
         this.writerId = writerId;
-        this.schema = table.schema();
+        this.first = table.schema();
+        this.schema = first;
         this.keys = keysOf(schema);
     }
 
     @Override
     public void upsert(Row row) {
-        List<@Nullable Object> values = JavaValues.fromRow(schema.columns(), row);
+        List<@Nullable Object> values = row.names().isEmpty() && first.id() != schema.id()
+                ? SchemaFit.row(first.columns(), schema.columns(), JavaValues.fromRow(first.columns(), row))
+                : JavaValues.fromRow(schema.columns(), row);
         batch.put(
                 keys.stream().map(key -> key.valueIn(schema.columns(), values)).toList(), Optional.of(values));
     }
