@@ -199,6 +199,10 @@ public final class Workspace implements AutoCloseable {
     }
 
     RuntimeException failure(SQLException error, String sql) {
+        // The driver loses the message of an error among a streamed result's first rows. Without streaming it is kept.
+        if (String.valueOf(error.getMessage()).endsWith("Invalid result set")) {
+            materialise(sql);
+        }
         RuntimeException failure = EngineFailure.translate(error, sql);
         // DuckDB refuses all work after a fault of its own.
         if (failure instanceof IllegalStateException) {
