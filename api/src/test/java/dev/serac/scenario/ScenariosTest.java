@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -25,8 +26,8 @@ class ScenariosTest {
         serac.close();
     }
 
-    static List<Scenario> scenarios() {
-        return Scenario.inResources("scenarios");
+    static Stream<Scenario> scenarios() {
+        return Stream.of("scenarios", "scenarios/serac-only").flatMap(folder -> Scenario.inResources(folder).stream());
     }
 
     @ParameterizedTest(name = "{0}")

@@ -19,6 +19,7 @@ import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileContent;
 import dev.serac.format.internal.manifest.Partition;
 import dev.serac.format.internal.manifest.PartitionLayout;
+import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.Schemas;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
@@ -147,7 +148,14 @@ public final class TableWriter {
                             FilterSql.valueOf(spec.columns(), field.sourceId()))
                     + " AS " + KEY + i);
         }
-        return "SELECT " + values + " FROM (" + query + ")";
+        // A column of the type unknown is not stored, so only a condition makes the engine evaluate the check on its
+        // values.
+        return "SELECT " + values + " FROM (" + query + ")"
+                + FieldPath.all(spec.columns()).stream()
+                        .filter(path -> path.leaf().type().kind() == Type.Kind.UNKNOWN && !path.isRepeated())
+                        .map(path -> " AND "
+                                + FilterSql.valueOf(spec.columns(), path.leaf().id()) + " IS NULL")
+                        .collect(joining("", " WHERE true", ""));
     }
 
     /** The partition fields that can have a value. */
