@@ -78,6 +78,9 @@ final class JoinKeys {
                         || (type.equals(Types.INT) && column.type().equals(Types.LONG)))) {
             return Expr.TRUE;
         }
+        if (type.equals(Types.STRING) && hasCollation()) {
+            return Expr.TRUE;
+        }
         String key = Sql.cast(Sql.name(source.get().name()), column.type());
         List<Object> keys = values("SELECT DISTINCT " + key + " FROM " + sourceTable + " WHERE " + key
                 + " IS NOT NULL LIMIT " + (MOST_LISTED + 1));
@@ -88,6 +91,13 @@ final class JoinKeys {
         return Expr.and(
                 Condition.of(column, Condition.Op.GE, range.get(0)),
                 Condition.of(column, Condition.Op.LE, range.get(1)));
+    }
+
+    /** Under a collation, texts that differ can be equal. */
+    private boolean hasCollation() {
+        return !values("SELECT 1 FROM duckdb_tables() WHERE table_name = " + Sql.string(sourceTable)
+                        + " AND sql LIKE '% COLLATE %'")
+                .isEmpty();
     }
 
     private List<Object> values(String query) {
