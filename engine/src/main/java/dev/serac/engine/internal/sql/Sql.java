@@ -79,12 +79,13 @@ public final class Sql {
                     DECIMAL,
                     DATE,
                     TIME,
-                    TIMESTAMP,
                     TIMESTAMPTZ,
                     TIMESTAMP_NS,
                     TIMESTAMPTZ_NS,
                     UUID,
                     VARIANT -> type.toString().toUpperCase(Locale.ROOT);
+            // Literals also pass through users' SQL, where a bare TIMESTAMP has a zone.
+            case TIMESTAMP -> "TIMESTAMP WITHOUT TIME ZONE";
             case INT -> "INTEGER";
             case LONG -> "BIGINT";
             case STRING -> "VARCHAR";
@@ -118,8 +119,9 @@ public final class Sql {
                                 .mapToObj(i -> literal(children.get(i).type(), ((List<?>) value).get(i)))
                                 .toList());
             case LIST -> list(children.get(0).type(), (List<?>) value);
+            // In quotes, so that users' SQL does not take it for Spark's map(key, value).
             case MAP ->
-                "map(" + list(children.get(0).type(), ((Map<?, ?>) value).keySet()) + ", "
+                name("map") + "(" + list(children.get(0).type(), ((Map<?, ?>) value).keySet()) + ", "
                         + list(children.get(1).type(), ((Map<?, ?>) value).values()) + ")";
             default -> fromPlain(type, plain(type, value) instanceof String text ? string(text) : value.toString());
         };
