@@ -59,6 +59,8 @@ public interface Catalog {
     /** Creates a view or, when allowed to, gives an existing one a new version. */
     void saveView(TableName name, ViewMetadata.Definition definition, Map<String, String> properties, boolean replace);
 
+    void updateViewProperties(TableName name, Map<String, String> set, Set<String> unset);
+
     void dropView(TableName name);
 
     void renameView(TableName from, TableName to);

@@ -75,6 +75,17 @@ public final class ViewMetadata {
         return withVersion(tree, replacement, properties, nowMs);
     }
 
+    /** The JSON of this view with other properties, and the same versions. */
+    public String withProperties(Map<String, String> set, Set<String> unset) {
+        Map<String, String> properties = new LinkedHashMap<>(properties());
+        properties.putAll(set);
+        properties.keySet().removeAll(unset);
+        HISTORY_SIZE.in(properties);
+        Map<String, @Nullable Object> next = new LinkedHashMap<>(tree);
+        next.put("properties", properties);
+        return Json.write(next);
+    }
+
     public String fileLocation() {
         return fileLocation;
     }

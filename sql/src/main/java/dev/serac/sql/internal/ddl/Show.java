@@ -121,7 +121,9 @@ public final class Show {
                     .map(ViewMetadata::properties)
                     .orElseGet(() -> Layouts.properties(execution.names().require(place)));
             return Outcome.ofText(
-                    (key == null ? properties.keySet().stream() : Stream.of(key))
+                    (key == null
+                                    ? properties.keySet().stream().filter(each -> !each.equals(Sources.QUERY_COLUMNS))
+                                    : Stream.of(key))
                             .map(each -> Outcome.row(each, properties.get(each))),
                     "key",
                     "value");

@@ -23,6 +23,7 @@ import dev.serac.sql.internal.syntax.LayoutSyntax;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
@@ -59,6 +60,9 @@ public final class ViewStatements {
 
     public static Statement alter(Cursor in) {
         List<String> name = in.dottedName();
+        if (in.acceptAny("SET", "UNSET")) {
+            return alterProperties(in, name, in.peek(-1).is("SET"));
+        }
         in.expect("RENAME", "TO");
         List<String> newName = in.dottedName();
         return execution -> {
@@ -82,6 +86,18 @@ public final class ViewStatements {
             }
             place.catalog().dropView(place.name());
             return Outcome.done("Dropped " + place + ".");
+        };
+    }
+
+    private static Statement alterProperties(Cursor in, List<String> name, boolean sets) {
+        in.expect("TBLPROPERTIES");
+        in.accept("IF", "EXISTS");
+        Map<String, String> set = sets ? LayoutSyntax.properties(in) : Map.of();
+        Set<String> unset = sets ? Set.of() : Set.copyOf(in.listInParentheses(LayoutSyntax::propertyKey));
+        return execution -> {
+            Place place = toChange(execution, name);
+            place.catalog().updateViewProperties(place.name(), set, unset);
+            return Outcome.done("Altered " + place + ".");
         };
     }
 

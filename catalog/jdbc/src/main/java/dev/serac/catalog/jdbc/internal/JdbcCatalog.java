@@ -25,6 +25,7 @@ import dev.serac.format.internal.metadata.StaleCommitException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.metadata.ViewMetadata;
+import dev.serac.format.internal.value.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -229,12 +230,30 @@ public final class JdbcCatalog implements Catalog {
             views.requireFree(view);
         }
         UUID id = environment.newId();
-        String folder = old == null ? newLocation(view, id) : old.location();
-        String previous = old == null ? null : old.fileLocation();
-        String location = Location.child(folder, "metadata/" + TableLocations.versionName(previous, id, false));
+        String chosen = properties.get("location");
+        String folder =
+                old != null ? old.location() : chosen != null ? Location.fromUser(chosen) : newLocation(view, id);
         String json = old == null
                 ? ViewMetadata.create(id.toString(), folder, definition, properties, environment.nowMs())
                 : old.replace(definition, properties, environment.nowMs());
+        commitView(view, folder, old == null ? null : old.fileLocation(), json);
+    }
+
+    @Override
+    public void updateViewProperties(TableName view, Map<String, String> set, Set<String> unset) {
+        ViewMetadata old = findView(view)
+                .orElseThrow(() -> Names.unknown(
+                        "view",
+                        view.toString(),
+                        listViews(view.namespace()).stream()
+                                .map(TableName::toString)
+                                .toList()));
+        commitView(view, old.location(), old.fileLocation(), old.withProperties(set, unset));
+    }
+
+    private void commitView(TableName view, String folder, @Nullable String previous, String json) {
+        String location =
+                Location.child(folder, "metadata/" + TableLocations.versionName(previous, environment.newId(), false));
         storage.create(location, json.getBytes(UTF_8));
         try {
             swapOrDiscard(List.of(location), () -> database.transaction(() -> point(views, view, previous, location)));

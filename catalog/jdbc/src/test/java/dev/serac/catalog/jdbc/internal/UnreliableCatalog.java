@@ -118,6 +118,11 @@ final class UnreliableCatalog implements Catalog {
     }
 
     @Override
+    public void updateViewProperties(TableName name, Map<String, String> set, Set<String> unset) {
+        real.updateViewProperties(name, set, unset);
+    }
+
+    @Override
     public void dropView(TableName name) {
         real.dropView(name);
     }
