@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.engine.internal.sql.TransformCallSql;
 import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.value.Names;
+import dev.serac.schema.Transform;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
 import dev.serac.sql.internal.Outcome;
@@ -13,6 +16,7 @@ import dev.serac.sql.internal.syntax.Script;
 import dev.serac.sql.internal.syntax.Token;
 import dev.serac.sql.internal.syntax.TypeSyntax;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -80,6 +84,12 @@ final class Spellings {
                 && first.kind() == Token.Kind.WORD
                 && !qualified
                 && (clock(first) || literal(first) || (in.peek().isParentheses() && function(first)))) {
+            return;
+        }
+        if (parts.size() > 1
+                && parts.get(parts.size() - 2).is("SYSTEM")
+                && in.peek().isParentheses()) {
+            transform(parts.get(parts.size() - 1), in.inside(in.next()));
             return;
         }
         // A star counts as the column, so that db.t.* loses its namespace too.
@@ -153,6 +163,32 @@ final class Spellings {
         }
         in.next();
         return true;
+    }
+
+    /** Iceberg's {@code system.bucket(16, id)} and its like. */
+    private void transform(Token name, Cursor inner) {
+        String function = name.text().toLowerCase(Locale.ROOT);
+        Transform transform = switch (function) {
+            case "years" -> Transform.YEAR;
+            case "months" -> Transform.MONTH;
+            case "days" -> Transform.DAY;
+            case "hours" -> Transform.HOUR;
+            case "bucket", "truncate" -> {
+                int parameter = inner.smallNumber();
+                inner.expect(",");
+                yield new Transform(function, parameter);
+            }
+            default ->
+                throw Names.unknown(
+                        "system function", function, List.of("bucket", "truncate", "years", "months", "days", "hours"));
+        };
+        Cursor argument = inner.until(",");
+        inner.expectEnd();
+        list(
+                "list_transform([",
+                List.of(argument),
+                "], lambda " + TransformCallSql.ARGUMENT + ": " + TransformCallSql.of(transform) + ")[1]",
+                name);
     }
 
     private void cast(Token name, Cursor inner) {
