@@ -67,6 +67,7 @@ public final class QueryBuilder {
     }
 
     public QueryBuilder expression(Cursor tokens) {
+        SingleValue.require(tokens);
         filtered = true;
         new QueryRewriter(this, execution).expression(tokens.copy());
         return this;
