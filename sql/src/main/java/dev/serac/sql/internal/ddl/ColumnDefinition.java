@@ -9,7 +9,9 @@ import dev.serac.sql.internal.query.Constants;
 import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.sql.internal.syntax.Token;
 import dev.serac.sql.internal.syntax.TypeSyntax;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A column as CREATE TABLE and ADD COLUMN give it. Its default is evaluated when the statement runs. */
@@ -50,9 +52,12 @@ record ColumnDefinition(Field field, @Nullable Cursor defaultValue) {
 
     /** The spec stores a default as one value, so it cannot follow the clock. */
     static @Nullable Object constant(Execution execution, Cursor expression, Field column) {
-        boolean varying = Token.flatten(expression.remaining()).anyMatch(token -> token.isAny(CLOCKS))
-                && expression.peek(1).kind() != Token.Kind.STRING
-                && !expression.at("CAST");
+        List<Token> tokens = Token.flatten(expression.remaining()).toList();
+        // UUID is a type too, and a function only before parentheses.
+        boolean varying = IntStream.range(0, tokens.size())
+                .anyMatch(i -> tokens.get(i).isAny(CLOCKS)
+                        && (!tokens.get(i).is("UUID")
+                                || (i + 1 < tokens.size() && tokens.get(i + 1).isParentheses())));
         if (varying) {
             throw new InvalidInputException(
                     "The default of '" + column.name() + "' must be a constant, since Iceberg stores its value.");
