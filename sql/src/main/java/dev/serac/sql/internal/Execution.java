@@ -174,17 +174,17 @@ public final class Execution implements AutoCloseable {
 
     /** Points an engine error at the user's own text. */
     RuntimeException located(RuntimeException failure) {
-        if (!(failure instanceof InvalidInputException)
-                || !(failure.getCause() instanceof EngineFailure cause)
-                || cause.offset() < 0) {
+        if (!(failure instanceof InvalidInputException) || !(failure.getCause() instanceof EngineFailure cause)) {
             return failure;
         }
-        return texts.stream()
+        String place = texts.stream()
+                .filter(text -> cause.offset() >= 0)
                 .flatMap(text -> text.originOf(cause.sql(), cause.offset()).stream())
                 .findFirst()
-                .<RuntimeException>map(
-                        origin -> new InvalidInputException(failure.getMessage() + script().pointAt(origin), cause))
-                .orElse(failure);
+                .map(script::pointAt)
+                .orElse("");
+        return new InvalidInputException(
+                EngineMessages.reworded(String.valueOf(failure.getMessage()), names.columnsSeen()) + place, cause);
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.format.internal.value.ValueJson;
 import dev.serac.schema.Field;
+import dev.serac.sql.internal.EngineMessages;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.query.QueryBuilder;
 import dev.serac.sql.internal.syntax.Cursor;
@@ -41,16 +42,21 @@ public final class NewRows {
      */
     public static String select(String query, List<EngineType.Member> values, List<Field> given, List<Field> columns) {
         requireCount(values.size(), given);
+        List<String> slots = given.stream()
+                .map(column -> EngineMessages.slotFor(column.name()))
+                .toList();
         return columns.stream()
                 .map(column -> {
                     int position = given.indexOf(column);
                     return (position < 0
                                     ? defaultOf(column)
                                     : AssignmentSql.assign(
-                                            "c" + position, values.get(position).type(), column))
+                                            slots.get(position),
+                                            values.get(position).type(),
+                                            column))
                             + " AS " + Sql.name(column.name());
                 })
-                .collect(joining(", ", "SELECT ", " FROM " + Sql.renamed(query, Sql.numbered("c", values.size()))));
+                .collect(joining(", ", "SELECT ", " FROM " + Sql.renamed(query, slots)));
     }
 
     static void requireCount(int values, List<Field> given) {

@@ -23,6 +23,7 @@ import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.ReservedFields;
 import dev.serac.schema.Field;
 import dev.serac.schema.Types;
+import dev.serac.sql.internal.EngineMessages;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.query.QueryBuilder;
 import dev.serac.sql.internal.query.QuerySource;
@@ -161,17 +162,19 @@ final class RowEdit implements QuerySource.Relation {
         joins.accept(builder);
         String query = builder.build();
         List<EngineType.Member> values = execution.workspace().describe(query);
+        List<String> names = new ArrayList<>(Sql.numbered("c", columns.size() + 1));
+        paths.forEach(path -> names.add(EngineMessages.slotFor(path.dotted())));
         Map<Integer, String> newValues = new HashMap<>();
         for (int i = 0, at = columns.size() + 1; i < paths.size(); i++, at++) {
             newValues.put(
                     paths.get(i).leaf().id(),
                     AssignmentSql.assign(
-                            "c" + at, values.get(at).type(), paths.get(i).leaf()));
+                            names.get(at), values.get(at).type(), paths.get(i).leaf()));
         }
         add(IntStream.range(0, columns.size())
                         .mapToObj(i -> Assignments.updated("c" + i, columns.get(i), newValues) + ", ")
                         .collect(joining("", "SELECT ", "c" + columns.size()))
-                + " FROM " + Sql.renamed(query, Sql.numbered("c", values.size())));
+                + " FROM " + Sql.renamed(query, names));
     }
 
     /**

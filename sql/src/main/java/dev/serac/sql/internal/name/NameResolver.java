@@ -6,6 +6,7 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.value.Names;
+import dev.serac.schema.Field;
 import dev.serac.sql.internal.SqlSession;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -74,6 +75,16 @@ public final class NameResolver {
                 .orElseThrow(() -> place.catalog().findView(place.name()).isPresent()
                         ? new InvalidInputException(place + " is a view, and this needs a table.")
                         : unknown(place));
+    }
+
+    /** The column names of the tables that were loaded. */
+    public List<String> columnsSeen() {
+        return loaded.values().stream()
+                .flatMap(Optional::stream)
+                .flatMap(table -> table.schema().columns().stream())
+                .map(Field::name)
+                .sorted()
+                .toList();
     }
 
     /** The last parts are suffixes when no table has the whole name. */
