@@ -5,6 +5,7 @@ import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.read.TableRelation;
+import dev.serac.engine.internal.sql.RowSpool;
 import dev.serac.error.DamagedFileException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
@@ -18,6 +19,8 @@ import dev.serac.format.internal.schema.ReservedFields;
 import dev.serac.maintenance.internal.Progress;
 import dev.serac.maintenance.internal.Task;
 import dev.serac.maintenance.internal.upkeep.LooseFile;
+import dev.serac.schema.Field;
+import dev.serac.schema.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -84,15 +87,13 @@ record RelocateDeletesTask(Relocation relocation, String path, FileFormat format
         if (dataFiles.contains(null)) {
             throw new DamagedFileException(origin, "a position delete has no path");
         }
-        String paths = workspace.load("old_path VARCHAR, new_path VARCHAR", appender -> {
-            for (String dataFile : dataFiles) {
-                appender.beginRow()
-                        .append(dataFile)
-                        .append(relocation.copiedIfCovered(dataFile))
-                        .endRow();
-            }
-        });
-        return "SELECT new_path AS file_path, pos FROM (" + rows + ") JOIN " + paths
-                + " ON file_path = old_path ORDER BY new_path, pos";
+        String paths = RowSpool.select(
+                workspace,
+                List.of(Field.required("old_path", Types.STRING), Field.required("new_path", Types.STRING)),
+                dataFiles.stream()
+                        .map(dataFile -> List.<@Nullable Object>of(dataFile, relocation.copiedIfCovered(dataFile)))
+                        .iterator());
+        return "SELECT new_path AS file_path, pos FROM (" + rows + ") JOIN (" + paths
+                + ") ON file_path = old_path ORDER BY new_path, pos";
     }
 }
