@@ -111,8 +111,10 @@ class TransactionsTest extends TestWarehouse {
         check("FROM a", "1 | 4", "2 | 0", "9 | 4");
     }
 
-    @Test void aBatchThatATransactionRepeatsLandsOnce() {
-        run("CREATE TABLE k (id INT NOT NULL) TBLPROPERTIES ('identifier-fields' = '[id]'); BEGIN; INSERT INTO b VALUES (1)");
+    @Test
+    void aBatchThatATransactionRepeatsLandsOnce() {
+        run(
+                "CREATE TABLE k (id INT NOT NULL) TBLPROPERTIES ('identifier-fields' = '[id]'); BEGIN; INSERT INTO b VALUES (1)");
         for (TableCatalog side : List.of(session, serac)) {
             UpsertWriter writer = side.table("db.k").upsertWriter("w");
             writer.upsert(Row.of(1));
@@ -122,14 +124,17 @@ class TransactionsTest extends TestWarehouse {
         check("SELECT count(*) FROM k.snapshots", "1");
     }
 
-    @Test void writesNoPositionFileIntoATableThatBecameVersion3() {
-        run("ALTER TABLE b SET TBLPROPERTIES (" + MERGE_ON_READ + "); INSERT INTO b VALUES (1), (2); BEGIN; DELETE FROM b WHERE id = 1");
+    @Test
+    void writesNoPositionFileIntoATableThatBecameVersion3() {
+        run("ALTER TABLE b SET TBLPROPERTIES (" + MERGE_ON_READ
+                + "); INSERT INTO b VALUES (1), (2); BEGIN; DELETE FROM b WHERE id = 1");
         serac.execute("ALTER TABLE db.b SET TBLPROPERTIES ('format-version' = '3')");
         assertThatThrownBy(session::commit).isInstanceOf(CommitConflictException.class);
         check("FROM b", "1", "2");
     }
 
-    @Test void publishesAStagedWriteById() {
+    @Test
+    void publishesAStagedWriteById() {
         run(
                 "ALTER TABLE b SET TBLPROPERTIES ('write.wap.enabled' = 'true'); SET spark.wap.id = job-1; INSERT INTO b VALUES (1); RESET spark.wap.id; INSERT INTO b VALUES (2)");
         check("FROM b", "2");

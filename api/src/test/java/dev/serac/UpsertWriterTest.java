@@ -1,7 +1,5 @@
 package dev.serac;
 
-import dev.serac.error.CommitConflictException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +7,7 @@ import dev.serac.core.internal.commit.FileChange;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.data.Row;
 import dev.serac.engine.internal.write.TableWriter;
+import dev.serac.error.CommitConflictException;
 import dev.serac.format.internal.manifest.Partition;
 import dev.serac.internal.Warehouse;
 import dev.serac.sql.internal.Outcome;
@@ -148,9 +147,11 @@ class UpsertWriterTest extends TestWarehouse {
         holds("2 | a", sameKeyElsewhere, otherKey);
     }
 
-    @Test void ignoresARepeatedBatchAfterItsSnapshotExpired() {
+    @Test
+    void ignoresARepeatedBatchAfterItsSnapshotExpired() {
         commit(writerOf(""), Row.of(1, "a", 1));
-        run("UPDATE t SET v = 2; CALL system.expire_snapshots('t', older_than => now() + INTERVAL 1 MINUTE, retain_last => 1)");
+        run(
+                "UPDATE t SET v = 2; CALL system.expire_snapshots('t', older_than => now() + INTERVAL 1 MINUTE, retain_last => 1)");
         check("SELECT count(*) FROM t.snapshots", "1");
         UpsertWriter restarted = session.table("t").upsertWriter("w");
         restarted.upsert(Row.of(1, "a", 1));
@@ -158,8 +159,10 @@ class UpsertWriterTest extends TestWarehouse {
         holds("1 | a | 2");
     }
 
-    @Test void keysByFieldsInStructsAndInAnyOrder() {
-        run("CREATE TABLE t (s STRUCT<a: INT, k: INT NOT NULL> NOT NULL, p STRING NOT NULL, v INT) PARTITIONED BY (p); ALTER TABLE t SET IDENTIFIER FIELDS p, s.k");
+    @Test
+    void keysByFieldsInStructsAndInAnyOrder() {
+        run(
+                "CREATE TABLE t (s STRUCT<a: INT, k: INT NOT NULL> NOT NULL, p STRING NOT NULL, v INT) PARTITIONED BY (p); ALTER TABLE t SET IDENTIFIER FIELDS p, s.k");
         UpsertWriter writer = session.table("t").upsertWriter("w");
         commit(writer, Row.of(Row.of(0, 1), "a", 1), Row.of(Row.of(0, 2), "a", 1), Row.of(Row.of(0, 1), "b", 1));
         writer.delete(session.sql("FROM t WHERE s.k = 2").toList().get(0));
@@ -167,7 +170,8 @@ class UpsertWriterTest extends TestWarehouse {
         holds("{a: 5, k: 1} | a | 2", "{a: 0, k: 1} | b | 1");
     }
 
-    @Test void aTransactionsUpsertNeverDoublesAKeyThatAnotherWroteMeanwhile() {
+    @Test
+    void aTransactionsUpsertNeverDoublesAKeyThatAnotherWroteMeanwhile() {
         UpsertWriter writer = writerOf("");
         session.begin();
         commit(writer, Row.of(1, "a", 1));
@@ -176,15 +180,20 @@ class UpsertWriterTest extends TestWarehouse {
         holds("1 | a | 1");
     }
 
-    @Test void aRewriteConflictsWithAnUpsertOfItsRows() {
-        commit(writerOf("TBLPROPERTIES ('write.update.isolation-level' = 'snapshot')"), Row.of(1, "a", 1), Row.of(2, "a", 1));
+    @Test
+    void aRewriteConflictsWithAnUpsertOfItsRows() {
+        commit(
+                writerOf("TBLPROPERTIES ('write.update.isolation-level' = 'snapshot')"),
+                Row.of(1, "a", 1),
+                Row.of(2, "a", 1));
         run("BEGIN; UPDATE t SET v = 5 WHERE id = 2");
         commit(serac.table("db.t").upsertWriter("w"), Row.of(1, "b", 2));
         assertThatThrownBy(session::commit).isInstanceOf(CommitConflictException.class);
         holds("1 | b | 2", "2 | a | 1");
     }
 
-    @Test void refusesWhatItCannotKey() {
+    @Test
+    void refusesWhatItCannotKey() {
         run(
                 "CREATE TABLE plain (id INT); CREATE TABLE old (id INT NOT NULL) TBLPROPERTIES ('format-version' = '1', 'identifier-fields' = '[id]')");
         assertThatThrownBy(() -> session.table("plain").upsertWriter("w"))
