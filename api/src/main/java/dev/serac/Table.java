@@ -1,5 +1,10 @@
 package dev.serac;
 
+import dev.serac.maintenance.ConvertEqualityDeletes;
+import dev.serac.maintenance.RewriteDataFiles;
+import dev.serac.maintenance.RewriteManifests;
+import dev.serac.maintenance.RewritePositionDeleteFiles;
+
 import dev.serac.data.Filter;
 import dev.serac.data.Row;
 import dev.serac.maintenance.AddFiles;
@@ -67,6 +72,15 @@ public interface Table {
 
     /** The id must be the same after a restart, and differ between the writers of a table. */
     UpsertWriter upsertWriter(String writerId);
+
+    /** On this handle's branch. */
+    RewriteDataFiles rewriteDataFiles();
+
+    RewritePositionDeleteFiles rewritePositionDeleteFiles();
+
+    ConvertEqualityDeletes convertEqualityDeletes();
+
+    RewriteManifests rewriteManifests();
 
     ExpireSnapshots expireSnapshots();
 

@@ -1,5 +1,16 @@
 package dev.serac.internal;
 
+import dev.serac.maintenance.ConvertEqualityDeletes;
+import dev.serac.maintenance.internal.rewrite.DataRewrite;
+import dev.serac.maintenance.internal.rewrite.EqualityConversion;
+import dev.serac.maintenance.internal.Job;
+import dev.serac.maintenance.internal.rewrite.ManifestRewrite;
+import dev.serac.maintenance.internal.rewrite.PositionDeleteRewrite;
+import dev.serac.maintenance.RewriteDataFiles;
+import dev.serac.maintenance.RewriteManifests;
+import dev.serac.maintenance.RewritePositionDeleteFiles;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.serac.Alteration;
 import dev.serac.ChangeScan;
 import dev.serac.Result;
@@ -208,7 +219,27 @@ record TableHandle(
     }
 
     @Override
-    public ExpireSnapshots expireSnapshots() {
+public RewriteDataFiles rewriteDataFiles() {
+ return new DataRewrite(calls.job(place)).branch(requireNonNullElse(branch, SnapshotRef.MAIN));
+}
+
+@Override
+public RewritePositionDeleteFiles rewritePositionDeleteFiles() {
+ return new PositionDeleteRewrite(jobOnMain("Position deletes can be rewritten"));
+}
+
+@Override
+public ConvertEqualityDeletes convertEqualityDeletes() {
+ return new EqualityConversion(jobOnMain("Equality deletes can be converted"));
+}
+
+@Override
+public RewriteManifests rewriteManifests() {
+ return new ManifestRewrite(jobOnMain("Manifests can be rewritten"));
+}
+
+@Override
+public ExpireSnapshots expireSnapshots() {
         return new SnapshotExpiry(calls.job(place));
     }
 
@@ -285,7 +316,14 @@ record TableHandle(
         });
     }
 
-    private static String where(Filter filter, Schema schema) {
+    private Job jobOnMain(String work) {
+ if (branch != null && !branch.equals(SnapshotRef.MAIN)) {
+  throw new UnsupportedFeatureException(work + " only on main, and this handle is on the branch '" + branch + "'.");
+ }
+ return calls.job(place);
+}
+
+private static String where(Filter filter, Schema schema) {
         return " WHERE "
                 + FilterSql.of(
                         FilterBinding.bind(filter, schema), field -> FilterSql.valueOf(schema.columns(), field.id()));

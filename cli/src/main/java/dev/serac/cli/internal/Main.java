@@ -30,6 +30,7 @@ public final class Main {
     public static int run(Terminal terminal, String... arguments) {
         Map<String, Supplier<WarehouseCommand>> commands = new LinkedHashMap<>();
         commands.put("sql", () -> new SqlCommand(terminal));
+        commands.put("maintain", () -> new MaintainCommand(terminal));
         commands.put("demo", () -> new DemoCommand(terminal));
         CommandLine line = new CommandLine(new Main());
         // Reading a command's options takes time, so only the one that is asked for is set up.

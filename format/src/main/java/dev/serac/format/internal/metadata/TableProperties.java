@@ -1,9 +1,11 @@
 package dev.serac.format.internal.metadata;
 
 import dev.serac.error.DamagedFileException;
+import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.metrics.MetricsMode;
 import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.format.internal.value.Names;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,6 +110,21 @@ public final class TableProperties {
             known(Property.number("history.expire.max-ref-age-ms", Long.MAX_VALUE, 1));
     public static final Property<Boolean> GC_ENABLED = known(Property.flag("gc.enabled", true));
 
+    public static final Property<Boolean> MAINTAIN = known(Property.flag("serac.maintain.enabled", true));
+    public static final Property<Double> MAINTAIN_SMALL_RATIO =
+            known(Property.share("serac.maintain.small-file-ratio", 0.75));
+    public static final Property<Integer> MAINTAIN_SMALL_FILES =
+            known(Property.count("serac.maintain.min-small-files", 5, 2));
+    public static final Property<Double> MAINTAIN_DELETED_RATIO =
+            known(Property.share("serac.maintain.min-deleted-ratio", 0.1));
+    public static final Property<Integer> MAINTAIN_OVERLAP = known(Property.count("serac.maintain.max-overlap", 4, 1));
+    public static final Property<Integer> MAINTAIN_EQUALITY_FILES =
+            known(Property.count("serac.maintain.min-equality-delete-files", 1, 1));
+    public static final Property<Integer> MAINTAIN_POSITION_FILES =
+            known(Property.count("serac.maintain.min-position-delete-files", 5, 2));
+    public static final Property<Integer> MAINTAIN_SMALL_MANIFESTS =
+            known(Property.count("serac.maintain.min-small-manifests", 10, 2));
+
     private TableProperties() {}
 
     public static List<Property<?>> all() {
@@ -119,6 +136,11 @@ public final class TableProperties {
         properties.forEach((name, value) -> {
             if (name.startsWith("encryption.") || name.equals("write.location-provider.impl")) {
                 throw new UnsupportedFeatureException("Serac does not support the table property '" + name + "'.");
+            }
+            List<String> names = KNOWN.stream().map(Property::name).toList();
+            if (name.startsWith("serac.maintain.") && !names.contains(name)) {
+                throw new InvalidInputException(
+                        "There is no table property '" + name + "'." + Names.suggestion(name, names));
             }
             for (Property<?> property : KNOWN) {
                 if (property.name().endsWith(".") ? name.startsWith(property.name()) : name.equals(property.name())) {

@@ -1,0 +1,95 @@
+package dev.serac.maintenance.internal.health;
+
+import dev.serac.error.CommitConflictException;
+import java.util.function.Consumer;
+import dev.serac.maintenance.ExpireSnapshots;
+import java.util.HashMap;
+import dev.serac.maintenance.internal.Job;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.serac.maintenance.internal.upkeep.expire.SnapshotExpiry;
+import java.util.stream.Stream;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.TableProperties;
+
+/** Says what a table needs, and does it. A healthy table gets no commit. */
+public final class Maintainer {
+    /** One step can make work for another, but beside a busy writer there is always more. */
+    private static final int MOST_ROUNDS = 3;
+
+    /**
+     * A table's state, and the steps for it in order.
+     *
+     * @param enabled false when the table's properties keep it from being maintained; it then has no steps
+     */
+    public record Diagnosis(TableHealth health, long expirableSnapshots, long reclaimableBytes, boolean enabled, List<Remedy> remedies) {}
+
+    /** A step that was taken, and what came of it. */
+    public record Taken(Remedy remedy, boolean succeeded, String result) {}
+
+    private final Job job;
+
+    public Maintainer(Job job) {
+        this.job = job;
+    }
+
+    /** Reads metadata alone. */
+    public Diagnosis diagnose() {
+        TableMetadata table = job.load();
+        Checkup checkup = new Checkup(job, table);
+        ExpireSnapshots.Result expirable = expirable(table);
+        boolean enabled = table.get(TableProperties.MAINTAIN);
+        return new Diagnosis(checkup.health(), expirable.expiredSnapshots(), expirable.freedBytes(), enabled,
+            enabled ? Stream.concat(checkup.remedies().stream(), expiry(expirable).stream()).toList() : List.of());
+    }
+
+    /** Looks at the table again after each step. A step that loses a conflict is left for the next run, and the others go on. */
+    public void apply(Diagnosis diagnosis, Consumer<Taken> steps) {
+        if (diagnosis.remedies().isEmpty()) {
+            return;
+        }
+        Map<String, Integer> rounds = new HashMap<>();
+        while (true) {
+            Remedy next = new Checkup(job, job.load()).remedies().stream().filter(remedy -> rounds.getOrDefault(remedy.procedure(), 0) < MOST_ROUNDS).findFirst().orElse(null);
+            if (next == null) {
+                break;
+            }
+            Taken taken = take(next);
+            rounds.merge(next.procedure(), taken.succeeded() ? 1 : MOST_ROUNDS, Integer::sum);
+            steps.accept(taken);
+        }
+        // Last, since the steps above may have freed the snapshot that was current.
+        expiry(expirable(job.load())).map(this::take).ifPresent(steps);
+    }
+
+    private Taken take(Remedy remedy) {
+        job.progress().checkNotCancelled();
+        try {
+            return new Taken(remedy, true, remedy.action().get());
+        } catch (CommitConflictException e) {
+            return new Taken(remedy, false, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private ExpireSnapshots.Result expirable(TableMetadata table) {
+        return table.get(TableProperties.GC_ENABLED) ? new SnapshotExpiry(job).dryRun(true).execute() : new ExpireSnapshots.Result(0, 0, 0, 0, 0, 0, 0, 0);
+    }
+
+    private Optional<Remedy> expiry(ExpireSnapshots.Result expirable) {
+        long files = filesOf(expirable);
+        if (expirable.expiredSnapshots() == 0 && files == 0) {
+            return Optional.empty();
+        }
+        return Optional.of(new Remedy("expire_snapshots",
+            expirable.expiredSnapshots() == 0 ? "an earlier expiry was cut short" : Amounts.count(expirable.expiredSnapshots(), "snapshot") + " past the table's retention",
+            files, expirable.freedBytes(), "deletes " + Amounts.count(files, "file") + ", " + Amounts.bytes(expirable.freedBytes()) + "; time travel to them ends", () -> {
+                ExpireSnapshots.Result result = new SnapshotExpiry(job).execute();
+                return "expired " + Amounts.count(result.expiredSnapshots(), "snapshot") + ", and freed " + Amounts.bytes(result.freedBytes());
+            }));
+    }
+
+    private static long filesOf(ExpireSnapshots.Result result) {
+        return result.deletedDataFiles() + result.deletedPositionDeleteFiles() + result.deletedEqualityDeleteFiles() + result.deletedManifests() + result.deletedManifestLists() + result.deletedStatisticsFiles();
+    }
+}

@@ -1,0 +1,111 @@
+package dev.serac.maintenance.internal.health;
+
+import java.util.ArrayList;
+import dev.serac.core.internal.evolve.LayoutChanges;
+import java.util.List;
+import dev.serac.maintenance.internal.rewrite.LiveTable;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.serac.schema.Term;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.serac.maintenance.internal.rewrite.WithLiveTable;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class MaintainerTest extends WithLiveTable {
+    @Test
+    void leavesAHealthyOrDisabledTableAlone() {
+        table.create(2);
+        assertMends();
+        fill(4);
+        assertMends();
+        fill(1);
+        table.apply(LayoutChanges.setProperties(Map.of("serac.maintain.enabled", "false")));
+        assertMends();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void compactsSmallFilesAndThenExpiresWhatThatFreed(int version) {
+        table.create(version, "history.expire.max-snapshot-age-ms", "0");
+        fill(5);
+        Maintainer.Diagnosis diagnosis = new Maintainer(table.job()).diagnose();
+        assertThat(diagnosis.health().smallFiles()).isEqualTo(10);
+        assertThat(diagnosis.reclaimableBytes()).isPositive();
+
+        assertMends("rewrite_data_files", "expire_snapshots");
+        assertThat(table.load().snapshots()).hasSize(1);
+    }
+
+    @Test
+    void expiresNothingWithoutGarbageCollection() {
+        table.create(2, "history.expire.max-snapshot-age-ms", "0", "gc.enabled", "false");
+        fill(2);
+        assertMends();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void rewritesTheFilesWhoseConvertedDeletesProveMany(int version) {
+        table.create(version);
+        table.insert(0, 100);
+        table.deleteKeys(0, 2, 4, 6, 8, 10, 1);
+        assertMends("convert_equality_deletes", "rewrite_data_files");
+        assertThat(new Maintainer(table.job()).diagnose().health().deletedRows()).isEqualTo(1);
+    }
+
+    @Test
+    void mergesPositionDeletesAndManifestsAndDropsDanglingDeletes() {
+        table.create(2, "serac.maintain.min-small-files", "50", "serac.maintain.min-small-manifests", "3", "serac.maintain.min-position-delete-files", "3");
+        fill(2);
+        table.insert(1000, 2000);
+        List.of(1000, 1002, 1004).forEach(id -> table.delete("id = " + id));
+        table.deleteKeys(5001);
+        assertMends("rewrite_position_delete_files", "remove_dangling_deletes", "rewrite_manifests");
+    }
+
+    @Test
+    void sortsFilesThatOverlapTooDeeply() {
+        table.create(2, "serac.maintain.min-small-files", "50", "serac.maintain.max-overlap", "2");
+        table.apply(LayoutChanges.sortOrder(List.of(Term.identity("id").ascending())));
+        fill(3);
+        assertThat(new Maintainer(table.job()).diagnose().health().overlap()).isEqualTo(1);
+        table.insert(0, 30);
+        assertMends();
+        table.insert(0, 30);
+        assertMends("rewrite_data_files");
+        assertThat(table.tasks()).as("the files beyond the overlap stay").hasSize(4);
+    }
+
+    @Test
+    void cutBoundsAreNoOverlap() {
+        table.create(2, LiveTable.COLUMNS, List.of(), "serac.maintain.min-small-files", "50", "serac.maintain.max-overlap", "1");
+        table.apply(LayoutChanges.sortOrder(List.of(Term.identity("part").ascending())));
+        List.of(1, 2, 3).forEach(i -> table.insert("SELECT CAST(1 AS BIGINT) AS id, id AS x, 'a prefix longer than the bounds " + i + "' AS part"));
+        assertMends();
+    }
+
+    @Test
+    void refusesBadThresholdsWhenTheyAreSet() {
+        table.create(2);
+        assertThatThrownBy(() -> LayoutChanges.setProperties(Map.of("serac.maintain.min-deleted-ratio", "10"))).hasMessageContaining("at most 1");
+        assertThatThrownBy(() -> LayoutChanges.setProperties(Map.of("serac.maintain.min-small-file", "10"))).hasMessageContaining("'serac.maintain.min-small-files'");
+    }
+
+    /** The steps change no row, and a second run commits nothing. */
+    private void assertMends(String... procedures) {
+        Maintainer maintainer = new Maintainer(table.job());
+        List<String> rows = table.rows();
+        List<String> taken = new ArrayList<>();
+        maintainer.apply(maintainer.diagnose(), step -> taken.add(step.succeeded() ? step.remedy().procedure() : step.result()));
+        assertThat(taken).containsExactly(procedures);
+        assertThat(table.rows()).isEqualTo(rows);
+
+        String version = table.load().fileLocation();
+        Maintainer.Diagnosis again = maintainer.diagnose();
+        maintainer.apply(again, step -> {});
+        assertThat(again.remedies()).isEmpty();
+        assertThat(table.load().fileLocation()).isEqualTo(version);
+    }
+}
