@@ -1,17 +1,16 @@
 package dev.serac;
 
-import dev.serac.maintenance.ConvertEqualityDeletes;
-import dev.serac.maintenance.RewriteDataFiles;
-import dev.serac.maintenance.RewriteManifests;
-import dev.serac.maintenance.RewritePositionDeleteFiles;
-
 import dev.serac.data.Filter;
 import dev.serac.data.Row;
 import dev.serac.maintenance.AddFiles;
 import dev.serac.maintenance.ComputePartitionStats;
 import dev.serac.maintenance.ComputeTableStats;
+import dev.serac.maintenance.ConvertEqualityDeletes;
 import dev.serac.maintenance.ExpireSnapshots;
 import dev.serac.maintenance.RemoveOrphanFiles;
+import dev.serac.maintenance.RewriteDataFiles;
+import dev.serac.maintenance.RewriteManifests;
+import dev.serac.maintenance.RewritePositionDeleteFiles;
 import dev.serac.maintenance.RewriteTablePath;
 import dev.serac.schema.PartitionSpec;
 import dev.serac.schema.Schema;

@@ -1,14 +1,5 @@
 package dev.serac.internal;
 
-import dev.serac.maintenance.ConvertEqualityDeletes;
-import dev.serac.maintenance.internal.rewrite.DataRewrite;
-import dev.serac.maintenance.internal.rewrite.EqualityConversion;
-import dev.serac.maintenance.internal.Job;
-import dev.serac.maintenance.internal.rewrite.ManifestRewrite;
-import dev.serac.maintenance.internal.rewrite.PositionDeleteRewrite;
-import dev.serac.maintenance.RewriteDataFiles;
-import dev.serac.maintenance.RewriteManifests;
-import dev.serac.maintenance.RewritePositionDeleteFiles;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.Alteration;
@@ -44,9 +35,18 @@ import dev.serac.format.internal.value.JavaValues;
 import dev.serac.maintenance.AddFiles;
 import dev.serac.maintenance.ComputePartitionStats;
 import dev.serac.maintenance.ComputeTableStats;
+import dev.serac.maintenance.ConvertEqualityDeletes;
 import dev.serac.maintenance.ExpireSnapshots;
 import dev.serac.maintenance.RemoveOrphanFiles;
+import dev.serac.maintenance.RewriteDataFiles;
+import dev.serac.maintenance.RewriteManifests;
+import dev.serac.maintenance.RewritePositionDeleteFiles;
 import dev.serac.maintenance.RewriteTablePath;
+import dev.serac.maintenance.internal.Job;
+import dev.serac.maintenance.internal.rewrite.DataRewrite;
+import dev.serac.maintenance.internal.rewrite.EqualityConversion;
+import dev.serac.maintenance.internal.rewrite.ManifestRewrite;
+import dev.serac.maintenance.internal.rewrite.PositionDeleteRewrite;
 import dev.serac.maintenance.internal.upkeep.adopt.FileAddition;
 import dev.serac.maintenance.internal.upkeep.expire.SnapshotExpiry;
 import dev.serac.maintenance.internal.upkeep.move.PathRewrite;
@@ -219,27 +219,27 @@ record TableHandle(
     }
 
     @Override
-public RewriteDataFiles rewriteDataFiles() {
- return new DataRewrite(calls.job(place)).branch(requireNonNullElse(branch, SnapshotRef.MAIN));
-}
+    public RewriteDataFiles rewriteDataFiles() {
+        return new DataRewrite(calls.job(place)).branch(requireNonNullElse(branch, SnapshotRef.MAIN));
+    }
 
-@Override
-public RewritePositionDeleteFiles rewritePositionDeleteFiles() {
- return new PositionDeleteRewrite(jobOnMain("Position deletes can be rewritten"));
-}
+    @Override
+    public RewritePositionDeleteFiles rewritePositionDeleteFiles() {
+        return new PositionDeleteRewrite(jobOnMain("Position deletes can be rewritten"));
+    }
 
-@Override
-public ConvertEqualityDeletes convertEqualityDeletes() {
- return new EqualityConversion(jobOnMain("Equality deletes can be converted"));
-}
+    @Override
+    public ConvertEqualityDeletes convertEqualityDeletes() {
+        return new EqualityConversion(jobOnMain("Equality deletes can be converted"));
+    }
 
-@Override
-public RewriteManifests rewriteManifests() {
- return new ManifestRewrite(jobOnMain("Manifests can be rewritten"));
-}
+    @Override
+    public RewriteManifests rewriteManifests() {
+        return new ManifestRewrite(jobOnMain("Manifests can be rewritten"));
+    }
 
-@Override
-public ExpireSnapshots expireSnapshots() {
+    @Override
+    public ExpireSnapshots expireSnapshots() {
         return new SnapshotExpiry(calls.job(place));
     }
 
@@ -317,13 +317,14 @@ public ExpireSnapshots expireSnapshots() {
     }
 
     private Job jobOnMain(String work) {
- if (branch != null && !branch.equals(SnapshotRef.MAIN)) {
-  throw new UnsupportedFeatureException(work + " only on main, and this handle is on the branch '" + branch + "'.");
- }
- return calls.job(place);
-}
+        if (branch != null && !branch.equals(SnapshotRef.MAIN)) {
+            throw new UnsupportedFeatureException(
+                    work + " only on main, and this handle is on the branch '" + branch + "'.");
+        }
+        return calls.job(place);
+    }
 
-private static String where(Filter filter, Schema schema) {
+    private static String where(Filter filter, Schema schema) {
         return " WHERE "
                 + FilterSql.of(
                         FilterBinding.bind(filter, schema), field -> FilterSql.valueOf(schema.columns(), field.id()));

@@ -1,61 +1,84 @@
 package dev.serac.cli.internal;
 
-import java.util.ArrayList;
-import dev.serac.error.CancelledException;
-import dev.serac.core.internal.catalog.Catalog;
-import dev.serac.cli.internal.output.Cells;
-import java.time.temporal.ChronoUnit;
-import dev.serac.error.CommitUnknownException;
-import dev.serac.core.internal.commit.Committer;
-import java.util.concurrent.CountDownLatch;
-import dev.serac.sql.internal.syntax.Cursor;
-import java.time.Duration;
-import dev.serac.engine.internal.Engine;
-import java.io.IOException;
-import dev.serac.maintenance.internal.Job;
-import dev.serac.format.internal.json.Json;
-import java.util.List;
-import dev.serac.maintenance.internal.LocalTaskRunner;
-import dev.serac.maintenance.internal.health.Maintainer;
-import java.util.Map;
-import java.util.regex.Matcher;
-import dev.serac.sql.internal.name.NameResolver;
-import dev.serac.sql.internal.name.NameScope;
-import dev.serac.error.NotFoundException;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.serac.sql.internal.name.Place;
-import dev.serac.maintenance.internal.Progress;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.error.SeracException;
-import dev.serac.sql.internal.SqlSession;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
-import dev.serac.internal.Warehouse;
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.cli.internal.output.Cells;
+import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.core.internal.commit.Committer;
+import dev.serac.engine.internal.Engine;
+import dev.serac.error.CancelledException;
+import dev.serac.error.CommitUnknownException;
+import dev.serac.error.NotFoundException;
+import dev.serac.error.SeracException;
+import dev.serac.format.internal.json.Json;
+import dev.serac.internal.Warehouse;
+import dev.serac.maintenance.internal.Job;
+import dev.serac.maintenance.internal.LocalTaskRunner;
+import dev.serac.maintenance.internal.Progress;
+import dev.serac.maintenance.internal.health.Maintainer;
+import dev.serac.sql.internal.SqlSession;
+import dev.serac.sql.internal.name.NameResolver;
+import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Script;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** {@code serac maintain}. */
 @CommandLine.Command(
-    description = "Report the health of tables, and the steps that they need. Nothing changes without --apply.",
-    sortOptions = false,
-    footer = {"", "Examples:", "  serac maintain db.trips", "  serac maintain db --apply --every 10m", "", "Thresholds are the table properties serac.maintain.*"})
+        description = "Report the health of tables, and the steps that they need. Nothing changes without --apply.",
+        sortOptions = false,
+        footer = {
+            "",
+            "Examples:",
+            "  serac maintain db.trips",
+            "  serac maintain db --apply --every 10m",
+            "",
+            "Thresholds are the table properties serac.maintain.*"
+        })
 final class MaintainCommand extends WarehouseCommand {
     /** How to print the report. */
-    enum ReportFormat { TEXT, TABLE, JSON }
+    enum ReportFormat {
+        TEXT,
+        TABLE,
+        JSON
+    }
 
-    @CommandLine.Parameters(arity = "0..1", paramLabel = "TABLE | NAMESPACE", description = "Default: every table of the catalog.")
-    @Nullable String target;
+    @CommandLine.Parameters(
+            arity = "0..1",
+            paramLabel = "TABLE | NAMESPACE",
+            description = "Default: every table of the catalog.")
+    @Nullable
+    String target;
 
     @CommandLine.Option(names = "--apply", description = "Take the steps.")
     boolean apply;
 
-    @CommandLine.Option(names = "--every", paramLabel = "TIME", converter = Interval.class, description = "Run again after this pause, such as 30s, 10m or 2h, until Ctrl-C.")
-    @Nullable Duration every;
+    @CommandLine.Option(
+            names = "--every",
+            paramLabel = "TIME",
+            converter = Interval.class,
+            description = "Run again after this pause, such as 30s, 10m or 2h, until Ctrl-C.")
+    @Nullable
+    Duration every;
 
-    @CommandLine.Option(names = "--format", paramLabel = "FORMAT", description = "text, or json for one line a run. Default: text")
+    @CommandLine.Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text, or json for one line a run. Default: text")
     ReportFormat format = ReportFormat.TEXT;
 
     private final CountDownLatch stopped = new CountDownLatch(1);
@@ -71,7 +94,8 @@ final class MaintainCommand extends WarehouseCommand {
             stopped.countDown();
             progress.cancel();
         });
-        try (Warehouse opened = open(); SqlSession session = opened.sqlSession()) {
+        try (Warehouse opened = open();
+                SqlSession session = opened.sqlSession()) {
             if (apply) {
                 session.requireWritable();
             }
@@ -96,7 +120,12 @@ final class MaintainCommand extends WarehouseCommand {
             MaintainReport report = new MaintainReport(place.toString());
             reports.add(report);
             Engine engine = session.engine();
-            Maintainer maintainer = new Maintainer(new Job(new Committer(place.catalog(), engine.environment()), place.name(), engine, new LocalTaskRunner(engine), progress));
+            Maintainer maintainer = new Maintainer(new Job(
+                    new Committer(place.catalog(), engine.environment()),
+                    place.name(),
+                    engine,
+                    new LocalTaskRunner(engine),
+                    progress));
             try {
                 Maintainer.Diagnosis diagnosis = maintainer.diagnose();
                 show(report.found(diagnosis));
@@ -114,7 +143,10 @@ final class MaintainCommand extends WarehouseCommand {
         if (format == ReportFormat.JSON) {
             print(Json.write(reports.stream().map(MaintainReport::toJson).toList()));
         }
-        terminal.say(tables.isEmpty() ? "There is no table to maintain." : waiting ? "Nothing was changed. Add --apply to take the steps." : "");
+        terminal.say(
+                tables.isEmpty()
+                        ? "There is no table to maintain."
+                        : waiting ? "Nothing was changed. Add --apply to take the steps." : "");
         return reports.stream().allMatch(MaintainReport::succeeded);
     }
 
@@ -147,8 +179,11 @@ final class MaintainCommand extends WarehouseCommand {
     }
 
     private static List<Place> tablesUnder(Catalog catalog, List<String> namespace) {
-        return Stream.concat(Stream.of(namespace), NameResolver.namespacesUnder(catalog, namespace)).filter(each -> !each.isEmpty())
-            .flatMap(each -> catalog.listTables(each).stream()).map(name -> new Place(catalog, name)).toList();
+        return Stream.concat(Stream.of(namespace), NameResolver.namespacesUnder(catalog, namespace))
+                .filter(each -> !each.isEmpty())
+                .flatMap(each -> catalog.listTables(each).stream())
+                .map(name -> new Place(catalog, name))
+                .toList();
     }
 
     private void show(List<String> lines) {
@@ -167,7 +202,17 @@ final class MaintainCommand extends WarehouseCommand {
 
     /** A whole number with a unit. */
     static final class Interval implements CommandLine.ITypeConverter<Duration> {
-        private static final Map<String, ChronoUnit> UNITS = Map.of("ms", ChronoUnit.MILLIS, "s", ChronoUnit.SECONDS, "m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS, "d", ChronoUnit.DAYS);
+        private static final Map<String, ChronoUnit> UNITS = Map.of(
+                "ms",
+                ChronoUnit.MILLIS,
+                "s",
+                ChronoUnit.SECONDS,
+                "m",
+                ChronoUnit.MINUTES,
+                "h",
+                ChronoUnit.HOURS,
+                "d",
+                ChronoUnit.DAYS);
 
         @Override
         public Duration convert(String text) {

@@ -1,29 +1,22 @@
 package dev.serac.interop.rewrite;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.format.internal.manifest.ContentFileJson;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import dev.serac.format.internal.json.Json;
-import dev.serac.format.internal.json.JsonObject;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.serac.format.internal.manifest.PartitionLayout;
-import dev.serac.schema.PartitionSpec;
-import java.nio.file.Path;
-import dev.serac.data.Row;
-import java.util.stream.StreamSupport;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.serac.UpsertWriter;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.Serac;
+import dev.serac.UpsertWriter;
+import dev.serac.data.Row;
+import dev.serac.format.internal.json.Json;
+import dev.serac.format.internal.json.JsonObject;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.manifest.ContentFileJson;
+import dev.serac.format.internal.manifest.PartitionLayout;
+import dev.serac.schema.PartitionSpec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.StreamSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
@@ -40,6 +33,13 @@ import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.util.JsonUtil;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Serac's rewrites while Apache Iceberg has a compaction under way. */
 class PeerCompactionTest {
@@ -51,7 +51,15 @@ class PeerCompactionTest {
         serac = Serac.open(warehouse);
         serac.createNamespace("db");
         peer.setConf(new Configuration());
-        peer.initialize("local", Map.of("uri", "jdbc:sqlite:" + warehouse.resolve("catalog.db"), "warehouse", "file:" + warehouse, "jdbc.schema-version", "V1"));
+        peer.initialize(
+                "local",
+                Map.of(
+                        "uri",
+                        "jdbc:sqlite:" + warehouse.resolve("catalog.db"),
+                        "warehouse",
+                        "file:" + warehouse,
+                        "jdbc.schema-version",
+                        "V1"));
     }
 
     @AfterEach
@@ -70,14 +78,16 @@ class PeerCompactionTest {
         assertThat(writer.commit(1)).isTrue();
 
         if (convert) {
-            assertThat(serac.table("db.t").convertEqualityDeletes().execute().convertedDeleteFiles()).isEqualTo(1);
+            assertThat(serac.table("db.t").convertEqualityDeletes().execute().convertedDeleteFiles())
+                    .isEqualTo(1);
             assertThatThrownBy(compaction::commit).isInstanceOf(ValidationException.class);
         } else {
             compaction.commit();
         }
 
         assertThat(records().stream().map(row -> row.getField("id"))).containsExactlyInAnyOrder(1, 3, 4);
-        assertThat(serac.sql("SELECT id FROM db.t ORDER BY id").toList()).containsExactly(Row.of(1), Row.of(3), Row.of(4));
+        assertThat(serac.sql("SELECT id FROM db.t ORDER BY id").toList())
+                .containsExactly(Row.of(1), Row.of(3), Row.of(4));
     }
 
     @ParameterizedTest
@@ -85,7 +95,8 @@ class PeerCompactionTest {
     void aRewriteOfManifestsLetsItCommit(int version) throws IOException {
         create(version);
         RewriteFiles compaction = prepareCompaction();
-        assertThat(serac.table("db.t").rewriteManifests().execute().rewrittenManifests()).isEqualTo(2);
+        assertThat(serac.table("db.t").rewriteManifests().execute().rewrittenManifests())
+                .isEqualTo(2);
         compaction.commit();
         assertThat(records()).hasSize(4);
     }
@@ -95,14 +106,28 @@ class PeerCompactionTest {
         create(3);
         DataFile theirs = dataFiles().get(0);
         PartitionLayout layout = new PartitionLayout(new PartitionSpec(0, List.of()), List.of(), List.of());
-        ContentFile ours = ContentFileJson.read(JsonObject.of(Json.parse(ContentFileParser.toJson(theirs, table().spec()), "file"), "file"), id -> layout);
-        assertThat(ContentFileParser.fromJson(JsonUtil.mapper().readTree(Json.write(ContentFileJson.write(ours, layout))), table().specs()))
-            .satisfies(back -> assertThat(List.of(back.location(), back.firstRowId(), back.lowerBounds(), back.valueCounts(), back.splitOffsets()))
-                .isEqualTo(List.of(theirs.location(), theirs.firstRowId(), theirs.lowerBounds(), theirs.valueCounts(), theirs.splitOffsets())));
+        ContentFile ours = ContentFileJson.read(
+                JsonObject.of(Json.parse(ContentFileParser.toJson(theirs, table().spec()), "file"), "file"),
+                id -> layout);
+        assertThat(ContentFileParser.fromJson(
+                        JsonUtil.mapper().readTree(Json.write(ContentFileJson.write(ours, layout))), table().specs()))
+                .satisfies(back -> assertThat(List.of(
+                                back.location(),
+                                back.firstRowId(),
+                                back.lowerBounds(),
+                                back.valueCounts(),
+                                back.splitOffsets()))
+                        .isEqualTo(List.of(
+                                theirs.location(),
+                                theirs.firstRowId(),
+                                theirs.lowerBounds(),
+                                theirs.valueCounts(),
+                                theirs.splitOffsets())));
     }
 
     private void create(int version) {
-        serac.execute("CREATE TABLE db.t (id INT NOT NULL) TBLPROPERTIES ('format-version' = '" + version + "'); INSERT INTO db.t VALUES (1), (2); INSERT INTO db.t VALUES (3), (4)");
+        serac.execute("CREATE TABLE db.t (id INT NOT NULL) TBLPROPERTIES ('format-version' = '" + version
+                + "'); INSERT INTO db.t VALUES (1), (2); INSERT INTO db.t VALUES (3), (4)");
         if (version > 1) {
             serac.execute("ALTER TABLE db.t SET IDENTIFIER FIELDS id");
         }
@@ -111,18 +136,26 @@ class PeerCompactionTest {
     /** As Spark's does, it keeps the starting sequence number, and so takes no notice of new equality deletes. */
     private RewriteFiles prepareCompaction() throws IOException {
         Table table = table();
-        DataWriter<Record> writer = new GenericFileWriterFactory.Builder(table).build().newDataWriter(OutputFileFactory.builderFor(table, 0, 0).build().newOutputFile(), table.spec(), null);
+        DataWriter<Record> writer = new GenericFileWriterFactory.Builder(table)
+                .build()
+                .newDataWriter(OutputFileFactory.builderFor(table, 0, 0).build().newOutputFile(), table.spec(), null);
         try (writer) {
             writer.write(records());
         }
-        RewriteFiles rewrite = table.newRewrite().validateFromSnapshot(table.currentSnapshot().snapshotId()).dataSequenceNumber(table.currentSnapshot().sequenceNumber()).addFile(writer.toDataFile());
+        RewriteFiles rewrite = table.newRewrite()
+                .validateFromSnapshot(table.currentSnapshot().snapshotId())
+                .dataSequenceNumber(table.currentSnapshot().sequenceNumber())
+                .addFile(writer.toDataFile());
         dataFiles().forEach(rewrite::deleteFile);
         return rewrite;
     }
 
     private List<DataFile> dataFiles() throws IOException {
-        try (CloseableIterable<FileScanTask> tasks = table().newScan().includeColumnStats().planFiles()) {
-            return StreamSupport.stream(tasks.spliterator(), false).map(FileScanTask::file).toList();
+        try (CloseableIterable<FileScanTask> tasks =
+                table().newScan().includeColumnStats().planFiles()) {
+            return StreamSupport.stream(tasks.spliterator(), false)
+                    .map(FileScanTask::file)
+                    .toList();
         }
     }
 

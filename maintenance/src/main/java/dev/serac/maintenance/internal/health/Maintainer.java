@@ -1,17 +1,17 @@
 package dev.serac.maintenance.internal.health;
 
 import dev.serac.error.CommitConflictException;
-import java.util.function.Consumer;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.maintenance.ExpireSnapshots;
-import java.util.HashMap;
 import dev.serac.maintenance.internal.Job;
+import dev.serac.maintenance.internal.upkeep.expire.SnapshotExpiry;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.serac.maintenance.internal.upkeep.expire.SnapshotExpiry;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.format.internal.metadata.TableProperties;
 
 /** Says what a table needs, and does it. A healthy table gets no commit. */
 public final class Maintainer {
@@ -23,7 +23,12 @@ public final class Maintainer {
      *
      * @param enabled false when the table's properties keep it from being maintained; it then has no steps
      */
-    public record Diagnosis(TableHealth health, long expirableSnapshots, long reclaimableBytes, boolean enabled, List<Remedy> remedies) {}
+    public record Diagnosis(
+            TableHealth health,
+            long expirableSnapshots,
+            long reclaimableBytes,
+            boolean enabled,
+            List<Remedy> remedies) {}
 
     /** A step that was taken, and what came of it. */
     public record Taken(Remedy remedy, boolean succeeded, String result) {}
@@ -40,8 +45,15 @@ public final class Maintainer {
         Checkup checkup = new Checkup(job, table);
         ExpireSnapshots.Result expirable = expirable(table);
         boolean enabled = table.get(TableProperties.MAINTAIN);
-        return new Diagnosis(checkup.health(), expirable.expiredSnapshots(), expirable.freedBytes(), enabled,
-            enabled ? Stream.concat(checkup.remedies().stream(), expiry(expirable).stream()).toList() : List.of());
+        return new Diagnosis(
+                checkup.health(),
+                expirable.expiredSnapshots(),
+                expirable.freedBytes(),
+                enabled,
+                enabled
+                        ? Stream.concat(checkup.remedies().stream(), expiry(expirable).stream())
+                                .toList()
+                        : List.of());
     }
 
     /** Looks at the table again after each step. A step that loses a conflict is left for the next run, and the others go on. */
@@ -51,7 +63,11 @@ public final class Maintainer {
         }
         Map<String, Integer> rounds = new HashMap<>();
         while (true) {
-            Remedy next = new Checkup(job, job.load()).remedies().stream().filter(remedy -> rounds.getOrDefault(remedy.procedure(), 0) < MOST_ROUNDS).findFirst().orElse(null);
+            Remedy next = new Checkup(job, job.load())
+                    .remedies().stream()
+                            .filter(remedy -> rounds.getOrDefault(remedy.procedure(), 0) < MOST_ROUNDS)
+                            .findFirst()
+                            .orElse(null);
             if (next == null) {
                 break;
             }
@@ -73,7 +89,9 @@ public final class Maintainer {
     }
 
     private ExpireSnapshots.Result expirable(TableMetadata table) {
-        return table.get(TableProperties.GC_ENABLED) ? new SnapshotExpiry(job).dryRun(true).execute() : new ExpireSnapshots.Result(0, 0, 0, 0, 0, 0, 0, 0);
+        return table.get(TableProperties.GC_ENABLED)
+                ? new SnapshotExpiry(job).dryRun(true).execute()
+                : new ExpireSnapshots.Result(0, 0, 0, 0, 0, 0, 0, 0);
     }
 
     private Optional<Remedy> expiry(ExpireSnapshots.Result expirable) {
@@ -81,15 +99,28 @@ public final class Maintainer {
         if (expirable.expiredSnapshots() == 0 && files == 0) {
             return Optional.empty();
         }
-        return Optional.of(new Remedy("expire_snapshots",
-            expirable.expiredSnapshots() == 0 ? "an earlier expiry was cut short" : Amounts.count(expirable.expiredSnapshots(), "snapshot") + " past the table's retention",
-            files, expirable.freedBytes(), "deletes " + Amounts.count(files, "file") + ", " + Amounts.bytes(expirable.freedBytes()) + "; time travel to them ends", () -> {
-                ExpireSnapshots.Result result = new SnapshotExpiry(job).execute();
-                return "expired " + Amounts.count(result.expiredSnapshots(), "snapshot") + ", and freed " + Amounts.bytes(result.freedBytes());
-            }));
+        return Optional.of(new Remedy(
+                "expire_snapshots",
+                expirable.expiredSnapshots() == 0
+                        ? "an earlier expiry was cut short"
+                        : Amounts.count(expirable.expiredSnapshots(), "snapshot") + " past the table's retention",
+                files,
+                expirable.freedBytes(),
+                "deletes " + Amounts.count(files, "file") + ", " + Amounts.bytes(expirable.freedBytes())
+                        + "; time travel to them ends",
+                () -> {
+                    ExpireSnapshots.Result result = new SnapshotExpiry(job).execute();
+                    return "expired " + Amounts.count(result.expiredSnapshots(), "snapshot") + ", and freed "
+                            + Amounts.bytes(result.freedBytes());
+                }));
     }
 
     private static long filesOf(ExpireSnapshots.Result result) {
-        return result.deletedDataFiles() + result.deletedPositionDeleteFiles() + result.deletedEqualityDeleteFiles() + result.deletedManifests() + result.deletedManifestLists() + result.deletedStatisticsFiles();
+        return result.deletedDataFiles()
+                + result.deletedPositionDeleteFiles()
+                + result.deletedEqualityDeleteFiles()
+                + result.deletedManifests()
+                + result.deletedManifestLists()
+                + result.deletedStatisticsFiles();
     }
 }

@@ -1,17 +1,18 @@
 package dev.serac.maintenance.internal.health;
 
-import java.util.ArrayList;
-import dev.serac.core.internal.evolve.LayoutChanges;
-import java.util.List;
-import dev.serac.maintenance.internal.rewrite.LiveTable;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.serac.schema.Term;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.serac.maintenance.internal.rewrite.WithLiveTable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.serac.core.internal.evolve.LayoutChanges;
+import dev.serac.maintenance.internal.rewrite.LiveTable;
+import dev.serac.maintenance.internal.rewrite.WithLiveTable;
+import dev.serac.schema.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MaintainerTest extends WithLiveTable {
     @Test
@@ -52,12 +53,20 @@ class MaintainerTest extends WithLiveTable {
         table.insert(0, 100);
         table.deleteKeys(0, 2, 4, 6, 8, 10, 1);
         assertMends("convert_equality_deletes", "rewrite_data_files");
-        assertThat(new Maintainer(table.job()).diagnose().health().deletedRows()).isEqualTo(1);
+        assertThat(new Maintainer(table.job()).diagnose().health().deletedRows())
+                .isEqualTo(1);
     }
 
     @Test
     void mergesPositionDeletesAndManifestsAndDropsDanglingDeletes() {
-        table.create(2, "serac.maintain.min-small-files", "50", "serac.maintain.min-small-manifests", "3", "serac.maintain.min-position-delete-files", "3");
+        table.create(
+                2,
+                "serac.maintain.min-small-files",
+                "50",
+                "serac.maintain.min-small-manifests",
+                "3",
+                "serac.maintain.min-position-delete-files",
+                "3");
         fill(2);
         table.insert(1000, 2000);
         List.of(1000, 1002, 1004).forEach(id -> table.delete("id = " + id));
@@ -80,17 +89,28 @@ class MaintainerTest extends WithLiveTable {
 
     @Test
     void cutBoundsAreNoOverlap() {
-        table.create(2, LiveTable.COLUMNS, List.of(), "serac.maintain.min-small-files", "50", "serac.maintain.max-overlap", "1");
+        table.create(
+                2,
+                LiveTable.COLUMNS,
+                List.of(),
+                "serac.maintain.min-small-files",
+                "50",
+                "serac.maintain.max-overlap",
+                "1");
         table.apply(LayoutChanges.sortOrder(List.of(Term.identity("part").ascending())));
-        List.of(1, 2, 3).forEach(i -> table.insert("SELECT CAST(1 AS BIGINT) AS id, id AS x, 'a prefix longer than the bounds " + i + "' AS part"));
+        List.of(1, 2, 3)
+                .forEach(i -> table.insert("SELECT CAST(1 AS BIGINT) AS id, id AS x, 'a prefix longer than the bounds "
+                        + i + "' AS part"));
         assertMends();
     }
 
     @Test
     void refusesBadThresholdsWhenTheyAreSet() {
         table.create(2);
-        assertThatThrownBy(() -> LayoutChanges.setProperties(Map.of("serac.maintain.min-deleted-ratio", "10"))).hasMessageContaining("at most 1");
-        assertThatThrownBy(() -> LayoutChanges.setProperties(Map.of("serac.maintain.min-small-file", "10"))).hasMessageContaining("'serac.maintain.min-small-files'");
+        assertThatThrownBy(() -> LayoutChanges.setProperties(Map.of("serac.maintain.min-deleted-ratio", "10")))
+                .hasMessageContaining("at most 1");
+        assertThatThrownBy(() -> LayoutChanges.setProperties(Map.of("serac.maintain.min-small-file", "10")))
+                .hasMessageContaining("'serac.maintain.min-small-files'");
     }
 
     /** The steps change no row, and a second run commits nothing. */
@@ -98,7 +118,9 @@ class MaintainerTest extends WithLiveTable {
         Maintainer maintainer = new Maintainer(table.job());
         List<String> rows = table.rows();
         List<String> taken = new ArrayList<>();
-        maintainer.apply(maintainer.diagnose(), step -> taken.add(step.succeeded() ? step.remedy().procedure() : step.result()));
+        maintainer.apply(
+                maintainer.diagnose(),
+                step -> taken.add(step.succeeded() ? step.remedy().procedure() : step.result()));
         assertThat(taken).containsExactly(procedures);
         assertThat(table.rows()).isEqualTo(rows);
 
