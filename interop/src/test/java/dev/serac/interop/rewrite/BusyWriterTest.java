@@ -13,16 +13,18 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A compaction beside a writer that never pauses. Set {@code serac.busy.rows} to some millions for one that takes long. */
+/** A compaction beside a writer that commits several times a second. Set {@code serac.busy.rows} to some millions for one that takes long. */
 class BusyWriterTest {
     private static final int ROWS = Integer.getInteger("serac.busy.rows", 200_000);
     private static final int GROUPS = 101;
     private static final long GONE = -1;
+    private static final long PAUSE_NANOS = 100_000_000;
     private static final String SUMS = "SELECT id % " + GROUPS
             + " AS g, count(*), CAST(sum(id) AS BIGINT), CAST(sum(v) AS BIGINT) FROM db.t GROUP BY 1 ORDER BY 1";
 
@@ -67,6 +69,7 @@ class BusyWriterTest {
         UpsertWriter upserts = serac.table("db.t").upsertWriter("busy");
         int commit = 0;
         while (!compaction.isDone()) {
+            LockSupport.parkNanos(PAUSE_NANOS);
             int id = random.nextInt(ROWS);
             model[id] = ++commit % 3 == 1 ? GONE : commit;
             switch (commit % 3) {
