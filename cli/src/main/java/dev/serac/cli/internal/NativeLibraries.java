@@ -1,5 +1,6 @@
 package dev.serac.cli.internal;
 
+import dev.serac.catalog.jdbc.internal.CatalogDatabase;
 import dev.serac.engine.internal.Engine;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +12,6 @@ final class NativeLibraries {
 
     /** @param engineLikely whether to load the engine while the command line is still being read */
     static void prepare(boolean engineLikely) {
-        if (engineLikely) {
-            loading = new Thread(Engine::loadLibrary, "serac-library");
-            loading.start();
-        }
         String lib = System.getProperty("serac.lib");
         if (lib != null) {
             // Where this finds nothing, the driver unpacks its own.
@@ -24,6 +21,16 @@ final class NativeLibraries {
                     lib + "/org/sqlite/native/" + system + "/"
                             + System.getProperty("os.arch").replace("amd64", "x86_64"));
         }
+        // The JVM loads one library at a time, and the small one is needed first.
+        loading = new Thread(
+                () -> {
+                    CatalogDatabase.loadLibrary();
+                    if (engineLikely) {
+                        Engine.loadLibrary();
+                    }
+                },
+                "serac-libraries");
+        loading.start();
     }
 
     /** A process that exits while a library is being loaded may crash. */

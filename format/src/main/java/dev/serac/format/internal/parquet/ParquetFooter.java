@@ -13,6 +13,7 @@ import dev.serac.schema.Type;
 import dev.serac.schema.Types;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -65,8 +66,8 @@ public final class ParquetFooter {
             throw new DamagedFileException(location, "it does not end with a Parquet footer");
         }
         try {
-            return new ParquetFooter(Util.readFileMetaData(
-                    new ByteArrayInputStream(file.read(size - 8 - length, length)), skipRowGroups));
+            InputStream bytes = new ByteArrayInputStream(file.read(size - 8 - length, length));
+            return new ParquetFooter(skipRowGroups ? FooterHead.read(bytes) : Util.readFileMetaData(bytes));
         } catch (IOException e) {
             throw new DamagedFileException(location, "its Parquet footer cannot be read", e);
         }

@@ -39,6 +39,14 @@ public final class CatalogDatabase implements AutoCloseable {
         this.readOnly = readOnly;
     }
 
+    /** Loads the driver and its native library, if it can. A failure shows when a catalog is used. */
+    public static void loadLibrary() {
+        try (Connection unused =
+                new SQLiteConfig().createConnection("jdbc:sqlite::memory:")) { // Opening it is all that is wanted.
+        } catch (SQLException | LinkageError shownOnUse) { // Nothing has needed it yet.
+        }
+    }
+
     public List<String> catalogNames() {
         return query(
                         "SELECT catalog_name FROM iceberg_tables UNION SELECT catalog_name FROM iceberg_namespace_properties ORDER BY 1")
