@@ -47,7 +47,7 @@ public interface Serac extends TableCatalog, AutoCloseable {
 
         /**
          * Whether scans, appends and upserts use the native engine, which is the default. Without it they run in plain Java,
-         * more slowly. SQL always uses it.
+         * more slowly, and new files are not sorted. SQL always uses it.
          */
         Builder nativeEngine(boolean enabled);
 

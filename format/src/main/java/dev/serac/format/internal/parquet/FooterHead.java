@@ -3,6 +3,7 @@ package dev.serac.format.internal.parquet;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import org.apache.parquet.format.EncryptionAlgorithm;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
@@ -57,6 +58,12 @@ final class FooterHead extends Util.FileMetaDataConsumer {
 
     @Override
     public void setCreatedBy(String writer) {}
+
+    @Override
+    public void setEncryptionAlgorithm(EncryptionAlgorithm algorithm) {}
+
+    @Override
+    public void setFooterSigningKeyMetadata(byte[] metadata) {}
 
     private void stopIfComplete() {
         if (head.isSetSchema() && head.isSetNum_rows()) {
