@@ -59,10 +59,7 @@ class TypeMatrixTest {
             EngineUnderTest.ROWS,
             Set.of(),
             EngineUnderTest.DUCKDB,
-            Set.of(
-                    "nested unknown in PARQUET",
-                    "nested unknown in ORC",
-                    "nested unknown in AVRO"));
+            Set.of("nested unknown in PARQUET", "nested unknown in ORC", "nested unknown in AVRO"));
 
     private static final Map<Type, List<Object>> VALUES = values();
 

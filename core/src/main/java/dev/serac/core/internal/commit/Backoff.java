@@ -13,23 +13,29 @@ public final class Backoff {
     private final Map<String, String> properties;
     private final Environment environment;
     private final long startMs;
+    private long tryStartMs;
     private int tries;
 
     public Backoff(Map<String, String> properties, Environment environment) {
         this.properties = properties;
         this.environment = environment;
         this.startMs = environment.nowMs();
+        this.tryStartMs = startMs;
     }
 
-    /** Counts a failed try, and waits a random while unless it was the last. */
+    /**
+     * Counts a failed try, and waits a random while unless it was the last. A slow try is followed at once: it spent its time
+     * catching up with other writers, and waiting would only leave as much to catch up with again.
+     */
     public void pause() {
         tries++;
-        if (!isExhausted()) {
+        if (!isExhausted() && environment.nowMs() - tryStartMs <= TableProperties.COMMIT_MIN_WAIT.in(properties)) {
             long longest = Math.min(
                     TableProperties.COMMIT_MAX_WAIT.in(properties),
                     TableProperties.COMMIT_MIN_WAIT.in(properties) << Math.min(tries / 2, MOST_DOUBLINGS));
             environment.sleeper().accept(Duration.ofMillis(environment.randomLong() % (longest + 1)));
         }
+        tryStartMs = environment.nowMs();
     }
 
     public boolean isExhausted() {
