@@ -78,9 +78,15 @@ public final class TableReference {
             do {
                 in.next();
             } while (in.peek().isParentheses() || (in.at(",") && in.peek(1).isParentheses()));
-            rewriter.emit("(", in, first);
-            rewriter.expression(in.over(in.since(start)));
-            rewriter.out.text(")");
+            // Only Spark leaves the parentheses out, and it counts columns from col1 where DuckDB starts at col0.
+            List<Token> values = in.since(start);
+            int columns = values.size() < 2
+                    ? 1
+                    : Token.split(values.get(1).children(), ",").size();
+            rewriter.emit("(FROM (", in, first);
+            rewriter.expression(in.over(values));
+            rewriter.out.text(") AS listed("
+                    + String.join(", ", Sql.numbered("col", columns + 1).subList(1, columns + 1)) + "))");
         } else if (isAlias(first)) {
             named(first);
         } else if (first.kind() == Token.Kind.STRING) {
