@@ -10,6 +10,8 @@ import dev.serac.error.CommitConflictException;
 import dev.serac.format.internal.metadata.Commit;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.Update;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.schema.Schema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -89,6 +91,9 @@ final class PendingTable {
         if (seen != null && base != null && seen.uuid() != null && !seen.uuid().equals(base.uuid())) {
             throw new CommitConflictException("Another writer dropped " + name + " and made a new table of that name.");
         }
+        if (seen != null && base != null && seen.schema().id() != base.schema().id()) {
+            refuseUncheckedNulls(seen.schema(), base.schema());
+        }
         Commit commit = Commit.of(base, plan(steps, base));
         if (base == null && planned != null) {
             createdUuid = planned.uuid();
@@ -120,6 +125,23 @@ final class PendingTable {
 
     void discardAll() {
         discard(steps);
+    }
+
+    /** New files were checked against the columns that were required when they were written. */
+    private void refuseUncheckedNulls(Schema writtenFor, Schema current) {
+        if (steps.stream().allMatch(step -> step.change.ownFiles().isEmpty())) {
+            return;
+        }
+        for (FieldPath path : FieldPath.all(current.columns())) {
+            if (path.leaf().required()
+                    && writtenFor
+                            .field(path.leaf().id())
+                            .filter(earlier -> !earlier.required())
+                            .isPresent()) {
+                throw new CommitConflictException("Another writer made the column '" + path.dotted() + "' of " + name
+                        + " NOT NULL while these rows were being written. Nothing was changed; run it again.");
+            }
+        }
     }
 
     private List<Update> plan(List<Step> some, @Nullable TableMetadata base) {
