@@ -28,10 +28,6 @@ public record EngineType(String name, List<Integer> parameters, List<Member> mem
         return name.equals(other);
     }
 
-    public boolean isStruct() {
-        return is("STRUCT") || is("TUPLE");
-    }
-
     public EngineType member(int position) {
         return members.get(position).type();
     }

@@ -23,7 +23,8 @@ public final class QueryRewriter {
             Set.of("SELECT", "WITH", "FROM", "VALUES", "TABLE", "PIVOT", "UNPIVOT", "SUMMARIZE");
     private static final Set<String> TABLE_FOLLOWS = Set.of("TABLE", "PIVOT", "UNPIVOT", "SUMMARIZE");
     private static final Set<String> SET_OPERATIONS = Set.of("UNION", "INTERSECT", "EXCEPT");
-    private static final Set<String> AFTER_FROM = Set.of(
+    /** The words that end a FROM clause. */
+    static final Set<String> AFTER_FROM = Set.of(
             "WHERE",
             "GROUP",
             "HAVING",

@@ -17,20 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One item of a FROM clause. */
 public final class TableReference {
-    private static final Set<String> NO_ALIAS = Set.of(
-            "WHERE",
-            "GROUP",
-            "HAVING",
-            "ORDER",
-            "LIMIT",
-            "OFFSET",
-            "QUALIFY",
-            "WINDOW",
-            "FETCH",
-            "SELECT",
-            "UNION",
-            "INTERSECT",
-            "EXCEPT",
+    /** The words that can follow a table within its clause. */
+    private static final Set<String> AFTER_TABLE = Set.of(
             "JOIN",
             "INNER",
             "LEFT",
@@ -51,6 +39,7 @@ public final class TableReference {
             "SET",
             "FOR",
             "AT");
+
     private static final Set<String> FILE_FORMATS = Set.of("parquet", "csv", "json");
 
     private final QueryRewriter rewriter;
@@ -62,7 +51,7 @@ public final class TableReference {
     }
 
     public static boolean isAlias(Token token) {
-        return token.isName() && !token.isAny(NO_ALIAS);
+        return token.isName() && !token.isAny(AFTER_TABLE) && !token.isAny(QueryRewriter.AFTER_FROM);
     }
 
     /** Writes the next tokens, and says whether they were the table itself or only led up to it. */
