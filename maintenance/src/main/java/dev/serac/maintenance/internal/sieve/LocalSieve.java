@@ -1,10 +1,10 @@
 package dev.serac.maintenance.internal.sieve;
 
+import dev.serac.core.internal.storage.Fingerprints;
 import dev.serac.maintenance.internal.LocalTaskRunner;
 import dev.serac.maintenance.internal.Progress;
 import dev.serac.maintenance.internal.Task;
 import dev.serac.maintenance.internal.upkeep.Batches;
-import dev.serac.maintenance.internal.upkeep.Fingerprints;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

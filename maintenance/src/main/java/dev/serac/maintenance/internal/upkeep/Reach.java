@@ -1,6 +1,7 @@
 package dev.serac.maintenance.internal.upkeep;
 
 import dev.serac.core.internal.scan.Manifests;
+import dev.serac.core.internal.storage.Aliases;
 import dev.serac.engine.internal.Engine;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.metadata.Snapshot;

@@ -1,7 +1,7 @@
 package dev.serac.maintenance.internal.verify;
 
+import dev.serac.core.internal.storage.Fingerprints;
 import dev.serac.maintenance.internal.upkeep.Batches;
-import dev.serac.maintenance.internal.upkeep.Fingerprints;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;

@@ -2,6 +2,7 @@ package dev.serac.maintenance.internal.verify;
 
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.scan.Scan;
+import dev.serac.core.internal.storage.Fingerprints;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.SnapshotRef;
@@ -9,7 +10,6 @@ import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.maintenance.internal.Progress;
 import dev.serac.maintenance.internal.SpillSort;
 import dev.serac.maintenance.internal.upkeep.Batches;
-import dev.serac.maintenance.internal.upkeep.Fingerprints;
 import dev.serac.maintenance.internal.upkeep.TrackedManifest;
 import java.util.ArrayList;
 import java.util.BitSet;

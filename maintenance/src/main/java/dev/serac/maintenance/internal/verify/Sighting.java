@@ -2,13 +2,13 @@ package dev.serac.maintenance.internal.verify;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileContent;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.maintenance.internal.SpillSort;
-import dev.serac.maintenance.internal.upkeep.Aliases;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

@@ -7,6 +7,8 @@ import dev.serac.core.internal.commit.Committer;
 import dev.serac.core.internal.commit.Destination;
 import dev.serac.core.internal.commit.FileChange;
 import dev.serac.core.internal.scan.Manifests;
+import dev.serac.core.internal.storage.Aliases;
+import dev.serac.core.internal.storage.Fingerprints;
 import dev.serac.error.CancelledException;
 import dev.serac.error.SeracException;
 import dev.serac.format.internal.manifest.ContentFile;

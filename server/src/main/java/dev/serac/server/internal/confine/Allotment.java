@@ -3,6 +3,7 @@ package dev.serac.server.internal.confine;
 import dev.serac.catalog.jdbc.internal.JdbcCatalog;
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.core.internal.storage.TableFolders;
 import dev.serac.error.InvalidInputException;
 import dev.serac.server.internal.confine.Census.Holding;
 import dev.serac.server.internal.confine.Claims.Claim;
@@ -33,7 +34,7 @@ final class Allotment {
     record Wish(
             String claimant,
             @Nullable String pointer,
-            Layout present,
+            TableFolders present,
             List<String> folders,
             boolean mayTakeFiles,
             boolean fresh) {}
@@ -48,7 +49,7 @@ final class Allotment {
         this.clock = clock;
     }
 
-    Territory territoryOf(Catalog catalog, String pointer, Layout layout) {
+    Territory territoryOf(Catalog catalog, String pointer, TableFolders layout) {
         Roots roots = surveyor.rootsOf(catalog);
         if (!(catalog instanceof JdbcCatalog)) {
             // Any other catalog has its own rules for where tables lie.
@@ -140,7 +141,7 @@ final class Allotment {
     }
 
     /** What the database proves. A metadata file proves nothing, since whoever writes the table's files may have replaced it. */
-    private static Territory settled(Roots roots, Census census, String pointer, Layout layout) {
+    private static Territory settled(Roots roots, Census census, String pointer, TableFolders layout) {
         Site metadataFolder = roots.require(pointer).parent();
         String owner = census.ownerAt(metadataFolder);
         List<Site> folders = census.claimedBy(owner);
@@ -158,7 +159,7 @@ final class Allotment {
     }
 
     /** With the folders that the table names and that a client could have asked for. */
-    private Territory withDeclared(Catalog catalog, Census census, String pointer, Layout layout) {
+    private Territory withDeclared(Catalog catalog, Census census, String pointer, TableFolders layout) {
         Roots roots = surveyor.rootsOf(catalog);
         Territory settled = settled(roots, census, pointer, layout);
         String owner = census.ownerAt(roots.require(pointer).parent());

@@ -5,6 +5,7 @@ import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.core.internal.storage.TableFolders;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.Commit;
@@ -58,8 +59,8 @@ public final class Confinement {
      */
     public void checkCommit(
             Caller caller, Catalog catalog, TableName name, @Nullable TableMetadata base, Commit commit) {
-        Layout present = base == null ? Layout.NONE : Layout.of(base);
-        Layout next = present.after(commit);
+        TableFolders present = base == null ? TableFolders.NONE : TableFolders.of(base);
+        TableFolders next = present.after(commit);
         String pointer = base == null ? null : pointerOf(base);
         List<String> files = new ArrayList<>(NamedFiles.in(commit));
         if (base != null && deletesOldMetadata(base, commit)) {
@@ -84,9 +85,9 @@ public final class Confinement {
         // Unlike a table's, a view's path is not taken relative to its location.
         Optional.ofNullable(properties.get(TableProperties.METADATA_PATH.name()))
                 .ifPresent(surveyor.rootsOf(catalog)::require);
-        Layout present = base == null ? Layout.NONE : Layout.of(base.location(), base.properties());
+        TableFolders present = base == null ? TableFolders.NONE : TableFolders.of(base.location(), base.properties());
         String pointer = base == null ? null : base.fileLocation();
-        check(caller, catalog, name, pointer, present, Layout.of(location, properties), List.of(), false);
+        check(caller, catalog, name, pointer, present, TableFolders.of(location, properties), List.of(), false);
     }
 
     /** Call before the metadata file of a table or view is read to register it. */
@@ -110,7 +111,7 @@ public final class Confinement {
                 new Wish(
                         Resource.ofTable(catalog.name(), name).key(),
                         replaced == null ? null : replaced.fileLocation(),
-                        replaced == null ? Layout.NONE : Layout.of(replaced),
+                        replaced == null ? TableFolders.NONE : TableFolders.of(replaced),
                         NamedFiles.foldersToRegister(catalog.storage(), metadataFile),
                         true,
                         false));
@@ -129,7 +130,7 @@ public final class Confinement {
 
     /** @param table as the catalog has it, or as a commit would leave it that {@link #checkCommit} has passed */
     public Territory territoryOf(Catalog catalog, TableMetadata table) {
-        return allotment.territoryOf(catalog, pointerOf(table), Layout.of(table));
+        return allotment.territoryOf(catalog, pointerOf(table), TableFolders.of(table));
     }
 
     /** The catalog's storage, reaching only what is this table's. */
@@ -155,8 +156,8 @@ public final class Confinement {
             Catalog catalog,
             TableName name,
             @Nullable String pointer,
-            Layout present,
-            Layout next,
+            TableFolders present,
+            TableFolders next,
             List<String> files,
             boolean fresh) {
         Roots roots = surveyor.rootsOf(catalog);
@@ -225,7 +226,7 @@ public final class Confinement {
     /** A version that is not stored yet is known by the folder that its commit was allowed to write to. */
     private static String pointerOf(TableMetadata table) {
         String file = table.fileLocation();
-        return file != null ? file : Location.child(Layout.of(table).metadataFolder(), "next");
+        return file != null ? file : Location.child(TableFolders.of(table).metadataFolder(), "next");
     }
 
     private static boolean isDirectlyIn(String folder, String file) {
@@ -248,7 +249,7 @@ public final class Confinement {
         return "true".equalsIgnoreCase(value);
     }
 
-    private static boolean isMadeUp(Catalog catalog, TableName name, Layout layout, Commit commit) {
+    private static boolean isMadeUp(Catalog catalog, TableName name, TableFolders layout, Commit commit) {
         return catalog instanceof JdbcCatalog
                 && commit.updatesOf(Update.AssignUuid.class).anyMatch(assign -> {
                     try {

@@ -1,6 +1,7 @@
 package dev.serac.server.internal.confine;
 
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.core.internal.storage.TableFolders;
 import dev.serac.error.DamagedFileException;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.json.JsonObject;
@@ -44,7 +45,7 @@ final class NamedFiles {
         }
         try {
             JsonObject metadata = Surveyor.readMetadata(storage, metadataFile);
-            List<String> folders = new ArrayList<>(Layout.of(metadata).folders());
+            List<String> folders = new ArrayList<>(TableFolders.of(metadata).folders());
             folders.add(folderOf(metadataFile));
             in(metadata).forEach(file -> {
                 if (folders.stream().noneMatch(folder -> covers(folder, file))) {

@@ -6,6 +6,7 @@ import dev.serac.catalog.jdbc.internal.JdbcCatalog;
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.core.internal.storage.TableFolders;
 import dev.serac.error.CancelledException;
 import dev.serac.error.SeracException;
 import dev.serac.format.internal.avro.Compression;
@@ -123,7 +124,7 @@ final class Surveyor {
         List<Site> folders = foldersByFile.getIfPresent(pointer.file());
         if (folders == null) {
             try {
-                folders = Layout.of(readMetadata(catalog.storage(), pointer.file())).folders().stream()
+                folders = TableFolders.of(readMetadata(catalog.storage(), pointer.file())).folders().stream()
                         .flatMap(folder -> real(folder).stream())
                         .toList();
             } catch (CancelledException e) {

@@ -2,6 +2,7 @@ package dev.serac.maintenance.internal.upkeep.adopt;
 
 import dev.serac.core.internal.commit.Change;
 import dev.serac.core.internal.scan.Manifests;
+import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.CommitConflictException;
@@ -9,7 +10,6 @@ import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.maintenance.AddFiles;
 import dev.serac.maintenance.internal.Job;
-import dev.serac.maintenance.internal.upkeep.Aliases;
 import dev.serac.maintenance.internal.upkeep.ListFilesTask;
 import dev.serac.maintenance.internal.upkeep.Preconditions;
 import dev.serac.maintenance.internal.upkeep.TrackedManifest;

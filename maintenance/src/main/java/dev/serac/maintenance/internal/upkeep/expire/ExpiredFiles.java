@@ -1,6 +1,8 @@
 package dev.serac.maintenance.internal.upkeep.expire;
 
 import dev.serac.core.internal.scan.Manifests;
+import dev.serac.core.internal.storage.Aliases;
+import dev.serac.core.internal.storage.Fingerprints;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.manifest.ManifestLists;
@@ -11,10 +13,8 @@ import dev.serac.maintenance.ExpireSnapshots;
 import dev.serac.maintenance.internal.Job;
 import dev.serac.maintenance.internal.sieve.Mention;
 import dev.serac.maintenance.internal.sieve.Sieve;
-import dev.serac.maintenance.internal.upkeep.Aliases;
 import dev.serac.maintenance.internal.upkeep.DeleteFailures;
 import dev.serac.maintenance.internal.upkeep.DeleteFilesTask;
-import dev.serac.maintenance.internal.upkeep.Fingerprints;
 import dev.serac.maintenance.internal.upkeep.ListFilesTask;
 import dev.serac.maintenance.internal.upkeep.Reach;
 import dev.serac.maintenance.internal.upkeep.TrackedManifest;

@@ -1,12 +1,12 @@
 package dev.serac.maintenance.internal.upkeep.expire;
 
+import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.engine.internal.Engine;
 import dev.serac.format.internal.metadata.StatisticsFile;
 import dev.serac.maintenance.internal.Progress;
 import dev.serac.maintenance.internal.sieve.Mention;
 import dev.serac.maintenance.internal.sieve.Sieve;
-import dev.serac.maintenance.internal.upkeep.Aliases;
 import dev.serac.maintenance.internal.upkeep.DeleteFailures;
 import dev.serac.maintenance.internal.upkeep.Deleter;
 import dev.serac.maintenance.internal.upkeep.ListFilesTask;

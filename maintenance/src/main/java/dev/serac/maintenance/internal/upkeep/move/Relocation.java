@@ -2,9 +2,9 @@ package dev.serac.maintenance.internal.upkeep.move;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.error.InvalidInputException;
-import dev.serac.maintenance.internal.upkeep.Aliases;
 import java.util.Arrays;
 import java.util.Optional;
 

@@ -2,6 +2,7 @@ package dev.serac.maintenance.internal.upkeep.move;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.SplitStorage;
 import dev.serac.core.internal.storage.Storage;
@@ -16,7 +17,6 @@ import dev.serac.format.internal.metadata.MetadataReader;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.maintenance.CopyTable;
 import dev.serac.maintenance.internal.Job;
-import dev.serac.maintenance.internal.upkeep.Aliases;
 import dev.serac.maintenance.internal.upkeep.Preconditions;
 import java.util.LinkedHashMap;
 import java.util.List;

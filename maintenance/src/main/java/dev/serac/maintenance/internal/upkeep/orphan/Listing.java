@@ -1,5 +1,6 @@
 package dev.serac.maintenance.internal.upkeep.orphan;
 
+import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.Engine;
@@ -8,7 +9,6 @@ import dev.serac.maintenance.internal.Progress;
 import dev.serac.maintenance.internal.TaskRunner;
 import dev.serac.maintenance.internal.sieve.Mention;
 import dev.serac.maintenance.internal.sieve.Sieve;
-import dev.serac.maintenance.internal.upkeep.Aliases;
 import dev.serac.maintenance.internal.upkeep.Batches;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.serac.maintenance.internal.upkeep.orphan;
 
+import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
@@ -9,7 +10,6 @@ import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.maintenance.RemoveOrphanFiles;
 import dev.serac.maintenance.internal.Job;
 import dev.serac.maintenance.internal.sieve.Sieve;
-import dev.serac.maintenance.internal.upkeep.Aliases;
 import dev.serac.maintenance.internal.upkeep.Batches;
 import dev.serac.maintenance.internal.upkeep.Preconditions;
 import dev.serac.maintenance.internal.upkeep.Reach;

@@ -1,12 +1,12 @@
 package dev.serac.maintenance.internal.upkeep.orphan;
 
+import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.maintenance.RemoveOrphanFiles;
 import dev.serac.maintenance.internal.sieve.Mention;
-import dev.serac.maintenance.internal.upkeep.Aliases;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,7 +1,5 @@
-package dev.serac.maintenance.internal.upkeep;
+package dev.serac.core.internal.storage;
 
-import dev.serac.core.internal.storage.LocalStorage;
-import dev.serac.core.internal.storage.Location;
 import dev.serac.error.InvalidInputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +15,7 @@ public final class Aliases {
     private static final int MOST_FOLDERS = 10_000;
 
     private final Map<String, String> schemes =
-            new HashMap<>(Map.of("s3a", "s3", "s3n", "s3", "abfss", "abfs", "wasbs", "wasb"));
+            new HashMap<>(Map.of("s3a", "s3", "s3n", "s3", "abfss", "abfs", "wasbs", "abfs", "wasb", "abfs"));
     private final Map<String, String> authorities = new HashMap<>();
     private final Map<String, String> realFolders = new HashMap<>();
 
@@ -52,6 +50,10 @@ public final class Aliases {
         boolean local = scheme.equals(meaningIn(schemes, "file"));
         String authority =
                 meaningIn(authorities, local && parsed.authority().equals("localhost") ? "" : parsed.authority());
+        if (scheme.equals(meaningIn(schemes, "abfs"))) {
+            // An Azure account has two endpoints for the same files.
+            authority = authority.replace(".blob.", ".dfs.");
+        }
         String path = local && followLinks ? realPath(parsed.path()) : parsed.path();
         // Hadoop folds doubled slashes, so they may be in the metadata and not in the store.
         while (path.contains("//")) {

@@ -1,4 +1,4 @@
-package dev.serac.maintenance.internal.upkeep;
+package dev.serac.core.internal.storage;
 
 /**
  * A set of texts in 11 to 22 bytes each. About once in 2^64 pairs it takes one text for another, so it serves only where a

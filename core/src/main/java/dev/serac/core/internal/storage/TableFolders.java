@@ -1,7 +1,5 @@
-package dev.serac.server.internal.confine;
+package dev.serac.core.internal.storage;
 
-import dev.serac.core.internal.storage.Location;
-import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.format.internal.json.JsonObject;
 import dev.serac.format.internal.metadata.Commit;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -17,8 +15,8 @@ import java.util.stream.Stream;
  *
  * @param paths only the properties that name a folder
  */
-record Layout(String location, Map<String, String> paths) {
-    static final Layout NONE = new Layout("", Map.of());
+public record TableFolders(String location, Map<String, String> paths) {
+    public static final TableFolders NONE = new TableFolders("", Map.of());
 
     /** The last two are older names of the first, which other engines still honour. */
     private static final List<String> PATH_PROPERTIES = List.of(
@@ -27,7 +25,7 @@ record Layout(String location, Map<String, String> paths) {
             "write.object-storage.path",
             "write.folder-storage.path");
 
-    static Layout of(String location, Map<String, String> properties) {
+    public static TableFolders of(String location, Map<String, String> properties) {
         Map<String, String> paths = new TreeMap<>();
         for (String name : PATH_PROPERTIES) {
             String path = properties.get(name);
@@ -35,19 +33,19 @@ record Layout(String location, Map<String, String> paths) {
                 paths.put(name, path);
             }
         }
-        return new Layout(location, paths);
+        return new TableFolders(location, paths);
     }
 
-    static Layout of(TableMetadata table) {
+    public static TableFolders of(TableMetadata table) {
         return of(table.location(), table.properties());
     }
 
     /** From the metadata file of a table or of a view. */
-    static Layout of(JsonObject metadata) {
+    public static TableFolders of(JsonObject metadata) {
         return of(metadata.string("location"), metadata.stringMap("properties"));
     }
 
-    Layout after(Commit commit) {
+    public TableFolders after(Commit commit) {
         String moved = location;
         Map<String, String> changed = new TreeMap<>(paths);
         for (Update update : commit.updates()) {
@@ -62,7 +60,7 @@ record Layout(String location, Map<String, String> paths) {
         return of(moved, changed);
     }
 
-    List<String> folders() {
+    public List<String> folders() {
         return Stream.concat(
                         Stream.of(location),
                         paths.values().stream().map(path -> TableLocations.resolve(location, path)))
@@ -70,7 +68,7 @@ record Layout(String location, Map<String, String> paths) {
                 .toList();
     }
 
-    String metadataFolder() {
+    public String metadataFolder() {
         return Location.withoutTrailingSlash(
                 TableLocations.resolve(location, paths.getOrDefault(TableProperties.METADATA_PATH.name(), "metadata")));
     }
