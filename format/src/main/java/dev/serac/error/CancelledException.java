@@ -5,6 +5,6 @@ public final class CancelledException extends SeracException {
     private static final long serialVersionUID = 1L;
 
     public CancelledException() {
-        super("Cancelled.", null);
+        super(ErrorCode.OPERATION_CANCELED, "Cancelled.", null);
     }
 }

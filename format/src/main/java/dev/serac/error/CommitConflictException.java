@@ -5,6 +5,6 @@ public final class CommitConflictException extends SeracException {
     private static final long serialVersionUID = 1L;
 
     public CommitConflictException(String message) {
-        super(message, null);
+        super(ErrorCode.COMMIT_CONFLICT, message, null);
     }
 }

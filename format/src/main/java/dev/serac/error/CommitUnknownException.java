@@ -7,6 +7,6 @@ public final class CommitUnknownException extends SeracException {
     private static final long serialVersionUID = 1L;
 
     public CommitUnknownException(String message, @Nullable Throwable cause) {
-        super(message, cause);
+        super(ErrorCode.COMMIT_STATE_UNKNOWN, message, cause);
     }
 }

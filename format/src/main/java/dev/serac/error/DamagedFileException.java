@@ -15,6 +15,7 @@ public final class DamagedFileException extends SeracException {
 
     public DamagedFileException(String location, String problem, @Nullable Throwable cause) {
         super(
+                ErrorCode.DAMAGED_FILE,
                 location + " is damaged: " + problem
                         + ". Restore the file from a backup, or go back to a version of the table that does not use it.",
                 cause);

@@ -7,10 +7,18 @@ public final class InvalidInputException extends SeracException {
     private static final long serialVersionUID = 1L;
 
     public InvalidInputException(String message) {
-        this(message, null);
+        this(ErrorCode.INVALID_INPUT, message);
     }
 
     public InvalidInputException(String message, @Nullable Throwable cause) {
-        super(message, cause);
+        this(ErrorCode.INVALID_INPUT, message, cause);
+    }
+
+    public InvalidInputException(ErrorCode code, String message) {
+        this(code, message, null);
+    }
+
+    public InvalidInputException(ErrorCode code, String message, @Nullable Throwable cause) {
+        super(code, message, cause);
     }
 }

@@ -7,10 +7,18 @@ public final class NotFoundException extends SeracException {
     private static final long serialVersionUID = 1L;
 
     public NotFoundException(String message) {
-        this(message, null);
+        this(ErrorCode.OBJECT_NOT_FOUND, message);
     }
 
     public NotFoundException(String message, @Nullable Throwable cause) {
-        super(message, cause);
+        this(ErrorCode.OBJECT_NOT_FOUND, message, cause);
+    }
+
+    public NotFoundException(ErrorCode code, String message) {
+        this(code, message, null);
+    }
+
+    public NotFoundException(ErrorCode code, String message, @Nullable Throwable cause) {
+        super(code, message, cause);
     }
 }

@@ -7,6 +7,10 @@ public final class StorageException extends SeracException {
     private static final long serialVersionUID = 1L;
 
     public StorageException(String message, @Nullable Throwable cause) {
-        super(message, cause);
+        this(ErrorCode.STORAGE_FAILURE, message, cause);
+    }
+
+    public StorageException(ErrorCode code, String message, @Nullable Throwable cause) {
+        super(code, message, cause);
     }
 }

@@ -1,5 +1,6 @@
 package dev.serac.format.internal.value;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import java.util.Collection;
@@ -22,13 +23,18 @@ public final class Names {
                 candidates.stream().filter(name::equalsIgnoreCase).distinct().toList();
         if (alike.size() > 1) {
             throw new InvalidInputException(
+                    ErrorCode.AMBIGUOUS_REFERENCE,
                     "The name '" + name + "' could mean any of " + alike + ". Spell it in the exact case.");
         }
         return alike.stream().findFirst();
     }
 
     public static NotFoundException unknown(String what, String name, Collection<String> candidates) {
-        return new NotFoundException("Unknown " + what + " '" + name + "'." + suggestion(name, candidates));
+        return unknown(ErrorCode.OBJECT_NOT_FOUND, what, name, candidates);
+    }
+
+    public static NotFoundException unknown(ErrorCode code, String what, String name, Collection<String> candidates) {
+        return new NotFoundException(code, "Unknown " + what + " '" + name + "'." + suggestion(name, candidates));
     }
 
     /** A sentence that offers the nearest candidate, with a leading space; empty when there is none. */
