@@ -22,6 +22,10 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
       <!-- Later versions each run on one Java release alone. -->
       <groupId>org.apache.datasketches</groupId>
       <artifactId>datasketches-java</artifactId>

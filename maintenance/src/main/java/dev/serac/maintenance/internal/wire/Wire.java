@@ -3,7 +3,6 @@ package dev.serac.maintenance.internal.wire;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.format.internal.json.Json;
-import dev.serac.format.internal.json.JsonObject;
 import dev.serac.format.internal.metadata.MetadataReader;
 import dev.serac.format.internal.metadata.MetadataWriter;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -12,7 +11,8 @@ import java.util.List;
 
 /**
  * Writes tasks and results as JSON, and reads them back. They may hold Serac's records, enums and {@link Portable} classes, the
- * JDK's collections, and the {@link Leaves}. The form passes between processes of one build, and is never stored.
+ * JDK's collections, and the few other values that {@link Message} names. Sets and maps keep their order, though they do not go on
+ * sorting. The form passes between processes of one build, and is never stored.
  *
  * <p>Tables are written apart from the values that name them, since thousands of tasks share one.
  */
@@ -47,14 +47,11 @@ public final class Wire {
     }
 
     public byte[] write(Object value) {
-        TreeWriter writer = new TreeWriter(tables);
-        Object tree = writer.write(value);
-        return Json.bytes(Json.object("classes", writer.classNames(), "value", tree));
+        return new Message(tables).write(value);
     }
 
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The writer's caller knows what was written.
     public <T> T read(byte[] json) {
-        JsonObject message = JsonObject.of(Json.parse(json, SOURCE), SOURCE);
-        return (T) requireNonNull(new TreeReader(message.strings("classes"), tables).read(message.raw("value")));
+        return (T) new Message(tables).read(json);
     }
 }

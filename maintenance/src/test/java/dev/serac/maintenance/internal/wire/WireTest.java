@@ -1,5 +1,6 @@
 package dev.serac.maintenance.internal.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +26,22 @@ import org.junit.jupiter.api.Test;
 class WireTest {
     private record Holder(Object value) {}
 
+    private record Declared(Double ratio, float share, char mark, Set<FileContent> kinds, Bytes bound, Holder held) {
+        Declared(Holder held) {
+            this(null, 0, ' ', null, null, held);
+        }
+    }
+
+    private record Empty() {}
+
+    private static final class Tally implements Portable {
+        private final long[] counts = new long[2];
+        private final transient List<String> scratch = List.of("own");
+        private Tally next;
+
+        private Tally() {}
+    }
+
     @Test
     void everyKindOfValueComesBackEqual() {
         List<Object> values = Arrays.asList(
@@ -32,6 +50,17 @@ class WireTest {
                 Long.MIN_VALUE,
                 Integer.MAX_VALUE,
                 Float.NaN,
+                Double.NaN,
+                Double.NEGATIVE_INFINITY,
+                1L,
+                "",
+                Bytes.fromHex(""),
+                new Empty(),
+                EnumSet.of(FileContent.DATA),
+                Collections.singletonMap(null, null),
+                new Declared(null),
+                new Declared(
+                        Double.NaN, -0f, '\0', EnumSet.allOf(FileContent.class), Bytes.fromHex("01"), new Holder(1L)),
                 -0.0,
                 Double.MIN_VALUE,
                 0.1f,
@@ -56,6 +85,26 @@ class WireTest {
 
         assertThat(new Wire().write(many).length).isLessThan(3000);
         assertThat(WireRunner.revived(many)).isEqualTo(many);
+    }
+
+    @Test
+    void aPortableClassTravelsAsItsFields() {
+        Tally tally = new Tally();
+        tally.next = new Tally();
+        tally.next.counts[1] = 7;
+
+        Tally revived = WireRunner.revived(tally);
+
+        assertThat(revived.next.counts).containsExactly(0, 7);
+        assertThat(revived.scratch).containsExactly("own");
+    }
+
+    @Test
+    void readingMakesNoOtherClass() {
+        for (Class<?> type : List.of(LocalStorage.class, StringBuilder.class)) {
+            assertThatThrownBy(() -> new Wire().read(("{\"value\": [\"" + type.getName() + "\", {}]}").getBytes(UTF_8)))
+                    .hasMessageContaining("cannot be part of a task");
+        }
     }
 
     @Test
