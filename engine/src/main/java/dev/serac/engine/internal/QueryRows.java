@@ -3,7 +3,10 @@ package dev.serac.engine.internal;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.ExportSql;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.StorageException;
 import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.RawText;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import java.math.BigDecimal;
@@ -28,8 +31,11 @@ public final class QueryRows {
     private final Workspace workspace;
     private final String sql;
     private final List<Field> columns;
-    private final PreparedStatement statement;
-    private final ResultSet result;
+    private PreparedStatement statement;
+    private ResultSet result;
+    private boolean keepsEscapes;
+    private long given;
+    private long checksum;
 
     QueryRows(Workspace workspace, String query) {
         this.workspace = workspace;
@@ -50,10 +56,18 @@ public final class QueryRows {
             }
             this.sql = current;
             this.statement = prepared;
-            this.result = prepared.executeQuery();
         } catch (SQLException e) {
             throw workspace.failure(e, current);
         }
+        int before = workspace.fallbacks().count();
+        this.result =
+                workspace.fallbacks().retrying(() -> start(workspace.fallbacks().count() != before));
+    }
+
+    /** For rows that go back to the engine, to be stored. */
+    public QueryRows keepingEscapes() {
+        keepsEscapes = true;
+        return this;
     }
 
     public List<Field> columns() {
@@ -83,7 +97,56 @@ public final class QueryRows {
         return members;
     }
 
+    private ResultSet start(boolean anew) {
+        try {
+            if (anew) {
+                statement.close();
+                statement = workspace.prepare(sql);
+            }
+            return statement.executeQuery();
+        } catch (SQLException e) {
+            throw workspace.failure(e, sql);
+        }
+    }
+
     private @Nullable List<@Nullable Object> next() {
+        int before = workspace.fallbacks().count();
+        List<@Nullable Object> row;
+        try {
+            row = fetch();
+        } catch (InvalidInputException | StorageException e) {
+            if (workspace.fallbacks().count() == before) {
+                throw e;
+            }
+            if (!workspace.fallbacks().retrying(this::resume)) {
+                throw new InvalidInputException(
+                        "The query had to start again at a file that DuckDB cannot read, and its rows then came in another order. Add ORDER BY.",
+                        e);
+            }
+            return next();
+        }
+        given++;
+        checksum += checksum(row);
+        return row;
+    }
+
+    /** Starts again, and passes over as many rows as were given. False if those are not the same rows. */
+    private boolean resume() {
+        result = start(true);
+        long sum = 0;
+        for (long i = 0; i < given; i++) {
+            sum += checksum(fetch());
+        }
+        return sum == checksum;
+    }
+
+    /** Not linear, so that sums differ when rows swap values. */
+    private static long checksum(@Nullable List<@Nullable Object> row) {
+        long hash = Objects.hashCode(row) * 0x9E3779B97F4A7C15L;
+        return hash * (hash >>> 32 | 1);
+    }
+
+    private @Nullable List<@Nullable Object> fetch() {
         try {
             boolean more = result.next();
             // Rows that are fetched already would still come, and a stopped query must not pass for a complete one.
@@ -102,7 +165,7 @@ public final class QueryRows {
         }
     }
 
-    private static @Nullable Object internal(Type type, @Nullable Object value) throws SQLException {
+    private @Nullable Object internal(Type type, @Nullable Object value) throws SQLException {
         if (value == null) {
             return null;
         }
@@ -111,7 +174,11 @@ public final class QueryRows {
             case INT -> ((Number) value).intValue();
             case DECIMAL -> value instanceof BigInteger whole ? new BigDecimal(whole) : value;
             case DATE -> (int) ((LocalDate) value).toEpochDay();
-            case STRING, VARIANT -> value.toString();
+            case STRING ->
+                workspace.fallbacks().hasEscapedText() && !keepsEscapes
+                        ? RawText.shown(RawText.unescape(value.toString()))
+                        : value.toString();
+            case VARIANT -> value.toString();
             case BINARY, GEOMETRY ->
                 Bytes.wrap(
                         ((java.sql.Blob) value).length() == 0
@@ -139,7 +206,7 @@ public final class QueryRows {
         };
     }
 
-    private static List<@Nullable Object> internals(Object[] values, IntFunction<Type> types) throws SQLException {
+    private List<@Nullable Object> internals(Object[] values, IntFunction<Type> types) throws SQLException {
         List<@Nullable Object> converted = new ArrayList<>(values.length);
         for (int i = 0; i < values.length; i++) {
             converted.add(internal(types.apply(i), values[i]));

@@ -62,6 +62,8 @@ public final class Workspace implements AutoCloseable {
         volatile java.sql.@Nullable Statement running;
         volatile boolean cancelled;
         volatile boolean tracked;
+
+        Fallbacks fallbacks = new Fallbacks(null);
     }
 
     private final Engine engine;
@@ -100,12 +102,17 @@ public final class Workspace implements AutoCloseable {
         return zone;
     }
 
+    public Fallbacks fallbacks() {
+        return state.fallbacks;
+    }
+
     /** A serial workspace that is cancelled with this one. The caller closes it. */
     public Workspace serialHelper() {
         Workspace helper = engine.serialWorkspace();
         state.helpers.removeIf(other -> other.state.cancelled);
         state.helpers.add(helper);
         helper.state.cancelled = state.cancelled;
+        helper.state.fallbacks = new Fallbacks(state.fallbacks);
         return helper;
     }
 
@@ -141,11 +148,15 @@ public final class Workspace implements AutoCloseable {
     }
 
     public void execute(String sql, Object... parameters) {
+        fallbacks().retrying(() -> executeOnce(sql, parameters));
+    }
+
+    private boolean executeOnce(String sql, Object... parameters) {
         try (PreparedStatement statement = prepare(sql)) {
             for (int i = 0; i < parameters.length; i++) {
                 statement.setObject(i + 1, parameters[i]);
             }
-            statement.execute();
+            return statement.execute();
         } catch (SQLException e) {
             throw failure(e, sql);
         }
@@ -180,6 +191,21 @@ public final class Workspace implements AutoCloseable {
     }
 
     public void forEachRow(String sql, RowReader reader) {
+        boolean[] started = {false};
+        fallbacks()
+                .retrying(
+                        () -> {
+                            forEachRowOnce(sql, row -> {
+                                started[0] = true;
+                                reader.read(row);
+                            });
+                            return true;
+                        },
+                        () -> !started[0]);
+    }
+
+    /** For a statement whose failure leaves something behind, so that the caller must do the {@link Fallbacks#retrying}. */
+    public void forEachRowOnce(String sql, RowReader reader) {
         try (PreparedStatement statement = prepare(sql);
                 ResultSet result = statement.executeQuery()) {
             while (result.next()) {
@@ -284,7 +310,7 @@ public final class Workspace implements AutoCloseable {
         if (sql.contains(Sql.JAVA_FUNCTION)) {
             instance.registerFunctions();
         }
-        PreparedStatement statement = open.prepareStatement(sql);
+        PreparedStatement statement = open.prepareStatement(fallbacks().current(sql));
         state.running = statement;
         checkNotCancelled();
         return statement;
@@ -297,13 +323,14 @@ public final class Workspace implements AutoCloseable {
         }
         // The driver loses the message of an error among a streamed result's first rows. Without streaming it is kept.
         if (String.valueOf(error.getMessage()).endsWith("Invalid result set")) {
-            materialise(sql);
+            executeOnce("CREATE TEMP TABLE " + newName("rows") + " AS " + sql);
         }
         RuntimeException failure = EngineFailure.translate(error, sql);
         // DuckDB refuses all work after a fault of its own.
         if (failure instanceof IllegalStateException) {
             instance.close();
         }
+        fallbacks().examine(this, failure, sql);
         return failure;
     }
 

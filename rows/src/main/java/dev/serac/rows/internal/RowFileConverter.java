@@ -8,19 +8,29 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.format.internal.schema.Schemas;
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.RawText;
+import dev.serac.format.internal.value.Values;
+import dev.serac.rows.internal.file.CoordinateSystems;
+import dev.serac.rows.internal.file.LeafMapping;
 import dev.serac.rows.internal.file.RowInspector;
 import dev.serac.rows.internal.file.StoredFields;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,18 +47,39 @@ public final class RowFileConverter implements FileConverter {
             TableProperties.PARQUET_ROW_GROUP_SIZE.name(), String.valueOf(16 << 20));
 
     @Override
-    public void toParquet(LocalCopy source, FileFormat format, List<Field> wanted, NameMapping mapping, Path target) {
+    public boolean toParquet(
+            LocalCopy source, FileFormat format, List<Field> wanted, NameMapping mapping, Path target) {
         try (RowFileReader reader = new RowFileReader(source, format, mapping)) {
             List<Field> copied = forEngine(present(wanted, reader.fields()));
-            copy(reader.rowsToCopy(copied), target, FileFormat.PARQUET, copied, COPY_TUNING);
+            return copyForEngine(reader.rowsToCopy(copied), copied, target);
+        }
+    }
+
+    /**
+     * As {@link #toParquet}, for a file that is no table's. Its dates mean what its writer meant.
+     *
+     * @param own the file's fields, as {@link #inferFields} gives them; a timestamp may ask for another type
+     * @param zone for a file in the old calendar that does not name its writer's
+     */
+    public boolean toParquetForImport(LocalCopy source, FileFormat format, List<Field> own, ZoneId zone, Path target) {
+        List<Field> fields = Schemas.assignIds(own, new AtomicInteger()::incrementAndGet);
+        try (RowFileReader reader = new RowFileReader(source, format, NameMapping.NONE)) {
+            reader.renumber();
+            List<Field> copied = forEngine(fields);
+            return copyForEngine(reader.rowsToImport(copied, zone), copied, target);
         }
     }
 
     @Override
-    public FileSummary fromParquet(Path source, WriteSpec spec, Path target) {
+    public FileSummary fromParquet(Path source, WriteSpec spec, boolean escaped, Path target) {
         try (RowFileReader reader = new RowFileReader(LocalCopy.of(source), FileFormat.PARQUET, NameMapping.NONE)) {
             return copy(
                     reader.rowsToCopy(spec.columns()),
+                    LeafMapping.rows(
+                            spec.columns(),
+                            type -> escaped && type.kind() == Type.Kind.STRING
+                                    ? text -> RawText.unescape((String) text)
+                                    : null),
                     target,
                     spec.format(),
                     spec.columns(),
@@ -80,27 +111,60 @@ public final class RowFileConverter implements FileConverter {
     /** A file's own columns as Iceberg fields. They have the file's ids, and 0 where it has none. */
     public List<Field> inferFields(LocalCopy file, FileFormat format) {
         try (RowFileReader reader = new RowFileReader(file, format, NameMapping.NONE)) {
-            return inferred(reader.fields(), file.location());
+            return inferred(reader.fields(), reader.coordinateSystems());
         }
     }
 
-    private static List<Field> inferred(List<Field> stored, String location) {
-        stored.forEach(field -> StoredFields.requireKnownType(field, location));
+    /** Those columns of a Parquet file that hold shapes at any depth, by their places. GeoParquet's count too. */
+    public Map<Integer, Field> inferShapes(LocalCopy file) {
+        try (RowFileReader reader = new RowFileReader(file, FileFormat.PARQUET, NameMapping.NONE)) {
+            CoordinateSystems systems = reader.coordinateSystems();
+            Map<Integer, Field> shapes = new HashMap<>();
+            for (int i = 0; i < reader.fields().size(); i++) {
+                List<Field> column =
+                        List.of(systems.withGeoParquetType(reader.fields().get(i)));
+                if (Schemas.any(column, field -> Values.isShape(field.type()))) {
+                    shapes.put(i, inferred(column, systems).get(0));
+                }
+            }
+            return shapes;
+        }
+    }
+
+    private static List<Field> inferred(List<Field> stored, CoordinateSystems systems) {
+        stored.forEach(field -> StoredFields.requireKnownType(field, systems.location()));
         return stored.stream()
                 .map(field -> field.withId(Math.max(0, field.id()))
-                        .withType(
-                                field.type().withChildren(inferred(field.type().children(), location))))
+                        .withType(systems.named(field.type())
+                                .withChildren(inferred(field.type().children(), systems))))
                 .toList();
+    }
+
+    private static boolean copyForEngine(Iterator<List<@Nullable Object>> rows, List<Field> fields, Path target) {
+        boolean[] escaped = {false};
+        UnaryOperator<Object> escape = text -> {
+            escaped[0] |= text instanceof Bytes;
+            return text instanceof Bytes bytes ? RawText.escape(bytes) : text;
+        };
+        copy(
+                rows,
+                LeafMapping.rows(fields, type -> type.kind() == Type.Kind.STRING ? escape : null),
+                target,
+                FileFormat.PARQUET,
+                fields,
+                COPY_TUNING);
+        return escaped[0];
     }
 
     private static FileSummary copy(
             Iterator<List<@Nullable Object>> rows,
+            UnaryOperator<List<@Nullable Object>> change,
             Path target,
             FileFormat format,
             List<Field> fields,
             Map<String, String> properties) {
         try (RowFileWriter writer = new RowFileWriter(target, format, fields, properties, Long.MAX_VALUE)) {
-            rows.forEachRemaining(writer::write);
+            rows.forEachRemaining(row -> writer.write(change.apply(row)));
             return writer.finish();
         }
     }

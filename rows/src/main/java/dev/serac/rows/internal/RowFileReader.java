@@ -14,8 +14,10 @@ import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.format.internal.schema.Schemas;
 import dev.serac.format.internal.value.Values;
 import dev.serac.rows.internal.avro.AvroSource;
+import dev.serac.rows.internal.file.CoordinateSystems;
 import dev.serac.rows.internal.file.FileBlocks;
 import dev.serac.rows.internal.file.Projection;
 import dev.serac.rows.internal.file.RowInspector;
@@ -27,11 +29,13 @@ import dev.serac.schema.Field;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +49,8 @@ final class RowFileReader implements AutoCloseable {
     private final String location;
     private final FileFormat format;
     private final RowSource source;
-    private final List<Field> fields;
-    private final boolean identified;
+    private List<Field> fields;
+    private boolean identified;
 
     /**
      * @param file is closed with the reader
@@ -100,14 +104,29 @@ final class RowFileReader implements AutoCloseable {
         return fields;
     }
 
-    /** Rows of internal values. The constants, by field id, stand in for fields that the file lacks. */
-    Iterator<List<@Nullable Object>> rows(List<Field> wanted, Map<Integer, @Nullable Object> constants) {
-        return read(wanted, new Projection(location, constants, true));
+    /** Numbers all its fields from 1, whatever ids they have: outside a table those may be missing or repeated. */
+    void renumber() {
+        fields = Schemas.assignIds(fields, new AtomicInteger()::incrementAndGet);
+        identified = true;
     }
 
-    /** Rows for another file, whose variants stay encoded. */
+    /** Rows of internal values. The constants, by field id, stand in for fields that the file lacks. */
+    Iterator<List<@Nullable Object>> rows(List<Field> wanted, Map<Integer, @Nullable Object> constants) {
+        return read(wanted, new Projection(location, constants, true), null);
+    }
+
+    /** Rows for another file, whose variants stay encoded, and whose strings keep their bytes. */
     Iterator<List<@Nullable Object>> rowsToCopy(List<Field> wanted) {
-        return read(wanted, new Projection(location, Map.of(), false));
+        return read(wanted, new Projection(location, Map.of(), false), null);
+    }
+
+    /** As {@link #rowsToCopy}, for a file that is no table's: see {@link RowSource#readInWritersCalendar}. */
+    Iterator<List<@Nullable Object>> rowsToImport(List<Field> wanted, ZoneId zone) {
+        return read(wanted, new Projection(location, Map.of(), false), zone);
+    }
+
+    CoordinateSystems coordinateSystems() {
+        return new CoordinateSystems(location, source.entries());
     }
 
     FileSummary summary(RowInspector rows) {
@@ -129,7 +148,8 @@ final class RowFileReader implements AutoCloseable {
         }
     }
 
-    private Iterator<List<@Nullable Object>> read(List<Field> wanted, Projection projection) {
+    private Iterator<List<@Nullable Object>> read(
+            List<Field> wanted, Projection projection, @Nullable ZoneId importZone) {
         if (!identified) {
             throw new InvalidInputException(location
                     + " has no field ids, and the table has no name mapping to give it some. Set the table property "
@@ -137,7 +157,8 @@ final class RowFileReader implements AutoCloseable {
         }
         List<Field> selected = Projection.select(fields, wanted);
         Function<List<?>, List<@Nullable Object>> project = projection.rows(selected, wanted);
-        RowSource.Cursor cursor = attempt(() -> source.read(selected));
+        RowSource.Cursor cursor = attempt(
+                () -> importZone == null ? source.read(selected) : source.readInWritersCalendar(selected, importZone));
         return new RowIterator() {
             @Override
             @Nullable

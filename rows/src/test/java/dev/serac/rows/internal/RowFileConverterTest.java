@@ -108,7 +108,7 @@ class RowFileConverterTest {
             List<Field> stored = List.of(table.column("v"));
             write(source, FileFormat.PARQUET, stored, Map.of(), List.of(row(date)));
             assertThat(converter
-                            .fromParquet(source, WriteSpec.forData(table.metadata()), target)
+                            .fromParquet(source, WriteSpec.forData(table.metadata()), false, target)
                             .recordCount())
                     .isEqualTo(1);
             converter.toParquet(LocalCopy.of(target), format, stored, NameMapping.NONE, source);
@@ -134,7 +134,7 @@ class RowFileConverterTest {
                         numbered(Field.optional("c0", Types.BINARY), Field.optional("c1", Types.BINARY)),
                         Map.of(),
                         List.of(row));
-                return converter.fromParquet(source, spec, target);
+                return converter.fromParquet(source, spec, false, target);
             };
             assertThat(convert.apply(row(Bytes.fromHex("0102"), RowSamples.wkb("POINT (1 2)")))
                             .statistics()

@@ -127,12 +127,25 @@ final class FileGroup {
                         ? "st_geomfromwkb(" + value + ")"
                         : "st_geomfromwkb(st_aswkb(" + value + "))";
             // A cast between zoned and plain timestamps would apply the session's time zone.
-            case TIMESTAMPTZ -> zoned ? Sql.cast(value, type) : "make_timestamptz(epoch_us(" + value + "))";
-            case TIMESTAMP -> zoned ? "make_timestamp(epoch_us(" + value + "))" : Sql.cast(value, type);
-            case TIMESTAMP_NS -> zoned ? "make_timestamp_ns(epoch_ns(" + value + "))" : Sql.cast(value, type);
-            case TIMESTAMPTZ_NS -> Sql.cast(zoned ? value : "CAST(" + value + " AS VARCHAR) || '+00'", type);
+            case TIMESTAMPTZ -> zoned ? Sql.cast(value, type) : rezoned(value, "make_timestamptz(epoch_us(", type);
+            case TIMESTAMP -> zoned ? rezoned(value, "make_timestamp(epoch_us(", type) : Sql.cast(value, type);
+            case TIMESTAMP_NS -> zoned ? rezoned(value, "make_timestamp_ns(epoch_ns(", type) : Sql.cast(value, type);
+            case TIMESTAMPTZ_NS ->
+                Sql.cast(
+                        zoned
+                                ? value
+                                : Sql.either(
+                                        "isinf(" + value + ")",
+                                        Sql.cast(value, Types.STRING),
+                                        Sql.cast(value, Types.STRING) + " || '+00'"),
+                        type);
             default -> Sql.cast(value, type);
         };
+    }
+
+    /** DuckDB takes the greatest count of ticks and its negative for infinities, which have no epoch. */
+    private static String rezoned(String value, String calls, Type type) {
+        return Sql.either("isinf(" + value + ")", Sql.cast(Sql.cast(value, Types.STRING), type), calls + value + "))");
     }
 
     /** Whether a plain cast, which matches struct fields by name, gives the right value. */

@@ -3,6 +3,7 @@ package dev.serac.engine.internal.read;
 import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.core.internal.storage.LocalCopy;
 import dev.serac.engine.internal.Engine;
+import dev.serac.engine.internal.Fallbacks;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.error.DamagedFileException;
 import dev.serac.error.InvalidInputException;
@@ -13,6 +14,8 @@ import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.parquet.ParquetColumn;
+import dev.serac.format.internal.parquet.ParquetFooter;
+import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.NameMapping;
 import dev.serac.format.internal.schema.ReservedFields;
 import dev.serac.schema.Field;
@@ -85,18 +88,50 @@ final class FileGroups {
                 : fetched != null
                         ? engine.footers().shapeOf(path)
                         : engine.footers().shapeOf(engine.storage(), file.path());
-        if (shape == null || hasUnmarkedVariant(shape.columns(), wanted)) {
+        Fallbacks fallbacks = workspace.fallbacks();
+        boolean converted = shape == null
+                || fallbacks.isUnreadable(file.path())
+                || MisreadLayouts.anyAmong(shape.columns())
+                || hasUnmarkedVariant(shape.columns(), wanted);
+        if (shape == null || converted) {
             Path copy = workspace.newScratchPath("converted");
-            engine.converter()
+            if (engine.converter()
                     .toParquet(
-                            new LocalCopy(path, file.path(), null), file.format(), wanted, table.nameMapping(), copy);
+                            new LocalCopy(path, file.path(), null),
+                            file.format(),
+                            wanted,
+                            mappingOf(table, file),
+                            copy)) {
+                fallbacks.noteEscapedText();
+            }
             path = copy;
             shape = engine.footers().shapeOf(copy);
         }
         // A slice lacks the rows of the other row groups.
         requireRowCount(file, shape.recordCount() + (fetched == null ? 0 : file.recordCount() - fetched.rowCount()));
-        return new Opened(
+        Opened opened = new Opened(
                 new FileGroup.Member(index, task, path, fetched == null ? 0 : fetched.firstRow()), shape.columns());
+        if (!converted && !wanted.isEmpty()) {
+            fallbacks.watch(file.path(), () -> valuesOf(opened));
+        }
+        if (converted || fetched == null) {
+            fallbacks.watchInfinity(file.path(), () -> hasInfinity(Footers.read(opened.member.path()), file));
+        } else {
+            fallbacks.watchInfinity(file.path(), () -> hasInfinity(Footers.read(engine.storage(), file.path()), file));
+        }
+        return opened;
+    }
+
+    private boolean hasInfinity(ParquetFooter footer, ContentFile file) {
+        return Infinities.firstIn(wanted, footer.statistics(wanted, mappingOf(table, file)))
+                .isPresent();
+    }
+
+    private String valuesOf(Opened opened) {
+        FileGroup group = new FileGroup(
+                table, withIds(opened.columns, opened.member.task().file()), List.of(opened.member));
+        return "SELECT " + TaskRows.named(wanted, i -> group.valueOf(new FieldPath(List.of(wanted.get(i))))) + " FROM "
+                + group.from();
     }
 
     private static void refuseEncrypted(ContentFile file) {

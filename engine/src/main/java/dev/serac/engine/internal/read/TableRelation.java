@@ -88,12 +88,12 @@ public final class TableRelation {
     private String read(List<ScanTask> tasks, List<Field> columns, Demand demand, Rows rows) {
         Portion all = Portion.whole(tasks, demand.filter());
         if (!RemoteFiles.anyAmong(workspace.engine().storage(), tasks)) {
-            return rows.of(new TaskRows(workspace, table), all, columns);
+            return build(workspace, rows, all, columns);
         }
         List<Field> taken = atLeastOne(columns.stream().filter(demand::takes).toList());
         long bytes = RemoteFiles.estimate(tasks, withKeys(tasks, taken));
         String query = (!demand.mayStopEarly() || bytes <= TOO_LITTLE_FOR_WAVES) && workspace.admit(bytes)
-                ? rows.of(new TaskRows(workspace, table), all, taken)
+                ? build(workspace, rows, all, taken)
                 : FeedFunction.offer(workspace, taken, read -> inWaves(tasks, atLeastOne(read), demand, rows))
                         .query();
         return "SELECT "
@@ -112,7 +112,11 @@ public final class TableRelation {
                 workspace,
                 waves,
                 demand.mayStopEarly(),
-                (helper, portion) -> filtered(rows.of(new TaskRows(helper, table), portion, columns), columns, early));
+                (helper, portion) -> filtered(build(helper, rows, portion, columns), columns, early));
+    }
+
+    private String build(Workspace where, Rows rows, Portion portion, List<Field> columns) {
+        return where.fallbacks().query(() -> rows.of(new TaskRows(where, table), portion, columns));
     }
 
     /** Equality deletes need their key columns read too. */

@@ -13,9 +13,7 @@ public final class ExportSql {
         Type nearest = type.nearest();
         return switch (nearest.kind()) {
             case TIME -> "epoch_us(" + value + ")";
-            case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
-                "coalesce(" + TransformSql.ticks(value, nearest) + ", CASE WHEN " + value
-                        + " IS NOT NULL THEN error('Iceberg has no infinite timestamps. Cast the value to STRING to see it.') END)";
+            case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> TransformSql.ticks(value, nearest);
             case VARIANT -> "CASE WHEN " + value + " IS NOT NULL THEN CAST(CAST(" + value + " AS JSON) AS VARCHAR) END";
             case STRING -> type.is("VARCHAR") ? value : Sql.cast(value, nearest);
             case LIST -> NestedSql.list(value, depth, element -> exported(element, type.member(0), depth + 1));

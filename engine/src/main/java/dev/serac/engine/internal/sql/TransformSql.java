@@ -86,7 +86,12 @@ public final class TransformSql {
 
     /** A time or timestamp as the number that the spec stores. */
     public static String ticks(String value, Type type) {
-        return (Values.isNanos(type) ? "epoch_ns(" : "epoch_us(") + value + ")";
+        String ticks = (Values.isNanos(type) ? "epoch_ns(" : "epoch_us(") + value + ")";
+        // DuckDB takes the greatest number and its negative for infinities, which have no epoch.
+        return type.kind() == Type.Kind.TIME
+                ? ticks
+                : "coalesce(" + ticks + ", CASE CAST(" + value + " AS VARCHAR) WHEN 'infinity' THEN " + Long.MAX_VALUE
+                        + " WHEN '-infinity' THEN " + -Long.MAX_VALUE + " END)";
     }
 
     private static String hash(Type source, String value) {

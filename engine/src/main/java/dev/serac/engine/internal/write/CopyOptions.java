@@ -3,6 +3,7 @@ package dev.serac.engine.internal.write;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.core.internal.data.WriteSpec;
+import dev.serac.engine.internal.Fallbacks;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -23,10 +24,12 @@ final class CopyOptions {
     private static final int ROW_GROUPS_PER_FILE = 8;
 
     private final WriteSpec spec;
+    private final Fallbacks fallbacks;
     private final TableMetadata table;
     private final List<Field> columns;
 
-    CopyOptions(WriteSpec spec) {
+    CopyOptions(WriteSpec spec, Fallbacks fallbacks) {
+        this.fallbacks = fallbacks;
         this.spec = spec;
         this.table = spec.table();
         this.columns = Schemas.stored(spec.columns());
@@ -35,6 +38,8 @@ final class CopyOptions {
     /** Whether DuckDB's own Parquet cannot be the final file. */
     boolean needsConversion() {
         return spec.format() != FileFormat.PARQUET
+                || fallbacks.hasEscapedText()
+                || fallbacks.hasUnprintableValue()
                 || Schemas.any(columns, field -> field.type().kind() == Type.Kind.FIXED || Values.isShape(field.type()))
                 // DuckDB writes bloom filters only for dictionary-encoded chunks, which are the ones that need none.
                 || FieldPath.all(columns).stream()

@@ -116,7 +116,7 @@ public final class RowGroupCopier {
 
     /** Whether the table asks for nothing that only a writer could give. */
     private boolean isPlain() {
-        return !new CopyOptions(spec).needsConversion()
+        return !new CopyOptions(spec, workspace.fallbacks()).needsConversion()
                 && !spec.table().isEncrypted()
                 && TableProperties.PARQUET_ROW_GROUP_SIZE
                         .find(spec.table().properties())

@@ -6,7 +6,6 @@ import dev.serac.core.internal.data.FileSummary;
 import dev.serac.engine.internal.read.Footers;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.sql.TransformSql;
-import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.manifest.Partition;
 import dev.serac.format.internal.metrics.ColumnStats;
 import dev.serac.format.internal.parquet.ParquetFooter;
@@ -60,18 +59,7 @@ record StagedFile(Path path, Partition partition, long size, Map<?, ?> reported,
                                         ? TransformSql.floating(type, greatest)
                                         : null));
             }
-            if (stored != null
-                    && (type.kind() == Type.Kind.DATE || Values.isTimestamp(type))
-                    && (isInfinite(stored.least()) || isInfinite(stored.greatest()))) {
-                throw new InvalidInputException("The column '" + field.dotted()
-                        + "' has an infinite value, which Iceberg's dates and timestamps cannot hold.");
-            }
         }
         return new FileSummary(footer.recordCount(), footer.splitOffsets(), stats);
-    }
-
-    private static boolean isInfinite(@Nullable Object value) {
-        return (value instanceof Integer days && Math.abs(days) == Integer.MAX_VALUE)
-                || (value instanceof Long ticks && Math.abs(ticks) == Long.MAX_VALUE);
     }
 }

@@ -7,9 +7,13 @@ import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.core.internal.storage.ScratchFolder;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.read.Footers;
+import dev.serac.engine.internal.read.Infinities;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.sql.TransformSql;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.StorageException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.Partition;
@@ -65,7 +69,7 @@ public final class TableWriter {
         this.spec = spec;
         this.layout = spec.layout();
         this.stored = Schemas.stored(spec.columns());
-        this.options = new CopyOptions(spec);
+        this.options = new CopyOptions(spec, workspace.fallbacks());
     }
 
     /** Divides the rows among partitions, and sorts each by the spec's keys. */
@@ -94,8 +98,10 @@ public final class TableWriter {
 
     /** Checks the rows, and keeps each partition's in scratch files. */
     Map<Partition, List<Path>> divide(String query) {
-        return byPartition(
-                copy(workspace, checked(query, true), workspace.newScratchPath("unsorted"), scratchFormat(), null));
+        return byPartition(workspace
+                .fallbacks()
+                .retrying(() -> copy(
+                        workspace, checked(query, true), workspace.newScratchPath("unsorted"), scratchFormat(), null)));
     }
 
     /** Writes each part in its query's order, on a thread of its own. */
@@ -205,23 +211,41 @@ public final class TableWriter {
                         + keys.stream().map(i -> KEY + i).collect(joining(", ", "(", ")"));
         boolean floating = Schemas.any(stored, field -> Values.isFloating(field.type()));
         List<StagedFile> files = new ArrayList<>();
-        where.forEachRow(
-                "COPY (" + query + ") TO " + Sql.string(folder.toString()) + " (" + format + parting
-                        + ", RETURN_STATS)",
-                row -> {
-                    if (row.getLong("count") > 0) {
-                        files.add(new StagedFile(
-                                Path.of(row.getString("filename")),
-                                partition != null ? partition : partitionOf(row.getObject("partition_keys")),
-                                row.getLong("file_size_bytes"),
-                                floating ? (Map<?, ?>) row.getObject("column_statistics") : Map.of(),
-                                null));
-                    }
-                });
+        String copy = "COPY (" + query + ") TO " + Sql.string(folder.toString()) + " (" + format + parting;
+        if (workspace.fallbacks().hasUnprintableValue()) {
+            return copyWithoutStatistics(where, copy, partition);
+        }
+        where.forEachRowOnce(copy + ", RETURN_STATS)", row -> {
+            if (row.getLong("count") > 0) {
+                files.add(new StagedFile(
+                        Path.of(row.getString("filename")),
+                        partition != null ? partition : partitionOf(row.getObject("partition_keys")),
+                        row.getLong("file_size_bytes"),
+                        floating ? (Map<?, ?>) row.getObject("column_statistics") : Map.of(),
+                        null));
+            }
+        });
         return files;
     }
 
-    /** Only the name of the file's folder hangs on this. */
+    /** The converter gathers them instead. */
+    private List<StagedFile> copyWithoutStatistics(Workspace where, String copy, @Nullable Partition partition) {
+        List<Object> names = new ArrayList<>();
+        where.forEachRowOnce(
+                copy + ", RETURN_FILES)",
+                row -> names.addAll(List.of((Object[]) row.getArray("Files").getArray())));
+        return names.stream()
+                .map(name -> Path.of((String) name))
+                .filter(file -> Footers.read(file).recordCount() > 0)
+                .map(file -> new StagedFile(
+                        file,
+                        partition != null ? partition : partitionIn(file),
+                        file.toFile().length(),
+                        Map.of(),
+                        null))
+                .toList();
+    }
+
     private Partition partitionIn(Path file) {
         Map<String, String> keys = new HashMap<>();
         if (!keyPositions().isEmpty()) {
@@ -264,14 +288,22 @@ public final class TableWriter {
     }
 
     private List<ContentFile> publish(BiFunction<Path, Placement, List<StagedFile>> writer) {
+        return workspace.fallbacks().retrying(() -> publishOnce(writer));
+    }
+
+    private List<ContentFile> publishOnce(BiFunction<Path, Placement, List<StagedFile>> writer) {
         Placement placement = new Placement(engine, spec);
         try (ScratchFolder staging = placement.newStagingFolder()) {
             List<Supplier<ContentFile>> steps = new ArrayList<>();
             for (StagedFile file : writer.apply(staging.path().resolve("files"), placement)) {
                 EarlyUploads.Upload upload = file.upload();
+                if (upload != null && options.needsConversion()) {
+                    // A later input made it so, which is a reason to start again.
+                    throw new StorageException(upload.location() + " was uploaded before it was converted.", null);
+                }
                 String location = upload != null ? upload.location() : placement.nextLocation(file.partition());
                 steps.add(() -> upload != null
-                        ? spec.describe(location, file.partition(), upload.size(), file.summarise(stored))
+                        ? spec.describe(location, file.partition(), upload.size(), summarise(file))
                         : place(file, location, placement));
             }
             if (placement.isRemote() && !options.needsConversion()) {
@@ -298,12 +330,14 @@ public final class TableWriter {
             return files;
         }
         Path trial = folder.resolveSibling("trial");
-        engine.converter().fromParquet(largest, spec, trial);
+        engine.converter().fromParquet(largest, spec, false, trial);
         double growth = (double) trial.toFile().length() / largest.toFile().length();
         if (Math.abs(growth - 1) < SIZE_TOLERANCE) {
             return files;
         }
-        String format = new CopyOptions(spec.withTargetFileSize(Math.max(1, (long) (spec.targetFileSize() / growth))))
+        String format = new CopyOptions(
+                        spec.withTargetFileSize(Math.max(1, (long) (spec.targetFileSize() / growth))),
+                        workspace.fallbacks())
                 .forTable();
         List<StagedFile> cut = new ArrayList<>();
         try (Workspace helper = workspace.serialHelper()) {
@@ -326,13 +360,26 @@ public final class TableWriter {
                         Collectors.mapping(StagedFile::path, Collectors.toList())));
     }
 
+    /** The values that DuckDB takes for infinities are the last of their types in Iceberg, so only a file can bring them. */
+    private FileSummary summarise(StagedFile file) {
+        FileSummary summary = file.summarise(stored);
+        Infinities.firstIn(stored, summary.statistics())
+                .filter(column -> !workspace.fallbacks().readsInfinity())
+                .ifPresent(column -> {
+                    throw new InvalidInputException("The column '" + column.dotted()
+                            + "' has an infinite value, which Iceberg's dates and timestamps cannot hold.");
+                });
+        return summary;
+    }
+
     private ContentFile place(StagedFile file, String location, Placement placement) {
         workspace.checkNotCancelled();
         Path finished = file.path();
-        FileSummary summary = file.summarise(stored);
+        FileSummary summary = summarise(file);
         if (options.needsConversion()) {
             finished = file.path().resolveSibling(file.path().getFileName() + ".final");
-            summary = engine.converter().fromParquet(file.path(), spec, finished);
+            summary = engine.converter()
+                    .fromParquet(file.path(), spec, workspace.fallbacks().hasEscapedText(), finished);
         }
         ContentFile described =
                 spec.describe(location, file.partition(), finished.toFile().length(), summary);

@@ -62,6 +62,11 @@ public record ParquetColumn(
                 .findFirst();
     }
 
+    /** Whether it is a repeated field outside a list or map, which is a list of itself. */
+    public boolean isBareList() {
+        return shape == Shape.LIST && encoding.isEmpty();
+    }
+
     private ParquetColumn mapped(String lookup, NameMapping mapping) {
         Optional<NameMapping.Entry> entry = mapping.find(lookup);
         NameMapping inner = entry.map(NameMapping.Entry::children).orElse(NameMapping.NONE);
@@ -119,6 +124,7 @@ public record ParquetColumn(
         private static boolean isWrapper(String list, ParquetColumn repeated) {
             return repeated.shape == Shape.STRUCT
                     && repeated.children.size() == 1
+                    && !repeated.children.get(0).isBareList()
                     && !repeated.name.equals("array")
                     && !repeated.name.equals(list + "_tuple");
         }

@@ -82,6 +82,16 @@ public final class ParquetFooter {
         return ParquetColumn.of(footer.getSchema());
     }
 
+    /** The entries that the writer added. One without a value has the empty text. */
+    public Map<String, String> keyValues() {
+        Map<String, String> entries = new HashMap<>();
+        if (footer.isSetKey_value_metadata()) {
+            footer.getKey_value_metadata()
+                    .forEach(entry -> entries.put(entry.getKey(), entry.isSetValue() ? entry.getValue() : ""));
+        }
+        return entries;
+    }
+
     public long recordCount() {
         return footer.getNum_rows();
     }

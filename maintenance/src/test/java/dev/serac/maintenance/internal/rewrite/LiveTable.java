@@ -326,13 +326,13 @@ public final class LiveTable implements AutoCloseable {
 
     private static final class ParquetOnly implements FileConverter {
         @Override
-        public void toParquet(
+        public boolean toParquet(
                 LocalCopy source, FileFormat format, List<Field> wanted, NameMapping mapping, Path target) {
             throw new AssertionError("these tests use plain Parquet");
         }
 
         @Override
-        public FileSummary fromParquet(Path source, WriteSpec spec, Path target) {
+        public FileSummary fromParquet(Path source, WriteSpec spec, boolean escaped, Path target) {
             throw new AssertionError("these tests use plain Parquet");
         }
     }

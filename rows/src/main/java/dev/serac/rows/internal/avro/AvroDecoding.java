@@ -3,6 +3,7 @@ package dev.serac.rows.internal.avro;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.RawText;
 import dev.serac.format.internal.value.Values;
 import dev.serac.rows.internal.file.EncodedVariant;
 import dev.serac.rows.internal.file.Projection;
@@ -81,15 +82,9 @@ interface AvroDecoding {
                         : Decoder::readLong;
             case FLOAT -> Decoder::readFloat;
             case DOUBLE -> Decoder::readDouble;
-            case STRING -> Decoder::readString;
+            case STRING -> AvroDecoding::text;
             case ENUM -> in -> schema.getEnumSymbols().get(in.readEnum());
-            case BYTES ->
-                in -> {
-                    ByteBuffer buffer = in.readBytes(null);
-                    byte[] bytes = new byte[buffer.remaining()];
-                    buffer.get(bytes);
-                    return fromBytes(type, bytes);
-                };
+            case BYTES -> in -> fromBytes(type, bytes(in));
             case FIXED ->
                 in -> {
                     byte[] bytes = new byte[schema.getFixedSize()];
@@ -99,7 +94,7 @@ interface AvroDecoding {
             case RECORD -> type.kind() == Type.Kind.VARIANT ? variant(schema) : record(schema, type.children());
             case MAP ->
                 map(
-                        Decoder::readString,
+                        AvroDecoding::text,
                         of(schema.getValueType(), type.children().get(1).type()));
             default ->
                 type.kind() == Type.Kind.MAP
@@ -119,6 +114,18 @@ interface AvroDecoding {
                         : list(of(
                                 schema.getElementType(), type.children().get(0).type()));
         };
+    }
+
+    /** A string has the binary form of bytes. */
+    private static Object text(Decoder in) throws IOException {
+        return RawText.of(bytes(in));
+    }
+
+    private static byte[] bytes(Decoder in) throws IOException {
+        ByteBuffer buffer = in.readBytes(null);
+        byte[] bytes = new byte[buffer.remaining()];
+        buffer.get(bytes);
+        return bytes;
     }
 
     private static Object fromBytes(Type type, byte[] bytes) {

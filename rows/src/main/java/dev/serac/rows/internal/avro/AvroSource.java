@@ -5,12 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.rows.internal.file.FileBlocks;
 import dev.serac.rows.internal.file.RowSource;
+import dev.serac.rows.internal.file.SparkCalendar;
 import dev.serac.schema.Field;
+import dev.serac.sql.internal.syntax.Cursor;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileReader;
@@ -72,6 +77,16 @@ public final class AvroSource implements RowSource {
     public Cursor read(List<Field> selected) {
         decoding = AvroDecoding.record(file.getSchema(), selected);
         return () -> file.hasNext() ? file.next() : null;
+    }
+
+    @Override
+    public Cursor readInWritersCalendar(List<Field> selected, ZoneId zone) {
+        return new SparkCalendar(entries()).convert(read(selected), selected, false, zone);
+    }
+
+    @Override
+    public Map<String, String> entries() {
+        return file.getMetaKeys().stream().collect(Collectors.toMap(key -> key, file::getMetaString));
     }
 
     @Override

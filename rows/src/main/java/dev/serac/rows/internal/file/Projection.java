@@ -1,11 +1,10 @@
 package dev.serac.rows.internal.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.schema.Schemas;
 import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.RawText;
 import dev.serac.format.internal.value.ValueBytes;
 import dev.serac.format.internal.value.ValueJson;
 import dev.serac.format.internal.value.Values;
@@ -27,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param location the file, for errors
  * @param constants by field id, what stands in for a field that the file lacks, before its initial default does
- * @param decodeVariants whether variants become JSON text
+ * @param decode whether variants become JSON text, and strings that are not UTF-8 become text too
  */
-public record Projection(String location, Map<Integer, @Nullable Object> constants, boolean decodeVariants) {
+public record Projection(String location, Map<Integer, @Nullable Object> constants, boolean decode) {
     private interface Slot {
         @Nullable
         Object from(List<?> stored);
@@ -176,8 +175,11 @@ public record Projection(String location, Map<Integer, @Nullable Object> constan
         if (from instanceof Type.Decimal stored && to instanceof Type.Decimal wanted) {
             return stored.scale() == wanted.scale() && stored.precision() <= wanted.precision() ? value -> value : null;
         }
+        if (from.kind() == Type.Kind.STRING && to.kind() == Type.Kind.STRING && decode) {
+            return RawText::shown;
+        }
         if (from.kind() == to.kind()) {
-            return to.kind() == Type.Kind.VARIANT && decodeVariants
+            return to.kind() == Type.Kind.VARIANT && decode
                     ? value -> ((EncodedVariant) value).toJson()
                     : value -> value;
         }
@@ -193,7 +195,10 @@ public record Projection(String location, Map<Integer, @Nullable Object> constan
             return null;
         }
         return switch (to.kind()) {
-            case STRING -> from.kind() == Type.Kind.BINARY ? value -> new String(((Bytes) value).array(), UTF_8) : null;
+            case STRING ->
+                from.kind() != Type.Kind.BINARY
+                        ? null
+                        : decode ? RawText::shown : value -> RawText.of(((Bytes) value).array());
             case UUID ->
                 from.kind() == Type.Kind.STRING
                         ? value -> UUID.fromString((String) value)

@@ -66,6 +66,7 @@ public final class RowInspector {
         private final @Nullable ShapeExtent extent;
         private long present;
         private long nans;
+        private boolean unbounded;
         private @Nullable Object least;
         private @Nullable Object greatest;
 
@@ -124,6 +125,9 @@ public final class RowInspector {
             }
             if (Values.isNaN(value)) {
                 nans++;
+            } else if (field.type().kind() == Type.Kind.STRING && value instanceof Bytes) {
+                // A bound of a string must be UTF-8.
+                unbounded = true;
             } else if (!repeated) {
                 least = Values.min(least, value);
                 greatest = Values.max(greatest, value);
@@ -147,8 +151,8 @@ public final class RowInspector {
                                     rows,
                                     rows - present,
                                     Values.isFloating(field.type()) ? nans : null,
-                                    extent == null ? least : extent.box(),
-                                    greatest));
+                                    unbounded ? null : extent == null ? least : extent.box(),
+                                    unbounded ? null : greatest));
         }
 
         private InvalidInputException misfit(String problem, @Nullable Throwable cause) {

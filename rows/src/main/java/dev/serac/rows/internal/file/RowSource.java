@@ -3,10 +3,12 @@ package dev.serac.rows.internal.file;
 import dev.serac.schema.Field;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An open file of one format, read once. Values are internal ones, except that a variant is an {@link EncodedVariant}. */
+/** An open file of one format, read once. Values are internal ones, except that a variant is an {@link EncodedVariant}, and a string that is not UTF-8 is bytes. */
 public interface RowSource extends Closeable {
     /** Gives rows in file order, and then null. */
     interface Cursor {
@@ -23,6 +25,19 @@ public interface RowSource extends Closeable {
      * @param selected {@link #fields} in their order, less some fields of structs; a timestamp may ask for another unit
      */
     Cursor read(List<Field> selected) throws IOException;
+
+    /**
+     * As {@link #read}, but converts dates and timestamps that the file counts in the Julian calendar. No Iceberg reader does
+     * that for a table's file.
+     *
+     * @param zone for a file that does not name its writer's
+     */
+    Cursor readInWritersCalendar(List<Field> selected, ZoneId zone) throws IOException;
+
+    /** The entries that the writer added to the file's metadata, where Serac has a use for them. */
+    default Map<String, String> entries() {
+        return Map.of();
+    }
 
     FileBlocks blocks() throws IOException;
 }

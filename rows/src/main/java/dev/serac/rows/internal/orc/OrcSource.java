@@ -1,11 +1,11 @@
 package dev.serac.rows.internal.orc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.RawText;
 import dev.serac.rows.internal.file.EncodedVariant;
 import dev.serac.rows.internal.file.FileBlocks;
 import dev.serac.rows.internal.file.Projection;
@@ -14,9 +14,11 @@ import dev.serac.rows.internal.file.StoredFields;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
+import dev.serac.sql.internal.syntax.Cursor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -66,6 +68,11 @@ public final class OrcSource implements RowSource {
             file.close();
             throw new UnsupportedFeatureException(location + " is encrypted, and Serac does not support encryption.");
         }
+        if (file.getSchema().getCategory() != TypeDescription.Category.STRUCT) {
+            file.close();
+            throw new UnsupportedFeatureException(location + " has no columns: it holds bare values of the type "
+                    + file.getSchema() + ", where a table needs a struct. Write it with a struct around them.");
+        }
     }
 
     @Override
@@ -75,12 +82,22 @@ public final class OrcSource implements RowSource {
 
     @Override
     public Cursor read(List<Field> selected) throws IOException {
+        return read(selected, file.writerUsedProlepticGregorian());
+    }
+
+    @Override
+    public Cursor readInWritersCalendar(List<Field> selected, ZoneId zone) throws IOException {
+        // Iceberg's writers store proleptic days whichever calendar the footer names. Other writers mean what it says.
+        return read(selected, file.writerUsedProlepticGregorian() || !StoredFields.haveIds(fields()));
+    }
+
+    /** @param proleptic the calendar to give values in; the footer's own leaves them as they are stored */
+    private Cursor read(List<Field> selected, boolean proleptic) throws IOException {
         if (selected.isEmpty()) {
             long[] remaining = {file.getNumberOfRows()};
             return () -> remaining[0]-- > 0 ? List.of() : null;
         }
-        // Iceberg's writers store proleptic days whichever calendar the footer names. Other writers mean what it says.
-        options.convertToProlepticGregorian(file.writerUsedProlepticGregorian() || !StoredFields.haveIds(fields()));
+        options.convertToProlepticGregorian(proleptic);
         TypeDescription schema = file.getSchema();
         boolean[] included = new boolean[schema.getMaximumId() + 1];
         VectorizedRowBatch batch = schema.createRowBatch();
@@ -182,7 +199,7 @@ public final class OrcSource implements RowSource {
                     return StoredFields.timestamp(
                             type, Math.floorDiv(times.time[row] - nanos / 1_000_000, 1000), nanos);
                 };
-            case STRING -> row -> new String(bytes(vector, row), UTF_8);
+            case STRING -> row -> RawText.of(bytes(vector, row));
             case UUID -> row -> Projection.uuid(bytes(vector, row));
             case FIXED, BINARY, GEOMETRY, GEOGRAPHY -> row -> Bytes.wrap(bytes(vector, row));
             case VARIANT ->

@@ -1,6 +1,7 @@
 package dev.serac.rows.internal.parquet;
 
 import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.RawText;
 import dev.serac.rows.internal.file.Projection;
 import dev.serac.rows.internal.file.StoredFields;
 import dev.serac.schema.Type;
@@ -108,7 +109,7 @@ final class ParquetLeaf extends PrimitiveConverter {
 
     private Object decode(Binary value) {
         return switch (type.kind()) {
-            case STRING -> value.toStringUsingUTF8();
+            case STRING -> RawText.of(value.getBytes());
             case UUID -> Projection.uuid(value.getBytes());
             case DECIMAL -> new BigDecimal(new BigInteger(value.getBytes()), ((Type.Decimal) type).scale());
             case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> {

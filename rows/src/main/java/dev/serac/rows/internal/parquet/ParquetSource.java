@@ -6,10 +6,13 @@ import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.rows.internal.file.FileBlocks;
 import dev.serac.rows.internal.file.RowSource;
+import dev.serac.rows.internal.file.SparkCalendar;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
+import dev.serac.sql.internal.syntax.Cursor;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -29,6 +32,7 @@ import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a Parquet file, one row group in memory at a time. */
@@ -63,6 +67,18 @@ public final class ParquetSource implements RowSource {
             return () -> remaining[0]-- > 0 ? List.of() : null;
         }
         return new RowGroups(selected);
+    }
+
+    @Override
+    public Cursor readInWritersCalendar(List<Field> selected, ZoneId zone) {
+        boolean int96 = schema.getColumns().stream()
+                .anyMatch(column -> column.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.INT96);
+        return new SparkCalendar(entries()).convert(read(selected), selected, int96, zone);
+    }
+
+    @Override
+    public Map<String, String> entries() {
+        return file.getFileMetaData().getKeyValueMetaData();
     }
 
     @Override

@@ -1,24 +1,37 @@
 package dev.serac.transfer.internal.file;
 
 import dev.serac.core.internal.storage.LocalCopy;
+import dev.serac.core.internal.storage.LocalStorage;
+import dev.serac.core.internal.storage.Location;
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.engine.internal.Fallbacks;
 import dev.serac.engine.internal.QueryRows;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.read.MisreadLayouts;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.DamagedFileException;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.SeracException;
 import dev.serac.error.StorageException;
 import dev.serac.format.internal.manifest.FileFormat;
-import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.format.internal.parquet.ParquetColumn;
+import dev.serac.format.internal.parquet.ParquetFooter;
 import dev.serac.format.internal.schema.Schemas;
+import dev.serac.format.internal.value.Values;
 import dev.serac.rows.internal.RowFileConverter;
+import dev.serac.rows.internal.file.SparkCalendar;
 import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import dev.serac.schema.Types;
 import dev.serac.transfer.internal.value.Stored;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Parquet, Avro and ORC files, which have types of their own. The engine reads them as Parquet. */
@@ -28,28 +41,118 @@ public record TypedFiles(Workspace workspace) {
             return new RowFileConverter()
                     .inferFields(new LocalCopy(file.localFile(), file.name(), null), FileFormat.valueOf(format.name()));
         }
-        try (LocalCopy footer = file.isCompressed()
+        try (LocalCopy tail = file.isCompressed()
                 ? LocalCopy.of(file.localFile())
                 : LocalCopy.ofParquetFooter(file.storage(), file.location())) {
-            return columns(file.name(), footer.path()).stream()
-                    .map(EngineType.Member::toField)
-                    .toList();
+            LocalCopy named = new LocalCopy(tail.path(), file.name(), null);
+            ParquetFooter footer = footerOf(named);
+            List<Field> fields = new ArrayList<>(
+                    MisreadLayouts.anyAmong(footer.columns())
+                            ? converterFields(named, footer)
+                            : columns(file.name(), tail.path()).stream()
+                                    .map(EngineType.Member::toField)
+                                    .toList());
+            // The engine drops a shape's coordinate system, and knows no geography.
+            if (footer.keyValues().containsKey("geo") || Schemas.any(fields, field -> Values.isShape(field.type()))) {
+                new RowFileConverter()
+                        .inferShapes(named)
+                        .forEach((place, shape) ->
+                                fields.set(place, fields.get(place).withType(shape.type())));
+            }
+            return fields;
         }
     }
 
-    /** The file itself, or a copy in the workspace. */
+    /** The file itself, or a copy in the workspace. It is a copy too once the engine has failed on the file. */
     public Path asParquet(InputBytes file, InputFormat format) throws IOException {
         LocalCopy source = new LocalCopy(file.localFile(), file.name(), null);
-        if (format == InputFormat.PARQUET) {
-            return source.path();
+        Fallbacks fallbacks = workspace.fallbacks();
+        // Whatever is infinite here was stored so.
+        fallbacks.watchInfinity(file.location(), () -> true);
+        if (format != InputFormat.PARQUET) {
+            return copy(source, FileFormat.valueOf(format.name()), fields(file, format));
         }
-        RowFileConverter converter = new RowFileConverter();
-        List<Field> own = converter.inferFields(source, FileFormat.valueOf(format.name()));
-        List<Field> fields =
-                Schemas.highestId(own) > 0 ? own : Schemas.assignIds(own, new AtomicInteger()::incrementAndGet);
+        ParquetFooter footer = footerOf(source);
+        if (fallbacks.isUnreadable(file.location())
+                || MisreadLayouts.anyAmong(footer.columns())
+                || hasJulianValues(source, footer)) {
+            return copy(source, FileFormat.PARQUET, converterFields(source, footer));
+        }
+        fallbacks.watch(file.location(), () -> "FROM " + Sql.readParquet(List.of(source.path())));
+        return source.path();
+    }
+
+    private Path copy(LocalCopy source, FileFormat format, List<Field> fields) {
         Path copy = workspace.newScratchPath("parquet");
-        converter.toParquet(source, FileFormat.valueOf(format.name()), fields, NameMapping.of(fields), copy);
+        if (new RowFileConverter().toParquetForImport(source, format, fields, ZoneOffset.UTC, copy)) {
+            workspace.fallbacks().noteEscapedText();
+        }
         return copy;
+    }
+
+    /** Most files of an old Spark have only dates that both calendars count alike, and need no copy. */
+    private boolean hasJulianValues(LocalCopy file, ParquetFooter footer) {
+        SparkCalendar calendar = new SparkCalendar(footer.keyValues());
+        if (!calendar.isLegacy(false) && !calendar.isLegacy(true)) {
+            return false;
+        }
+        List<EngineType.Member> columns = columns(file.location(), file.path());
+        List<String> names = Sql.numbered("c", columns.size());
+        StringJoiner early = new StringJoiner(" OR ").add("false");
+        for (int i = 0; i < columns.size(); i++) {
+            Field column = columns.get(i).toField();
+            if (Schemas.any(
+                    List.of(column),
+                    field -> field.type().kind() == Type.Kind.DATE || Values.isTimestamp(field.type()))) {
+                // A day to spare for the session's time zone.
+                early.add(
+                        column.type().isNested()
+                                ? "true"
+                                : names.get(i) + " < "
+                                        + Sql.string(SparkCalendar.SAME_SINCE
+                                                .plusDays(1)
+                                                .toString()));
+            }
+        }
+        boolean[] found = {false};
+        workspace.forEachRow(
+                "SELECT 1 FROM " + Sql.renamed("FROM " + Sql.readParquet(List.of(file.path())), names) + " WHERE "
+                        + early + " LIMIT 1",
+                row -> found[0] = true);
+        return found[0];
+    }
+
+    private static List<Field> converterFields(LocalCopy file, ParquetFooter footer) {
+        return withPlainInt96(new RowFileConverter().inferFields(file, FileFormat.PARQUET), footer.columns());
+    }
+
+    /** As the engine types it, so that files that are read either way fit one column. */
+    private static List<Field> withPlainInt96(List<Field> fields, List<ParquetColumn> columns) {
+        List<Field> typed = new ArrayList<>(fields);
+        for (int i = 0; i < Math.min(fields.size(), columns.size()); i++) {
+            Type type = fields.get(i).type();
+            typed.set(
+                    i,
+                    fields.get(i)
+                            .withType(
+                                    columns.get(i).shape() == ParquetColumn.Shape.INT96
+                                            ? Types.TIMESTAMP
+                                            : type.withChildren(withPlainInt96(
+                                                    type.children(),
+                                                    columns.get(i).children()))));
+        }
+        return typed;
+    }
+
+    private static ParquetFooter footerOf(LocalCopy file) {
+        Storage local = new LocalStorage();
+        String path = Location.of(file.path());
+        try {
+            return ParquetFooter.read(
+                    file.location(), local.size(path), (offset, length) -> local.read(path, offset, length));
+        } catch (DamagedFileException e) {
+            throw damaged(file.location(), e);
+        }
     }
 
     public List<EngineType.Member> columns(String name, Path parquet) {
@@ -60,12 +163,19 @@ public record TypedFiles(Workspace workspace) {
         }
     }
 
-    SourceRows rows(InputBytes file, InputFormat format) throws IOException {
+    SourceRows rows(InputBytes file, InputFormat format) {
         Workspace reader = workspace.serialHelper();
         try {
-            QueryRows query = reader.query("SELECT * FROM "
-                    + Sql.readParquet(List.of(new TypedFiles(reader)
-                            .asParquet(new InputBytes(file.name(), file.location(), file.storage(), reader), format))));
+            InputBytes own = new InputBytes(file.name(), file.location(), file.storage(), reader);
+            QueryRows query = reader.query(reader.fallbacks().query(() -> {
+                        try {
+                            return "SELECT * FROM "
+                                    + Sql.readParquet(List.of(new TypedFiles(reader).asParquet(own, format)));
+                        } catch (IOException e) {
+                            throw InputBytes.unreadable(file.name(), e);
+                        }
+                    }))
+                    .keepingEscapes();
             Iterator<List<@Nullable Object>> rows = query.rows().iterator();
             return new SourceRows() {
                 private long number;
@@ -89,7 +199,7 @@ public record TypedFiles(Workspace workspace) {
         } catch (InvalidInputException | StorageException e) {
             reader.close();
             throw damaged(file.name(), e);
-        } catch (IOException | RuntimeException e) {
+        } catch (RuntimeException e) {
             reader.close();
             throw e;
         }

@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -115,10 +116,34 @@ public final class RowQuery {
                 ? new CsvSql(plan, layout).select(run.paths, absent)
                 : run.kind.shape == null ? null : TypedSql.select(plan.row(), run.paths, run.columns, absent);
         if (query != null) {
-            return query;
+            return run.kind.shape instanceof CsvLayout
+                    ? query
+                    : workspace
+                            .fallbacks()
+                            .query(() -> run.files.stream()
+                                            .anyMatch(file -> workspace
+                                                    .fallbacks()
+                                                    .isUnreadable(file.file().location()))
+                                    ? union(run.files.stream()
+                                            .map(file -> selectAlone(file, absent))
+                                            .toList())
+                                    : query);
         }
         try (ConvertedRows rows = new ConvertedRows(workspace, plan.withFiles(run.files), leftovers)) {
             return RowSpool.select(workspace, plan.columns(), rows);
+        }
+    }
+
+    /** Once the engine has failed on a typed file, its copy may be stored otherwise than its neighbours. */
+    private String selectAlone(FileReading file, Function<ColumnRule, String> absent) {
+        try {
+            TypedFiles typed = new TypedFiles(workspace);
+            Path path = typed.asParquet(InputBytes.of(file.file(), workspace), file.format());
+            return Optional.ofNullable(TypedSql.select(
+                            plan.row(), List.of(path), typed.columns(file.file().name(), path), absent))
+                    .orElseThrow(() -> new NeedsCloserLook(null));
+        } catch (IOException e) {
+            throw InputBytes.unreadable(file.file().name(), e);
         }
     }
 

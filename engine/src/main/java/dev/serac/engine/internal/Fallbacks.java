@@ -1,0 +1,176 @@
+package dev.serac.engine.internal;
+
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.StorageException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets the converter read or write a valid file that DuckDB fails on. Nothing is looked for in advance, so ordinary files pay
+ * nothing. After such a failure the files at fault are found, the queries that name them are built anew over copies, and the
+ * work runs again.
+ */
+public final class Fallbacks {
+    /** What DuckDB says of valid files. Any other failure stands. */
+    private static final Pattern CANNOT_READ = Pattern.compile(
+            "Invalid string encoding found in Parquet|could not convert blob to UTF8|BYTE_STREAM_SPLIT encoding is only supported"
+                    + "|Unsupported compression codec");
+
+    /** It cannot print the statistics of a timestamp that lies outside its own range. */
+    private static final Pattern CANNOT_WRITE = Pattern.compile("(?i)out of range in timestamp");
+
+    /** What a workspace shares with its helpers. */
+    private static final class Findings {
+        final Set<String> unreadable = ConcurrentHashMap.newKeySet();
+        final Map<String, BooleanSupplier> infinities = new ConcurrentHashMap<>();
+        final AtomicBoolean escapedText = new AtomicBoolean();
+        final AtomicBoolean unprintable = new AtomicBoolean();
+        final AtomicInteger count = new AtomicInteger();
+    }
+
+    private record Probe(String location, Supplier<String> query) {}
+
+    private final Findings findings;
+    private final List<Probe> probes = new ArrayList<>();
+    /** Longest first, since one query may start with the text of another. */
+    private final Map<String, Supplier<String>> builders =
+            new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+
+    private final Map<String, String> rebuilt = new LinkedHashMap<>();
+
+    /** @param parent of the workspace that this one helps */
+    Fallbacks(@Nullable Fallbacks parent) {
+        this.findings = parent == null ? new Findings() : parent.findings;
+    }
+
+    /** Builds a query over files. Statements must hold its text as it is. */
+    public String query(Supplier<String> builder) {
+        String query = builder.get();
+        builders.put(query, builder);
+        return query;
+    }
+
+    /**
+     * Notes a file that DuckDB is to read itself.
+     *
+     * @param values a query for all that is wanted of it
+     */
+    public synchronized void watch(String location, Supplier<String> values) {
+        probes.add(new Probe(location, values));
+    }
+
+    /** Whether the file must be read from the converter's copy. */
+    public boolean isUnreadable(String location) {
+        return findings.unreadable.contains(location);
+    }
+
+    /** Notes how to tell whether a file that is read has a date or timestamp that DuckDB takes for infinity. */
+    public void watchInfinity(String location, BooleanSupplier hasOne) {
+        findings.infinities.put(location, hasOne);
+    }
+
+    public boolean readsInfinity() {
+        return findings.infinities.values().stream().anyMatch(BooleanSupplier::getAsBoolean);
+    }
+
+    /** Notes that a copy has the escapes of {@link RawText}. */
+    public void noteEscapedText() {
+        note(findings.escapedText);
+    }
+
+    public boolean hasEscapedText() {
+        return findings.escapedText.get();
+    }
+
+    /** Whether COPY fails when it is asked for statistics. */
+    public boolean hasUnprintableValue() {
+        return findings.unprintable.get();
+    }
+
+    /** Runs work, and runs it again as long as its failure has led to a fallback. */
+    public <T> T retrying(Supplier<T> work) {
+        return retrying(work, () -> true);
+    }
+
+    <T> T retrying(Supplier<T> work, BooleanSupplier isRepeatable) {
+        while (true) {
+            int before = count();
+            try {
+                return work.get();
+            } catch (InvalidInputException | StorageException e) {
+                if (count() == before || !isRepeatable.getAsBoolean()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Grows with each fallback that is found. */
+    int count() {
+        return findings.count.get();
+    }
+
+    String current(String sql) {
+        String current = sql;
+        for (Map.Entry<String, String> query : rebuilt.entrySet()) {
+            current = current.replace(query.getKey(), query.getValue());
+        }
+        return current;
+    }
+
+    /** Looks for a way around a failure of DuckDB. */
+    void examine(Workspace workspace, RuntimeException failure, String sql) {
+        if (says(failure, CANNOT_WRITE) && sql.startsWith("COPY ")) {
+            note(findings.unprintable);
+        }
+        if (says(failure, CANNOT_READ) && findUnreadable(workspace)) {
+            Map<String, Supplier<String>> known = new LinkedHashMap<>(builders);
+            Map<String, String> anew = new LinkedHashMap<>();
+            known.forEach((query, builder) -> anew.put(query, builder.get()));
+            rebuilt.clear();
+            rebuilt.putAll(anew);
+            findings.count.incrementAndGet();
+        }
+    }
+
+    private boolean findUnreadable(Workspace workspace) {
+        List<Probe> due = List.copyOf(probes);
+        probes.clear();
+        boolean found = false;
+        for (Probe probe : due) {
+            try {
+                workspace.execute(
+                        "SET VARIABLE serac_probe = (SELECT max(hash(*COLUMNS(*))) FROM (" + probe.query.get() + "))");
+            } catch (InvalidInputException | StorageException e) {
+                if (!says(e, CANNOT_READ)) {
+                    throw e;
+                }
+                findings.unreadable.add(probe.location);
+                found = true;
+            }
+        }
+        return found;
+    }
+
+    private void note(AtomicBoolean finding) {
+        if (!finding.getAndSet(true)) {
+            findings.count.incrementAndGet();
+        }
+    }
+
+    private static boolean says(RuntimeException failure, Pattern words) {
+        return words.matcher(String.valueOf(failure.getMessage())).find();
+    }
+}
