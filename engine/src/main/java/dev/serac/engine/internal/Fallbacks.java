@@ -23,10 +23,13 @@ import org.jspecify.annotations.Nullable;
  * work runs again.
  */
 public final class Fallbacks {
+    /** The error with which a query asks for the converter, on a value that DuckDB may have misread. */
+    public static final String IN_DOUBT = "A stored value is beyond what DuckDB reads.";
+
     /** What DuckDB says of valid files. Any other failure stands. */
     private static final Pattern CANNOT_READ = Pattern.compile(
             "Invalid string encoding found in Parquet|could not convert blob to UTF8|BYTE_STREAM_SPLIT encoding is only supported"
-                    + "|Unsupported compression codec");
+                    + "|Unsupported compression codec|" + IN_DOUBT);
 
     /** It cannot print the statistics of a timestamp that lies outside its own range. */
     private static final Pattern CANNOT_WRITE = Pattern.compile("(?i)out of range in timestamp");

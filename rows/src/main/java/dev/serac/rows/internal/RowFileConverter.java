@@ -20,7 +20,6 @@ import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,7 +28,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -58,15 +56,14 @@ public final class RowFileConverter implements FileConverter {
     /**
      * As {@link #toParquet}, for a file that is no table's. Its dates mean what its writer meant.
      *
-     * @param own the file's fields, as {@link #inferFields} gives them; a timestamp may ask for another type
-     * @param zone for a file in the old calendar that does not name its writer's
+     * @param own the file's fields, as {@link #inferFieldsForImport} gives them; a timestamp may ask for another type
      */
-    public boolean toParquetForImport(LocalCopy source, FileFormat format, List<Field> own, ZoneId zone, Path target) {
-        List<Field> fields = Schemas.assignIds(own, new AtomicInteger()::incrementAndGet);
+    public boolean toParquetForImport(LocalCopy source, FileFormat format, List<Field> own, Path target) {
+
         try (RowFileReader reader = new RowFileReader(source, format, NameMapping.NONE)) {
-            reader.renumber();
-            List<Field> copied = forEngine(fields);
-            return copyForEngine(reader.rowsToImport(copied, zone), copied, target);
+            reader.prepareImport();
+            List<Field> copied = forEngine(own);
+            return copyForEngine(reader.rowsToCopy(copied), copied, target);
         }
     }
 
@@ -115,9 +112,18 @@ public final class RowFileConverter implements FileConverter {
         }
     }
 
+    /** As {@link #inferFields}, with a wider type for one that Iceberg lacks, where there is one. */
+    public List<Field> inferFieldsForImport(LocalCopy file, FileFormat format) {
+        try (RowFileReader reader = new RowFileReader(file, format, NameMapping.NONE)) {
+            reader.prepareImport();
+            return inferred(reader.fields(), reader.coordinateSystems());
+        }
+    }
+
     /** Those columns of a Parquet file that hold shapes at any depth, by their places. GeoParquet's count too. */
     public Map<Integer, Field> inferShapes(LocalCopy file) {
         try (RowFileReader reader = new RowFileReader(file, FileFormat.PARQUET, NameMapping.NONE)) {
+            reader.prepareImport();
             CoordinateSystems systems = reader.coordinateSystems();
             Map<Integer, Field> shapes = new HashMap<>();
             for (int i = 0; i < reader.fields().size(); i++) {

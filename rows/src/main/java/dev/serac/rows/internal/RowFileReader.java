@@ -29,7 +29,6 @@ import dev.serac.schema.Field;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -51,6 +50,7 @@ final class RowFileReader implements AutoCloseable {
     private final RowSource source;
     private List<Field> fields;
     private boolean identified;
+    private boolean imported;
 
     /**
      * @param file is closed with the reader
@@ -104,25 +104,24 @@ final class RowFileReader implements AutoCloseable {
         return fields;
     }
 
-    /** Numbers all its fields from 1, whatever ids they have: outside a table those may be missing or repeated. */
-    void renumber() {
-        fields = Schemas.assignIds(fields, new AtomicInteger()::incrementAndGet);
+    /**
+     * Takes it for a file that is no table's. Its fields are numbered anew, since their ids may be missing or repeated; a type
+     * that Iceberg lacks is widened where it can be; and dates are read {@linkplain RowSource#readInWritersCalendar as they were meant}.
+     */
+    void prepareImport() {
+        fields = Schemas.assignIds(StoredFields.widened(fields), new AtomicInteger()::incrementAndGet);
         identified = true;
+        imported = true;
     }
 
     /** Rows of internal values. The constants, by field id, stand in for fields that the file lacks. */
     Iterator<List<@Nullable Object>> rows(List<Field> wanted, Map<Integer, @Nullable Object> constants) {
-        return read(wanted, new Projection(location, constants, true), null);
+        return read(wanted, new Projection(location, constants, true));
     }
 
     /** Rows for another file, whose variants stay encoded, and whose strings keep their bytes. */
     Iterator<List<@Nullable Object>> rowsToCopy(List<Field> wanted) {
-        return read(wanted, new Projection(location, Map.of(), false), null);
-    }
-
-    /** As {@link #rowsToCopy}, for a file that is no table's: see {@link RowSource#readInWritersCalendar}. */
-    Iterator<List<@Nullable Object>> rowsToImport(List<Field> wanted, ZoneId zone) {
-        return read(wanted, new Projection(location, Map.of(), false), zone);
+        return read(wanted, new Projection(location, Map.of(), false));
     }
 
     CoordinateSystems coordinateSystems() {
@@ -148,8 +147,7 @@ final class RowFileReader implements AutoCloseable {
         }
     }
 
-    private Iterator<List<@Nullable Object>> read(
-            List<Field> wanted, Projection projection, @Nullable ZoneId importZone) {
+    private Iterator<List<@Nullable Object>> read(List<Field> wanted, Projection projection) {
         if (!identified) {
             throw new InvalidInputException(location
                     + " has no field ids, and the table has no name mapping to give it some. Set the table property "
@@ -157,8 +155,8 @@ final class RowFileReader implements AutoCloseable {
         }
         List<Field> selected = Projection.select(fields, wanted);
         Function<List<?>, List<@Nullable Object>> project = projection.rows(selected, wanted);
-        RowSource.Cursor cursor = attempt(
-                () -> importZone == null ? source.read(selected) : source.readInWritersCalendar(selected, importZone));
+        RowSource.Cursor cursor =
+                attempt(() -> imported ? source.readInWritersCalendar(selected) : source.read(selected));
         return new RowIterator() {
             @Override
             @Nullable

@@ -15,6 +15,7 @@ import dev.serac.schema.Field;
 import dev.serac.schema.Types;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
@@ -168,7 +169,7 @@ class ForeignFileTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void readsOldDatesOfPlainOrcInEitherCalendar(boolean proleptic) throws IOException {
+    void onlyAnImportConvertsTheOldCalendarOfOrc(boolean proleptic) throws IOException {
         TypeDescription schema = TypeDescription.fromString("struct<day:date,small:tinyint>");
         int day = (int) LocalDate.of(1200, 1, 1).toEpochDay();
         VectorizedRowBatch batch = schema.createRowBatch();
@@ -186,7 +187,16 @@ class ForeignFileTest {
                 writer.addRowBatch(batch);
             }
         }
-        assertThat(readInferred(FileFormat.ORC)).containsExactly(row(day, -3));
+        // Seven days lay between the calendars then. A table's file is read as it is stored, as in other engines.
+        assertThat(readInferred(FileFormat.ORC)).containsExactly(row(proleptic ? day : day + 7, -3));
+
+        Path original = Files.move(file, file.resolveSibling("original"));
+        converter.toParquetForImport(
+                LocalCopy.of(original),
+                FileFormat.ORC,
+                converter.inferFieldsForImport(LocalCopy.of(original), FileFormat.ORC),
+                file);
+        assertThat(readInferred(FileFormat.PARQUET)).containsExactly(row(day, -3));
     }
 
     private List<List<Object>> readInferred(FileFormat format) {

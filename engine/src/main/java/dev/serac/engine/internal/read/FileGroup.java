@@ -1,6 +1,7 @@
 package dev.serac.engine.internal.read;
 
 import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.engine.internal.Fallbacks;
 import dev.serac.engine.internal.sql.NestedSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.DamagedFileException;
@@ -112,8 +113,12 @@ final class FileGroup {
                         .getOrDefault(field.id(), initial));
     }
 
-    private String convert(String value, ParquetColumn column, Type type, int depth) {
+    private String convert(String stored, ParquetColumn column, Type type, int depth) {
         ParquetColumn.Shape shape = column.shape();
+        String value = shape == ParquetColumn.Shape.INT96
+                ? Sql.either(
+                        MisreadLayouts.isDoubtfulInt96(stored), "error(" + Sql.string(Fallbacks.IN_DOUBT) + ")", stored)
+                : stored;
         if (type.isNested()) {
             return isStoredAs(column, type) ? Sql.cast(value, type) : rebuild(value, column, type, depth);
         }

@@ -1,10 +1,14 @@
 package dev.serac.engine.internal.read;
 
 import dev.serac.format.internal.parquet.ParquetColumn;
+import dev.serac.format.internal.value.Values;
 import java.util.List;
 
 /** The valid Parquet schemas that DuckDB refuses or reads wrongly, so that the converter must read such files. */
 public final class MisreadLayouts {
+    private static final long FIRST_JULIAN_DAY = -2_440_588 * Values.MICROS_PER_DAY;
+    private static final long YEAR_11000 = 3_298_140 * Values.MICROS_PER_DAY;
+
     private MisreadLayouts() {}
 
     public static boolean anyAmong(List<ParquetColumn> columns) {
@@ -14,6 +18,11 @@ public final class MisreadLayouts {
             }
         }
         return false;
+    }
+
+    /** SQL for whether an INT96 may be wrong. DuckDB takes its day as unsigned, which turns a negative one into a far-off year. */
+    public static String isDoubtfulInt96(String value) {
+        return "epoch_us(" + value + ") NOT BETWEEN " + FIRST_JULIAN_DAY + " AND " + YEAR_11000;
     }
 
     private static boolean isMisread(ParquetColumn column) {

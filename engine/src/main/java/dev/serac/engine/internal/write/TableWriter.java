@@ -20,6 +20,7 @@ import dev.serac.format.internal.manifest.Partition;
 import dev.serac.format.internal.manifest.PartitionLayout;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.Schemas;
+import dev.serac.format.internal.value.RawText;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.PartitionField;
@@ -100,8 +101,12 @@ public final class TableWriter {
     Map<Partition, List<Path>> divide(String query) {
         return byPartition(workspace
                 .fallbacks()
-                .retrying(() -> copy(
-                        workspace, checked(query, true), workspace.newScratchPath("unsorted"), scratchFormat(), null)));
+                .retrying(() -> fromTheStart(() -> copy(
+                        workspace,
+                        checked(query, true),
+                        workspace.newScratchPath("unsorted"),
+                        scratchFormat(),
+                        null))));
     }
 
     /** Writes each part in its query's order, on a thread of its own. */
@@ -269,10 +274,17 @@ public final class TableWriter {
 
     private String keyOf(int position) {
         PartitionField field = layout.spec().fields().get(position);
+        Type source = layout.sourceTypes().get(position);
+        String value = FilterSql.valueOf(spec.columns(), field.sourceId());
+        // Other engines partition a string that is not UTF-8 as they show it.
+        boolean escaped =
+                source.kind() == Type.Kind.STRING && workspace.fallbacks().hasEscapedText();
         return TransformSql.partitionKey(
                 field.transform(),
-                layout.sourceTypes().get(position),
-                FilterSql.valueOf(spec.columns(), field.sourceId()));
+                source,
+                escaped
+                        ? "regexp_replace(" + value + ", " + Sql.string(RawText.ESCAPES) + ", chr(65533), 'g')"
+                        : value);
     }
 
     private Partition partitionOf(@Nullable Object keys) {
@@ -291,16 +303,24 @@ public final class TableWriter {
         return workspace.fallbacks().retrying(() -> publishOnce(writer));
     }
 
+    /** Escapes that first turn up in a later wave of the input change how all files are written, so the write must be retried. */
+    private List<StagedFile> fromTheStart(Supplier<List<StagedFile>> write) {
+        boolean escaped = workspace.fallbacks().hasEscapedText();
+        List<StagedFile> files = write.get();
+        if (escaped != workspace.fallbacks().hasEscapedText()) {
+            throw new StorageException("A string that is not UTF-8 turned up while the files were written.", null);
+        }
+        return files;
+    }
+
     private List<ContentFile> publishOnce(BiFunction<Path, Placement, List<StagedFile>> writer) {
         Placement placement = new Placement(engine, spec);
         try (ScratchFolder staging = placement.newStagingFolder()) {
             List<Supplier<ContentFile>> steps = new ArrayList<>();
-            for (StagedFile file : writer.apply(staging.path().resolve("files"), placement)) {
+            for (StagedFile file :
+                    fromTheStart(() -> writer.apply(staging.path().resolve("files"), placement))) {
                 EarlyUploads.Upload upload = file.upload();
-                if (upload != null && options.needsConversion()) {
-                    // A later input made it so, which is a reason to start again.
-                    throw new StorageException(upload.location() + " was uploaded before it was converted.", null);
-                }
+
                 String location = upload != null ? upload.location() : placement.nextLocation(file.partition());
                 steps.add(() -> upload != null
                         ? spec.describe(location, file.partition(), upload.size(), summarise(file))

@@ -13,6 +13,9 @@ import java.nio.charset.CharsetDecoder;
  * DuckDB holds only valid text, so there each stray byte is escaped as a character for private use.
  */
 public final class RawText {
+    /** A regular expression for one escape. */
+    public static final String ESCAPES = "[\\x{10FE80}-\\x{10FEFF}]";
+
     /** Plus a byte from 0x80 on. The others are always valid. */
     private static final int ESCAPE = 0x10FE00;
 

@@ -11,7 +11,6 @@ import dev.serac.sql.internal.syntax.Cursor;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -80,8 +79,8 @@ public final class AvroSource implements RowSource {
     }
 
     @Override
-    public Cursor readInWritersCalendar(List<Field> selected, ZoneId zone) {
-        return new SparkCalendar(entries()).convert(read(selected), selected, false, zone);
+    public Cursor readInWritersCalendar(List<Field> selected) {
+        return new SparkCalendar(entries()).convert(read(selected), selected, false);
     }
 
     @Override

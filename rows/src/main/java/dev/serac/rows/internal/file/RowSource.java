@@ -3,7 +3,6 @@ package dev.serac.rows.internal.file;
 import dev.serac.schema.Field;
 import java.io.Closeable;
 import java.io.IOException;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +28,8 @@ public interface RowSource extends Closeable {
     /**
      * As {@link #read}, but converts dates and timestamps that the file counts in the Julian calendar. No Iceberg reader does
      * that for a table's file.
-     *
-     * @param zone for a file that does not name its writer's
      */
-    Cursor readInWritersCalendar(List<Field> selected, ZoneId zone) throws IOException;
+    Cursor readInWritersCalendar(List<Field> selected) throws IOException;
 
     /** The entries that the writer added to the file's metadata, where Serac has a use for them. */
     default Map<String, String> entries() {

@@ -34,16 +34,12 @@ public record SparkCalendar(Map<String, String> entries) {
                         || version.matches(int96 ? "([012]|3\\.0)\\..*" : "[012]\\..*"));
     }
 
-    /**
-     * Gives the dates and times of day that the writer saw, in Iceberg's calendar.
-     *
-     * @param zone for a file that does not name its writer's
-     */
-    public RowSource.Cursor convert(RowSource.Cursor stored, List<Field> fields, boolean int96, ZoneId zone) {
+    /** Gives the dates and times of day that the writer saw, in Iceberg's calendar. One that names no zone is taken to be in UTC. */
+    public RowSource.Cursor convert(RowSource.Cursor stored, List<Field> fields, boolean int96) {
         if (!isLegacy(false) && !isLegacy(int96)) {
             return stored;
         }
-        ZoneId writers = ZoneId.of(entries.getOrDefault(KEY + "timeZone", zone.getId()), ZoneId.SHORT_IDS);
+        ZoneId writers = ZoneId.of(entries.getOrDefault(KEY + "timeZone", "UTC"), ZoneId.SHORT_IDS);
         Calendar days = new GregorianCalendar(TimeZone.getTimeZone(ZoneOffset.UTC));
         Calendar times = new GregorianCalendar(TimeZone.getTimeZone(writers));
         UnaryOperator<List<@Nullable Object>> mapping = LeafMapping.rows(fields, type -> switch (type.kind()) {

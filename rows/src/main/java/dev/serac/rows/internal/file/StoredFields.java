@@ -12,8 +12,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file's own schema as fields. One without an id has {@link #NO_ID}. One whose type Iceberg lacks is unknown, with the
- * foreign type's name as its doc.
+ * A file's own schema as fields. One without an id has {@link #NO_ID}. One whose type Iceberg lacks is unknown, or
+ * has a wider type that holds its values, with the foreign type's name as its doc.
  */
 public final class StoredFields {
     public static final int NO_ID = -1;
@@ -26,6 +26,19 @@ public final class StoredFields {
 
     public static Field foreign(@Nullable Integer id, String name, String typeName) {
         return of(id, name, Types.UNKNOWN, false).withDoc(typeName);
+    }
+
+    /** The fields as if those of a foreign type had been stored in their wider one. */
+    public static List<Field> widened(List<Field> fields) {
+        return fields.stream()
+                .map(field -> field.type().kind() == Type.Kind.UNKNOWN
+                        ? field
+                        : of(
+                                field.id(),
+                                field.name(),
+                                field.type().withChildren(widened(field.type().children())),
+                                field.required()))
+                .toList();
     }
 
     public static boolean haveIds(List<Field> fields) {

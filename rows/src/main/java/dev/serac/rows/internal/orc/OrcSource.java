@@ -18,7 +18,6 @@ import dev.serac.sql.internal.syntax.Cursor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -86,7 +85,7 @@ public final class OrcSource implements RowSource {
     }
 
     @Override
-    public Cursor readInWritersCalendar(List<Field> selected, ZoneId zone) throws IOException {
+    public Cursor readInWritersCalendar(List<Field> selected) throws IOException {
         // Iceberg's writers store proleptic days whichever calendar the footer names. Other writers mean what it says.
         return read(selected, file.writerUsedProlepticGregorian() || !StoredFields.haveIds(fields()));
     }

@@ -42,6 +42,9 @@ final class ParquetFields {
     }
 
     private static Field field(org.apache.parquet.schema.Type column, String name) {
+        if (column.getLogicalTypeAnnotation() instanceof LogicalTypeAnnotation.Float16LogicalTypeAnnotation) {
+            return StoredFields.foreign(idOf(column), name, "FLOAT16").withType(Types.FLOAT);
+        }
         Type type = column.isPrimitive() ? primitive(column.asPrimitiveType()) : group(column.asGroupType());
         return type == null
                 ? StoredFields.foreign(idOf(column), name, String.valueOf(column.getLogicalTypeAnnotation()))

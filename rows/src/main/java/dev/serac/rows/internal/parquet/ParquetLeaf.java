@@ -2,6 +2,7 @@ package dev.serac.rows.internal.parquet;
 
 import dev.serac.format.internal.value.Bytes;
 import dev.serac.format.internal.value.RawText;
+import dev.serac.format.internal.value.Values;
 import dev.serac.rows.internal.file.Projection;
 import dev.serac.rows.internal.file.StoredFields;
 import dev.serac.schema.Type;
@@ -110,14 +111,29 @@ final class ParquetLeaf extends PrimitiveConverter {
     private Object decode(Binary value) {
         return switch (type.kind()) {
             case STRING -> RawText.of(value.getBytes());
+            case FLOAT -> half(value.get2BytesLittleEndian());
             case UUID -> Projection.uuid(value.getBytes());
             case DECIMAL -> new BigDecimal(new BigInteger(value.getBytes()), ((Type.Decimal) type).scale());
             case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> {
                 ByteBuffer int96 = ByteBuffer.wrap(value.getBytes()).order(ByteOrder.LITTLE_ENDIAN);
                 long nanosOfDay = int96.getLong();
-                yield StoredFields.timestamp(type, (int96.getInt() - JULIAN_DAY_OF_1970) * SECONDS_PER_DAY, nanosOfDay);
+                long seconds = (int96.getInt() - JULIAN_DAY_OF_1970) * SECONDS_PER_DAY;
+                // Spark's own sum overflows in the last years that it can count, and overflowing again undoes that.
+                yield Values.isNanos(type) || seconds >= 0
+                        ? StoredFields.timestamp(type, seconds, nanosOfDay)
+                        : seconds * 1_000_000 + Math.floorDiv(nanosOfDay, 1000);
             }
             default -> Bytes.wrap(value.getBytes());
         };
+    }
+
+    /** IEEE's 16 bits: a sign, five of exponent and ten of fraction. */
+    private static float half(short bits) {
+        int exponent = (bits >> 10) & 0x1F;
+        int fraction = bits & 0x3FF;
+        float size = exponent == 0x1F
+                ? (fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN)
+                : Math.scalb((float) (exponent == 0 ? fraction : fraction + 0x400), Math.max(exponent, 1) - 25);
+        return bits < 0 ? -size : size;
     }
 }

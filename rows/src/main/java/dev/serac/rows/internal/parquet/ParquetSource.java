@@ -12,7 +12,6 @@ import dev.serac.schema.Type;
 import dev.serac.sql.internal.syntax.Cursor;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -70,10 +69,10 @@ public final class ParquetSource implements RowSource {
     }
 
     @Override
-    public Cursor readInWritersCalendar(List<Field> selected, ZoneId zone) {
+    public Cursor readInWritersCalendar(List<Field> selected) {
         boolean int96 = schema.getColumns().stream()
                 .anyMatch(column -> column.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.INT96);
-        return new SparkCalendar(entries()).convert(read(selected), selected, int96, zone);
+        return new SparkCalendar(entries()).convert(read(selected), selected, int96);
     }
 
     @Override

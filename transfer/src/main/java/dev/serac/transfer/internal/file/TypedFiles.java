@@ -27,11 +27,9 @@ import dev.serac.schema.Types;
 import dev.serac.transfer.internal.value.Stored;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Parquet, Avro and ORC files, which have types of their own. The engine reads them as Parquet. */
@@ -39,7 +37,8 @@ public record TypedFiles(Workspace workspace) {
     public List<Field> fields(InputBytes file, InputFormat format) throws IOException {
         if (format != InputFormat.PARQUET) {
             return new RowFileConverter()
-                    .inferFields(new LocalCopy(file.localFile(), file.name(), null), FileFormat.valueOf(format.name()));
+                    .inferFieldsForImport(
+                            new LocalCopy(file.localFile(), file.name(), null), FileFormat.valueOf(format.name()));
         }
         try (LocalCopy tail = file.isCompressed()
                 ? LocalCopy.of(file.localFile())
@@ -75,7 +74,7 @@ public record TypedFiles(Workspace workspace) {
         ParquetFooter footer = footerOf(source);
         if (fallbacks.isUnreadable(file.location())
                 || MisreadLayouts.anyAmong(footer.columns())
-                || hasJulianValues(source, footer)) {
+                || hasFarDates(source, footer)) {
             return copy(source, FileFormat.PARQUET, converterFields(source, footer));
         }
         fallbacks.watch(file.location(), () -> "FROM " + Sql.readParquet(List.of(source.path())));
@@ -84,46 +83,51 @@ public record TypedFiles(Workspace workspace) {
 
     private Path copy(LocalCopy source, FileFormat format, List<Field> fields) {
         Path copy = workspace.newScratchPath("parquet");
-        if (new RowFileConverter().toParquetForImport(source, format, fields, ZoneOffset.UTC, copy)) {
+        if (new RowFileConverter().toParquetForImport(source, format, fields, copy)) {
             workspace.fallbacks().noteEscapedText();
         }
         return copy;
     }
 
-    /** Most files of an old Spark have only dates that both calendars count alike, and need no copy. */
-    private boolean hasJulianValues(LocalCopy file, ParquetFooter footer) {
+    /** Whether a file of Spark's has dates in the old calendar, or beyond the engine's reach. Most have none, and need no copy. */
+    private boolean hasFarDates(LocalCopy file, ParquetFooter footer) {
         SparkCalendar calendar = new SparkCalendar(footer.keyValues());
-        if (!calendar.isLegacy(false) && !calendar.isLegacy(true)) {
-            return false;
-        }
-        List<EngineType.Member> columns = columns(file.location(), file.path());
-        List<String> names = Sql.numbered("c", columns.size());
-        StringJoiner early = new StringJoiner(" OR ").add("false");
-        for (int i = 0; i < columns.size(); i++) {
-            Field column = columns.get(i).toField();
-            if (Schemas.any(
-                    List.of(column),
-                    field -> field.type().kind() == Type.Kind.DATE || Values.isTimestamp(field.type()))) {
+        boolean legacy = calendar.isLegacy(false) || calendar.isLegacy(true);
+        List<ParquetColumn> stored = footer.columns();
+        List<String> names = Sql.numbered("c", stored.size());
+        List<String> far = new ArrayList<>();
+        List<EngineType.Member> columns = legacy ? columns(file.location(), file.path()) : List.of();
+        for (int i = 0; i < stored.size(); i++) {
+            if (stored.get(i).shape() == ParquetColumn.Shape.INT96) {
+                far.add(MisreadLayouts.isDoubtfulInt96(names.get(i)));
+            }
+            if (legacy
+                    && Schemas.any(
+                            List.of(columns.get(i).toField()),
+                            field -> field.type().kind() == Type.Kind.DATE || Values.isTimestamp(field.type()))) {
                 // A day to spare for the session's time zone.
-                early.add(
-                        column.type().isNested()
-                                ? "true"
-                                : names.get(i) + " < "
+                far.add(
+                        stored.get(i).children().isEmpty()
+                                ? names.get(i) + " < "
                                         + Sql.string(SparkCalendar.SAME_SINCE
                                                 .plusDays(1)
-                                                .toString()));
+                                                .toString())
+                                : "true");
             }
+        }
+        if (far.isEmpty()) {
+            return false;
         }
         boolean[] found = {false};
         workspace.forEachRow(
                 "SELECT 1 FROM " + Sql.renamed("FROM " + Sql.readParquet(List.of(file.path())), names) + " WHERE "
-                        + early + " LIMIT 1",
+                        + String.join(" OR ", far) + " LIMIT 1",
                 row -> found[0] = true);
         return found[0];
     }
 
     private static List<Field> converterFields(LocalCopy file, ParquetFooter footer) {
-        return withPlainInt96(new RowFileConverter().inferFields(file, FileFormat.PARQUET), footer.columns());
+        return withPlainInt96(new RowFileConverter().inferFieldsForImport(file, FileFormat.PARQUET), footer.columns());
     }
 
     /** As the engine types it, so that files that are read either way fit one column. */
