@@ -34,6 +34,13 @@ public record Caller(String name, List<Grant> grants, boolean unrestricted) {
         return may(Level.READ, resource) || grants.stream().anyMatch(grant -> resource.contains(grant.resource()));
     }
 
+    /** Whether it may do all that the other may. */
+    public boolean covers(Caller other) {
+        return unrestricted
+                || (!other.unrestricted
+                        && other.grants.stream().allMatch(grant -> may(grant.level(), grant.resource())));
+    }
+
     public void require(Level level, Resource resource) {
         if (!may(level, resource)) {
             throw lacks(level, "the " + resource.kind() + " " + resource);

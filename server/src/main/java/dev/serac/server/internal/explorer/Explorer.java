@@ -14,7 +14,7 @@ public final class Explorer {
     private Explorer() {}
 
     public static void addTo(Routes routes, Services services) {
-        Tasks tasks = new Tasks(Limits.STANDARD);
+        Tasks tasks = new Tasks(Limits.STANDARD, services.signIn()::refreshed);
         services.onStop().accept(tasks::close);
         Assets.addTo(routes);
         new CatalogRoutes(services).addTo(routes);

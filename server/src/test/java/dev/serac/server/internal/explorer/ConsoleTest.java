@@ -249,6 +249,37 @@ class ConsoleTest {
     }
 
     @Test
+    void aRevokedGrantStopsItsHoldersWorkAndHidesTheResults() throws InterruptedException {
+        Resource closed = Resource.ofNamespace("local", List.of("closed"));
+        ExplorerClient leaver = new ExplorerClient(
+                server,
+                server.signIn(
+                        "leaver",
+                        new Grant(Level.READ, closed),
+                        new Grant(Level.READ, Resource.ofNamespace("local", List.of("open")))));
+        TestServer.Answer finished = leaver.start("FROM closed.vault", false);
+        assertThat(leaver.finish(finished).body()).contains(SECRET);
+        String endless = "SELECT count(*) FROM closed.vault, range(1000000000000000) t(n) WHERE n % 7 = length(word)";
+        List<TestServer.Answer> running = List.of(leaver.start(endless, false), leaver.start(endless, false));
+        try {
+            server.principals().revoke("leaver", closed);
+            server.services.signIn().reload();
+
+            // Each principal runs two statements at once, so another starts only when one has stopped.
+            TestServer.Answer next = leaver.start("SELECT 1", false);
+            for (int tries = 0; next.status() == 503 && tries < 100; tries++) {
+                Thread.sleep(100);
+                next = leaver.start("SELECT 1", false);
+            }
+            assertThat(leaver.finish(next).status()).isEqualTo(200);
+            assertThat(leaver.finish(running.get(0)).errorMessage()).contains("lost a grant");
+            assertThat(leaver.finish(finished).status()).isEqualTo(403);
+        } finally {
+            running.forEach(task -> server.send("DELETE", ExplorerClient.taskOf(task), null, leaver.headers()));
+        }
+    }
+
+    @Test
     void aNewResultIsKeptThoughOlderOnesWereReadMoreOften() {
         for (int i = 0; i < 25; i++) {
             TestServer.Answer unread = reader.start("SELECT 1", false);

@@ -126,7 +126,7 @@ class SandboxTest {
     }
 
     private static Tasks.Result run(Limits time, String sql) {
-        try (Tasks tasks = new Tasks(time)) {
+        try (Tasks tasks = new Tasks(time, caller -> caller)) {
             return tasks.runHere(control -> new Sandbox(server.services, TIGHT)
                     .run(
                             Caller.ANYONE,
@@ -137,7 +137,7 @@ class SandboxTest {
 
     /** In the engine of a statement that has named db.mine. */
     private static void withTable(Consumer<Workspace> work) {
-        try (Tasks tasks = new Tasks(Limits.STANDARD)) {
+        try (Tasks tasks = new Tasks(Limits.STANDARD, caller -> caller)) {
             tasks.runHere(control -> new Sandbox(server.services, Limits.STANDARD)
                     .run(Caller.ANYONE, control, session -> {
                         session.catalogs().get("local").findTable(TableName.of("db", "mine"));

@@ -25,8 +25,12 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
-/** Work that outlasts a request. Only its owner can see or stop it, and its result is kept for a while. Thread-safe. */
+/**
+ * Work that outlasts a request. Only its owner can see or stop it, and its result is kept for a while. Both end when the owner loses
+ * a grant that the work started with. Thread-safe.
+ */
 public final class Tasks implements AutoCloseable {
     private static final int MOST_MAINTENANCE = 2;
     private static final int MOST_KEPT = 16;
@@ -43,7 +47,7 @@ public final class Tasks implements AutoCloseable {
     }
 
     /** Work that was started. */
-    public record Task(String id, String owner, boolean isStatement, Control control, Future<Result> result) {
+    public record Task(String id, Caller owner, boolean isStatement, Control control, Future<Result> result) {
         /** Waits a moment, and is empty while the work goes on. A failure of the work is thrown. */
         public Optional<Result> await() {
             try {
@@ -68,19 +72,23 @@ public final class Tasks implements AutoCloseable {
     private final Map<String, Kept> finished = new LinkedHashMap<>();
 
     private final ExecutorService threads = Executors.newCachedThreadPool(Environment.daemons("serac-explorer"));
+    /** It has two threads, so that time limits hold while the database is slow to give the grants. */
     private final ScheduledExecutorService clock =
-            Executors.newSingleThreadScheduledExecutor(Environment.daemons("serac-explorer"));
+            Executors.newScheduledThreadPool(2, Environment.daemons("serac-explorer"));
 
-    public Tasks(Limits limits) {
+    /** @param refreshed gives a caller with the grants that it has by now */
+    public Tasks(Limits limits, UnaryOperator<Caller> refreshed) {
         this.limits = limits;
-        Future<?> unused = clock.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        for (Runnable duty : List.<Runnable>of(this::tick, () -> cancelRevoked(refreshed))) {
+            Future<?> unused = clock.scheduleWithFixedDelay(duty, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        }
     }
 
     public synchronized Task startStatement(Caller caller, Function<Control, Result> work) {
         List<Task> statements =
                 running.values().stream().filter(Task::isStatement).toList();
         long own = statements.stream()
-                .filter(task -> task.owner.equals(caller.name()))
+                .filter(task -> task.owner.name().equals(caller.name()))
                 .count();
         if (statements.size() >= limits.atOnce() || (!caller.unrestricted() && own >= limits.atOnceEach())) {
             throw HttpError.unavailable("The console runs " + limits.atOnce() + " statements at once, and "
@@ -105,8 +113,11 @@ public final class Tasks implements AutoCloseable {
     public synchronized Task find(Caller caller, String id) {
         Kept kept = finished.get(id);
         Task task = kept != null ? kept.task : running.get(id);
-        if (task == null || !task.owner.equals(caller.name())) {
+        if (task == null || !task.owner.name().equals(caller.name())) {
             throw new NotFoundException("This server no longer has that result. Run it again.");
+        }
+        if (!caller.covers(task.owner)) {
+            throw HttpError.forbidden(caller.name() + " has lost a grant since this was started. Run it again.");
         }
         if (kept != null) {
             keep(task);
@@ -129,7 +140,7 @@ public final class Tasks implements AutoCloseable {
 
     private Task start(Caller caller, boolean isStatement, Control control, Function<Control, Result> work) {
         String id = UUID.randomUUID().toString();
-        Task task = new Task(id, caller.name(), isStatement, control, threads.submit(() -> {
+        Task task = new Task(id, caller, isStatement, control, threads.submit(() -> {
             try {
                 return run(control, work);
             } finally {
@@ -158,6 +169,20 @@ public final class Tasks implements AutoCloseable {
         finished.put(task.id, new Kept(task, System.nanoTime()));
         if (finished.size() > MOST_KEPT) {
             finished.remove(finished.keySet().iterator().next());
+        }
+    }
+
+    private void cancelRevoked(UnaryOperator<Caller> refreshed) {
+        List<Task> tasks;
+        synchronized (this) {
+            tasks = List.copyOf(running.values());
+        }
+        try {
+            tasks.stream()
+                    .filter(task -> !refreshed.apply(task.owner).covers(task.owner))
+                    .forEach(task -> task.control.cancel());
+        } catch (RuntimeException databaseIsAway) {
+            // The next round asks again. Until then nobody can sign in to see a result.
         }
     }
 
