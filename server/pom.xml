@@ -39,7 +39,6 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
-      <version>3.3.1</version>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>

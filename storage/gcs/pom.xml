@@ -17,6 +17,10 @@
       <artifactId>serac-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
     <!-- Requests go over HTTP, so the gRPC transport and its monitoring stay out. -->
     <dependency>
       <groupId>com.google.cloud</groupId>

@@ -17,7 +17,8 @@ import com.azure.storage.blob.BlobContainerClient;
 import com.azure.storage.blob.BlobServiceClient;
 import com.azure.storage.blob.BlobServiceClientBuilder;
 import com.azure.storage.blob.specialized.BlockBlobClient;
-import dev.serac.core.internal.storage.remote.Recent;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.serac.core.internal.storage.remote.StoreFailure;
 import dev.serac.core.internal.storage.remote.StoreFailure.Kind;
 import dev.serac.core.internal.storage.remote.Target;
@@ -57,7 +58,9 @@ final class AzureCalls {
             .responseTimeout(Duration.ofMinutes(2))
             .build();
     private final AzureCredentials credentials = new AzureCredentials(http);
-    private final Recent<String, BlobServiceClient> clients = new Recent<>();
+    /** A client holds no connections of its own, so one that drops out needs no closing. */
+    private final Cache<String, BlobServiceClient> clients =
+            Caffeine.newBuilder().maximumSize(64).build();
 
     <T> T onBlob(Target target, String key, BiFunction<BlockBlobClient, Context, T> call) {
         Account account = Account.of(target.location());

@@ -1,5 +1,7 @@
 package dev.serac.storage.gcs.internal;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.api.client.http.HttpRequestInitializer;
 import com.google.cloud.NoCredentials;
 import com.google.cloud.ServiceOptions;
@@ -7,7 +9,6 @@ import com.google.cloud.http.HttpTransportOptions;
 import com.google.cloud.storage.Storage;
 import com.google.cloud.storage.StorageException;
 import com.google.cloud.storage.StorageOptions;
-import dev.serac.core.internal.storage.remote.Recent;
 import dev.serac.core.internal.storage.remote.Settings;
 import dev.serac.core.internal.storage.remote.StoreFailure;
 import dev.serac.core.internal.storage.remote.StoreFailure.Kind;
@@ -48,7 +49,9 @@ final class GcsCalls {
 
     private final Supplier<StorageOptions.Builder> options;
     private final GcsCredentials credentials = new GcsCredentials();
-    private final Recent<List<String>, Storage> clients = new Recent<>();
+    /** A client holds no connections of its own, so one that drops out needs no closing. */
+    private final Cache<List<String>, Storage> clients =
+            Caffeine.newBuilder().maximumSize(64).build();
 
     GcsCalls(Supplier<StorageOptions.Builder> options) {
         this.options = options;

@@ -1,10 +1,11 @@
 package dev.serac.storage.gcs.internal;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.auth.Retryable;
 import com.google.auth.oauth2.AccessToken;
 import com.google.auth.oauth2.GoogleCredentials;
 import com.google.auth.oauth2.ImpersonatedCredentials;
-import dev.serac.core.internal.storage.remote.Recent;
 import dev.serac.core.internal.storage.remote.Settings;
 import dev.serac.core.internal.storage.remote.StoreFailure;
 import dev.serac.core.internal.storage.remote.Target;
@@ -22,7 +23,8 @@ final class GcsCredentials {
 
     private record Impersonation(Settings credentials, Map<String, String> options) {}
 
-    private final Recent<Impersonation, GoogleCredentials> impersonations = new Recent<>();
+    private final Cache<Impersonation, GoogleCredentials> impersonations =
+            Caffeine.newBuilder().maximumSize(64).build();
     private @Nullable GoogleCredentials chain;
 
     /** The headers that sign a request in. */

@@ -1,6 +1,7 @@
 package dev.serac.storage.s3.internal;
 
-import dev.serac.core.internal.storage.remote.Recent;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.serac.core.internal.storage.remote.Settings;
 import java.net.URI;
 import java.util.List;
@@ -44,7 +45,9 @@ final class S3Clients implements AutoCloseable {
     }
 
     private final ConnectionPools pools = new ConnectionPools();
-    private final Recent<Settings, Client> clients = new Recent<>();
+    /** A client holds no connections of its own, so one that drops out needs no closing. */
+    private final Cache<Settings, Client> clients =
+            Caffeine.newBuilder().maximumSize(64).build();
 
     Client of(Settings settings) {
         Map<String, String> shaping = new TreeMap<>(settings.values());

@@ -1,7 +1,8 @@
 package dev.serac.storage.s3.internal;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.serac.core.internal.storage.RemoteSigner;
-import dev.serac.core.internal.storage.remote.Recent;
 import dev.serac.core.internal.storage.remote.Settings;
 import dev.serac.core.internal.storage.remote.StoreFailure;
 import dev.serac.core.internal.storage.remote.Target;
@@ -28,7 +29,8 @@ final class S3Credentials implements AutoCloseable {
 
     private final DefaultCredentialsProvider chain =
             DefaultCredentialsProvider.builder().build();
-    private final Recent<Role, AwsCredentialsProvider> roles = new Recent<>();
+    private final Cache<Role, AwsCredentialsProvider> roles =
+            Caffeine.newBuilder().maximumSize(64).build();
 
     AwsCredentials of(Target target, S3Clients.Client client) {
         RemoteSigner signer = target.signer();

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The body of every reply that is no success. */
 public record ErrorBody(int code, String type, String message) {
-    public static final String BAD_REQUEST = "BadRequestException";
     public static final String NO_SUCH_WAREHOUSE = "NoSuchWarehouseException";
     public static final String NO_SUCH_NAMESPACE = "NoSuchNamespaceException";
     public static final String NO_SUCH_TABLE = "NoSuchTableException";
@@ -19,7 +18,6 @@ public record ErrorBody(int code, String type, String message) {
     public static final String ALREADY_EXISTS = "AlreadyExistsException";
     public static final String NAMESPACE_NOT_EMPTY = "NamespaceNotEmptyException";
     public static final String COMMIT_FAILED = "CommitFailedException";
-    public static final String COMMIT_UNKNOWN = "CommitStateUnknownException";
 
     /** Empty when the reply is not in the spec's form, as that of a proxy is not. */
     public static Optional<ErrorBody> read(byte[] body) {
