@@ -179,4 +179,15 @@ class RowChangesTest extends TestWarehouse {
         run("DELETE FROM t WHERE ts < DATE '2024-03-02'");
         check("SELECT ts FROM t", "2024-03-01 20:00:00Z");
     }
+
+    @Test
+    void keepsOnePositionDeleteFileForEachDataFileByDefault() {
+        run("CREATE TABLE t (id INT) TBLPROPERTIES (" + MERGE_ON_READ + ");"
+                + " INSERT INTO t SELECT * FROM range(10); INSERT INTO t SELECT * FROM range(10, 20)");
+        run(
+                "DELETE FROM t WHERE id IN (1, 11); DELETE FROM t WHERE id IN (2, 12); UPDATE t SET id = -id WHERE id IN (3, 13)");
+        String deletes = "SELECT count(DISTINCT file_path), count(*) FROM t.position_deletes GROUP BY delete_file_path";
+        check(deletes, "1 | 3", "1 | 3");
+        check("SELECT count(*), sum(id) FROM t", "16 | 132");
+    }
 }

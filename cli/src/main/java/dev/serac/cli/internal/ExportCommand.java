@@ -3,6 +3,7 @@ package dev.serac.cli.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.cli.internal.output.OutputFormat;
+import dev.serac.cli.internal.output.RowPrinter;
 import dev.serac.internal.Warehouse;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;
@@ -20,13 +21,14 @@ import picocli.CommandLine;
             "",
             "Examples:",
             "  serac export shop.orders orders.parquet",
-            "  serac export 'SELECT * FROM shop.orders WHERE NOT paid' unpaid.csv --escape-formulas",
+            "  serac export 'SELECT * FROM shop.orders WHERE NOT paid' unpaid.csv",
             "  serac export 'shop.orders VERSION AS OF audit' orders.jsonl.gz --overwrite",
             "  serac export shop.orders - --format jsonl"
         })
 final class ExportCommand extends WarehouseCommand {
     enum Format {
         CSV,
+        TSV,
         JSON,
         JSONL,
         PARQUET
@@ -44,17 +46,15 @@ final class ExportCommand extends WarehouseCommand {
     @CommandLine.Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "csv, jsonl, json or parquet. Default: by the file's name, and csv for standard output.")
+            description = "csv, tsv, jsonl, json or parquet. Default: by the file's name, and csv for standard output.")
     @Nullable
     Format format;
 
     @CommandLine.Option(names = "--overwrite", description = "Replace the file if it exists.")
     boolean overwrite;
 
-    @CommandLine.Option(
-            names = "--escape-formulas",
-            description = "In csv, put ' before text that a spreadsheet would run.")
-    boolean escapeFormulas;
+    @CommandLine.Mixin
+    FormulaOptions formulas = new FormulaOptions();
 
     ExportCommand(Terminal terminal) {
         super(terminal);
@@ -67,18 +67,19 @@ final class ExportCommand extends WarehouseCommand {
         if (chosen == null || problem != null) {
             terminal.say(requireNonNullElse(
                     problem,
-                    "The name " + file + " does not show its format. Give --format csv, jsonl, json or parquet."));
+                    "The name " + file + " does not show its format. Give --format csv, tsv, jsonl, json or parquet."));
             return CommandLine.ExitCode.USAGE;
         }
-        Exporter.Printer printer = chosen == Format.PARQUET
+        RowPrinter printer = chosen == Format.PARQUET
                 ? null
-                : OutputFormat.valueOf(chosen.name()).printer(escapeFormulas)::print;
+                : OutputFormat.valueOf(chosen.name()).printer(formulas.marks());
         try (Warehouse opened = open();
                 SqlSession session = opened.sqlSession()) {
             terminal.onInterrupt(session::cancel);
-            Exporter exporter = new Exporter(session, printer, overwrite);
+            Exporter exporter = new Exporter(session, printer == null ? null : printer::print, overwrite);
             long rows = file.equals("-") ? exporter.toWriter(source, terminal.out()) : exporter.toFile(source, file);
             terminal.out().flush();
+            terminal.say(printer == null ? "" : printer.note());
             terminal.say("Exported " + Outcome.count(rows, "row") + (file.equals("-") ? "." : " to " + file + "."));
         }
         return CommandLine.ExitCode.OK;
@@ -89,13 +90,16 @@ final class ExportCommand extends WarehouseCommand {
                 && (file.equals("-") || file.toLowerCase(Locale.ROOT).endsWith(".gz"))) {
             return "Parquet goes to a file, and is compressed within. Name one such as rows.parquet.";
         }
-        return escapeFormulas && chosen != null && chosen != Format.CSV ? "--escape-formulas is for csv." : null;
+        return formulas.escape && chosen != null && chosen != Format.CSV && chosen != Format.TSV
+                ? "--escape-formulas is for csv and tsv."
+                : null;
     }
 
     private @Nullable Format byName() {
         String name = file.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
         return switch (name.substring(name.lastIndexOf('.') + 1)) {
             case "csv", "-" -> Format.CSV;
+            case "tsv" -> Format.TSV;
             case "json" -> Format.JSON;
             case "jsonl", "ndjson" -> Format.JSONL;
             case "parquet" -> Format.PARQUET;

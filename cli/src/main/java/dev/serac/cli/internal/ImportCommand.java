@@ -74,6 +74,9 @@ final class ImportCommand extends WarehouseCommand {
             description = "What identifies a row in an upsert. Default: the table's identifier fields.")
     List<String> key = new ArrayList<>();
 
+    @CommandLine.Option(names = "--allow-empty", description = "Let an overwrite with no rows empty the table.")
+    boolean allowEmpty;
+
     @CommandLine.Option(names = "--evolve", description = "Add the columns that the table lacks.")
     boolean evolve;
 
@@ -170,6 +173,9 @@ final class ImportCommand extends WarehouseCommand {
         if (!key.isEmpty() && mode != null && mode != ImportOptions.Mode.UPSERT) {
             return "--key goes with --mode upsert.";
         }
+        if (allowEmpty && mode != ImportOptions.Mode.OVERWRITE) {
+            return "--allow-empty goes with --mode overwrite.";
+        }
         if (table.matches("(?i).*\\.(csv|tsv|jsonl?|ndjson|parquet|avro|orc|gz)") && new File(table).isFile()) {
             return "The last argument is the table, and " + table + " is a file. Name the table after the files.";
         }
@@ -202,6 +208,7 @@ final class ImportCommand extends WarehouseCommand {
                 key,
                 evolve,
                 dryRun,
+                allowEmpty,
                 new NewTableLayout(
                         lists(partitioning, LayoutSyntax::term), lists(order, LayoutSyntax::sortKey), tableProperties),
                 declared,

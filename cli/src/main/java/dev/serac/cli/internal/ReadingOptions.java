@@ -122,7 +122,8 @@ final class ReadingOptions {
 
     @CommandLine.Option(
             names = "--verbatim",
-            description = "For files that a program wrote: keep names and blank rows, and take no word for NULL.")
+            description =
+                    "For files that a program wrote: keep names, blank rows and a ' before a formula, and take no word for NULL.")
     boolean verbatim;
 
     /** Null when they can be used together. */

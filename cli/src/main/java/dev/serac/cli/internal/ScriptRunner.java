@@ -83,6 +83,8 @@ public final class ScriptRunner {
             }
             Counted rows = new Counted(outcome.rows().iterator(), limit);
             printer.print(outcome.columns(), rows, terminal.out());
+            terminal.out().flush();
+            terminal.say(printer.note());
             if (!countsRows || !outcome.status().isEmpty()) {
                 return outcome.status();
             }

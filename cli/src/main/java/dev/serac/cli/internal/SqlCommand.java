@@ -43,13 +43,11 @@ final class SqlCommand extends WarehouseCommand {
     @CommandLine.Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "table, csv, json, jsonl or markdown. Default: table")
+            description = "table, csv, tsv, json, jsonl or markdown. Default: table")
     OutputFormat format = OutputFormat.TABLE;
 
-    @CommandLine.Option(
-            names = "--escape-formulas",
-            description = "In csv, put ' before text that a spreadsheet would run.")
-    boolean escapeFormulas;
+    @CommandLine.Mixin
+    FormulaOptions formulas = new FormulaOptions();
 
     @CommandLine.Option(names = "--timing", description = "Print each statement's time on standard error.")
     boolean timing;
@@ -70,7 +68,7 @@ final class SqlCommand extends WarehouseCommand {
         String text = statements != null ? statements : ScriptFile.read(requireNonNullElse(file, "-"), terminal.in());
         try (Warehouse opened = open();
                 SqlSession session = opened.sqlSession()) {
-            new ScriptRunner(terminal, session, format.printer(escapeFormulas, terminal.columns()), timing).run(text);
+            new ScriptRunner(terminal, session, format.printer(formulas.marks(), terminal.columns()), timing).run(text);
             if (session.transaction().isOpen()) {
                 throw new InvalidInputException(
                         "The statements end inside a transaction, so its changes are not kept. End it with COMMIT or ROLLBACK.");
@@ -86,7 +84,7 @@ final class SqlCommand extends WarehouseCommand {
             new Shell(
                             terminal,
                             session,
-                            new ShellCommands(terminal, format, escapeFormulas, timing),
+                            new ShellCommands(terminal, format, formulas.marks(), timing),
                             work -> reporting(() -> {
                                 work.run();
                                 return CommandLine.ExitCode.OK;

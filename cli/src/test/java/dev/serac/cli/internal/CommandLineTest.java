@@ -131,7 +131,7 @@ class CommandLineTest {
         Path script = temp.resolve("script.sql");
         for (java.nio.charset.Charset charset : List.of(UTF_8, StandardCharsets.UTF_16LE)) {
             Files.writeString(script, "\uFEFF-- a; comment\r\nSELECT 'é;' AS s;;\r\n", charset);
-            assertThat(sql("", "--format", "csv", "-f", script.toString())).isEqualTo(new Run(0, "s\né;\n", ""));
+            assertThat(sql("", "--format", "csv", "-f", script.toString())).isEqualTo(new Run(0, "s\n\"é;\"\n", ""));
         }
         Files.writeString(script, "SELECT 'é'", StandardCharsets.ISO_8859_1);
         assertThat(sql("", "-f", script.toString()).err()).contains("not UTF-8");

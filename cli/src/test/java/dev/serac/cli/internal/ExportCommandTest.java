@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,10 +56,51 @@ class ExportCommandTest extends TransferCase {
     }
 
     @Test
-    void escapesFormulasOnRequest() {
-        assertThat(run(InputStream.nullInputStream(), "export", "SELECT '=1+1' AS s, -1 AS n", "-", "--escape-formulas")
+    void marksOnlyTextThatWouldRun() {
+        String query =
+                "SELECT unnest(['=1+1', ' @A1', '-A1', '+1-2', '''=1', 'a;=1', '+4912345678', '-', '''tis', 'a=1', 'a;b']) AS `=h`, -1 AS n";
+        Run export = run(InputStream.nullInputStream(), "export", query, "-");
+        assertThat(export.out()).isEqualTo("""
+                "'=h",n
+                "'=1+1",-1
+                "' @A1",-1
+                "'-A1",-1
+                "'+1-2",-1
+                "''=1",-1
+                "a;'=1",-1
+                +4912345678,-1
+                -,-1
+                'tis,-1
+                a=1,-1
+                "a;b",-1
+                """);
+        assertThat(export.err()).contains("7 cells", "--verbatim");
+        assertThat(run(InputStream.nullInputStream(), "sql", "--format", "csv", "-e", query)
                         .out())
-                .isEqualTo("s,n\n\"'=1+1\",-1\n");
+                .isEqualTo(export.out());
+        assertThat(run(InputStream.nullInputStream(), "export", query, "-", "--verbatim")
+                        .out())
+                .startsWith("=h,n\n=1+1,-1\n");
+        assertThat(done("export", "SELECT 'plain'", "-")).doesNotContain("note");
+    }
+
+    /** All texts of up to four troublesome characters: more rows than an import samples, so that the engine reads them. */
+    @ParameterizedTest
+    @ValueSource(strings = {"out.csv", "out.tsv --trim", "out.csv --verbatim"})
+    void everyTextComesBack(String form) {
+        sql("""
+                CREATE TABLE db.t AS WITH c(c) AS (SELECT unnest(['', '''', '=', '-', '1', ';', chr(10), '(', '"', chr(9), '＝']))
+                SELECT row_number() OVER () AS id, s AS `=s` FROM (SELECT DISTINCT a.c || b.c || d.c || e.c AS s FROM c a, c b, c d, c e);
+                CREATE TABLE db.back (id BIGINT, `=s` STRING)""");
+        List<String> flags = Stream.of(form.split(" ")).skip(1).toList();
+        String file = path(form.split(" ")[0]);
+        done(
+                "export",
+                Stream.concat(Stream.of("db.t", file), flags.stream().filter("--verbatim"::equals))
+                        .toArray(String[]::new));
+        done("import", Stream.concat(Stream.of(file, "db.back"), flags.stream()).toArray(String[]::new));
+        assertThat(sql("SELECT count(*) FROM db.t JOIN db.back USING (id, `=s`)"))
+                .containsExactly("11111");
     }
 
     @ParameterizedTest

@@ -11,6 +11,7 @@ import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -249,5 +250,48 @@ class ImportCommandTest extends TransferCase {
 
     private static String[] with(String first, String... rest) {
         return Stream.concat(Stream.of(first), Stream.of(rest)).toArray(String[]::new);
+    }
+
+    @Test
+    void anOverwriteWithNoRowsMustBeAskedFor() {
+        sql("CREATE TABLE db.t AS SELECT 1L AS id");
+        done("export", "FROM db.t WHERE false", path("none.parquet"));
+        List<String> empty = List.of(
+                file("header.csv", "id\n"),
+                file("blank.csv", "id\n\n\n"),
+                file("nothing.csv", ""),
+                file("array.json", "[]"),
+                path("none.parquet"),
+                "-");
+        for (String input : empty) {
+            assertThat(refused("import", input, "db.t", "--mode", "overwrite"))
+                    .as(input)
+                    .contains("--allow-empty");
+        }
+        assertThat(refused("import", empty.get(2), "db.t", "--mode", "overwrite", "--dry-run"))
+                .contains("--allow-empty");
+        refused("import", path("*.orc"), "db.t", "--mode", "overwrite");
+        refused("import", file("bad.csv", "id\n1.5\n"), "db.t", "--mode", "overwrite", "--rejects", path("bad.jsonl"));
+        assertThat(sql("FROM db.t")).containsExactly("1");
+
+        for (String input : empty) {
+            sql("INSERT INTO db.t VALUES (2)");
+            done("import", input, "db.t", "--mode", "overwrite", "--allow-empty");
+            assertThat(sql("FROM db.t")).as(input).isEmpty();
+        }
+    }
+
+    @Test
+    void aStreamsTableDeletesItsOldMetadataFiles() throws IOException {
+        String lines = file("s.jsonl", "{\"id\": 1}\n".repeat(6));
+        String shortLog = "write.metadata.previous-versions-max=2";
+        done("import", lines, "db.t", "--follow", "--batch-rows", "1", "--property", shortLog);
+        try (Stream<Path> files = Files.walk(folder.resolve("w"))) {
+            assertThat(files.filter(file -> file.toString().endsWith(".metadata.json")))
+                    .hasSize(3);
+        }
+        String keeps = "write.metadata.delete-after-commit.enabled";
+        done("import", lines, "db.kept", "--follow", "--property", keeps + "=false");
+        assertThat(sql("SHOW TBLPROPERTIES db.kept")).contains(keeps + ",false");
     }
 }

@@ -127,6 +127,7 @@ class ImportsBesideSparkTest extends BesideSpark {
                 key,
                 false,
                 false,
+                false,
                 NewTableLayout.NONE,
                 Map.of(),
                 TextOptions.DEFAULT,

@@ -36,6 +36,7 @@ class TransferOnS3Test {
             List.of(),
             false,
             false,
+            false,
             NewTableLayout.NONE,
             Map.of(),
             TextOptions.DEFAULT,

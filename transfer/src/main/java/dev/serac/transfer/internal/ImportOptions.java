@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What the user asks of an import.
  *
  * @param key the columns that identify a row; none to take the table's identifier fields
+ * @param allowEmpty whether an overwrite may have no rows
  * @param types by column, in place of those that would be inferred
  * @param rejects a new local file for bad rows; null when one is to stop the import
  * @param sampleRows how many rows of CSV the first guess at a plan rests on. The outcome does not depend on it
@@ -21,6 +22,7 @@ public record ImportOptions(
         List<String> key,
         boolean evolve,
         boolean dryRun,
+        boolean allowEmpty,
         NewTableLayout layout,
         Map<String, Type> types,
         TextOptions text,

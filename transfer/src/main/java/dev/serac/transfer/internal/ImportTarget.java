@@ -56,6 +56,10 @@ record ImportTarget(
         return table == null ? List.of() : table.schema().columns();
     }
 
+    boolean isOverwritten(ImportOptions options) {
+        return table != null && options.mode() == ImportOptions.Mode.OVERWRITE;
+    }
+
     int formatVersion(ImportOptions options) {
         return table == null
                 ? TableProperties.FORMAT_VERSION.in(options.layout().properties())

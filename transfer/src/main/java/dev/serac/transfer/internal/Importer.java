@@ -120,7 +120,8 @@ public final class Importer implements AutoCloseable {
                 target.formatVersion(options),
                 options.evolve(),
                 options.text().verbatim(),
-                stream);
+                stream,
+                target.isOverwritten(options));
         BiFunction<Planner, ImportPlan, ImportReport> load =
                 (planner, plan) -> new Load(execution, job, target, options, rejects, upserts)
                         .run(

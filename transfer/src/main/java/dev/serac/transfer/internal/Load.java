@@ -73,7 +73,7 @@ record Load(
             TableCreation creation = new TableCreation(
                     target.place().catalog(),
                     target.place().name(),
-                    options.layout().define(plan.columns(), key),
+                    (upserts == null ? options.layout() : options.layout().forStream()).define(plan.columns(), key),
                     null,
                     execution.environment());
             changes.add(creation);
@@ -129,14 +129,16 @@ record Load(
                         + absent.stream()
                                 .map(column -> "'" + column.name() + "'")
                                 .collect(joining(", ")) + ": new rows get NULL or the default there"
-                        + (kept ? ", and updated rows keep their values." : "."));
+                        + (kept
+                                ? ", and updated rows keep their values."
+                                : options.mode() == ImportOptions.Mode.UPSERT ? ", and so do updated rows." : "."));
     }
 
     private Counts write(TableMetadata table, ImportPlan plan, List<String> key, List<Change> before) {
         WriteTarget existing = target.table() == null ? null : WriteTarget.find(execution, target.name());
         // A stream cannot be read a second time.
         execution.repeatAfterConflictOn(null);
-        boolean overwrites = existing != null && options.mode() == ImportOptions.Mode.OVERWRITE;
+        boolean overwrites = target.isOverwritten(options);
         List<ContentFile> replaced = existing != null && overwrites
                 ? PartitionOverwrite.filesWithin(execution.planner(target.place(), existing.scan()))
                 : List.of();
@@ -256,6 +258,11 @@ record Load(
     private Counts check(ImportPlan plan, List<String> key) {
         Workspace workspace = execution.workspace(target.place());
         Path setAside = workspace.newScratchPath("rejects");
+        if (plan.files().isEmpty()) {
+            Counts none = new Counts(0, 0, 0, List.of());
+            setAside(none, setAside);
+            return none;
+        }
         Leftovers leftovers = new Leftovers(rejects == null ? null : setAside);
         KeyedRows rows = RowQuery.run(
                 workspace,
@@ -269,11 +276,15 @@ record Load(
         return counts;
     }
 
-    /** When no row is good, the fault is in how the files are read; and an overwrite would empty the table. */
+    /** When no row is good, the fault is in how the files are read. When there is none, it is mostly in what wrote them. */
     private void setAside(Counts counts, Path rows) {
         if (counts.rows == 0 && counts.rejected > 0 && upserts == null) {
             throw new InvalidInputException(
                     "Every row is bad, so nothing was changed. The first: " + counts.notes.get(0));
+        }
+        if (counts.rows == 0 && target.isOverwritten(options) && !options.allowEmpty()) {
+            throw new InvalidInputException("The input has no rows, so the overwrite would empty " + target.place()
+                    + ". Nothing was changed. Give --allow-empty if that is meant.");
         }
         if (rejects != null) {
             rejects.stage(rows);

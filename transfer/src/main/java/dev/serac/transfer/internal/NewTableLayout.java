@@ -12,6 +12,7 @@ import dev.serac.schema.Term;
 import dev.serac.schema.Transform;
 import dev.serac.sql.internal.name.Place;
 import dev.serac.transfer.internal.plan.ColumnNames;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -19,6 +20,13 @@ import java.util.function.Function;
 /** How to lay out a table that an import creates. Columns may be named as the files spell them. */
 public record NewTableLayout(List<Term> partitioning, List<SortKey> order, Map<String, String> properties) {
     public static final NewTableLayout NONE = new NewTableLayout(List.of(), List.of(), Map.of());
+
+    /** Each batch writes a metadata file that lists all the earlier ones' snapshots, so keeping them all takes quadratic room. */
+    NewTableLayout forStream() {
+        Map<String, String> all = new LinkedHashMap<>(properties);
+        all.putIfAbsent(TableProperties.DELETE_OLD_METADATA.name(), "true");
+        return new NewTableLayout(partitioning, order, all);
+    }
 
     TableDefinition define(List<Field> columns, List<String> key) {
         // The spec allows no floating-point identifier.

@@ -218,7 +218,8 @@ class OnePassTest {
                             List.of(),
                             false)
                     .survey(List.of(InputFile.ofStream("plain", file, 0)), SAMPLE);
-            ImportPlan plan = new Planner(survey, new Wishes(ValueOptions.DEFAULT, Map.of(), 2, false, false, false))
+            ImportPlan plan = new Planner(
+                            survey, new Wishes(ValueOptions.DEFAULT, Map.of(), 2, false, false, false, false))
                     .plan(List.of());
             assertThat(plan.provisional()).isTrue();
             assertThat(plan.usesEngine()).isTrue();
@@ -326,6 +327,7 @@ class OnePassTest {
         ImportOptions options = new ImportOptions(
                 ImportOptions.Mode.APPEND,
                 List.of(),
+                false,
                 false,
                 false,
                 NewTableLayout.NONE,

@@ -30,6 +30,7 @@ class OtherWritersTest {
             List.of(),
             true,
             false,
+            false,
             NewTableLayout.NONE,
             Map.of(),
             TextOptions.DEFAULT,

@@ -4,6 +4,7 @@ package dev.serac.cli.internal.output;
 public enum OutputFormat {
     TABLE,
     CSV,
+    TSV,
     JSON,
     JSONL,
     MARKDOWN;
@@ -14,14 +15,14 @@ public enum OutputFormat {
     }
 
     /**
-     * @param escapeFormulas for CSV
+     * @param escapeFormulas for CSV and TSV
      * @param screen the terminal's width; 0 for a file or a pipe
      */
     public RowPrinter printer(boolean escapeFormulas, int screen) {
         return switch (this) {
             case TABLE -> new GridPrinter(false, screen);
             case MARKDOWN -> new GridPrinter(true, 0);
-            case CSV -> new CsvPrinter(escapeFormulas, screen > 0);
+            case CSV, TSV -> new CsvPrinter(this == CSV ? ',' : '\t', escapeFormulas, screen > 0);
             case JSON, JSONL -> new JsonPrinter(this == JSON);
         };
     }

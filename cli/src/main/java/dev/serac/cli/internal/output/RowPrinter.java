@@ -10,4 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** Prints rows of internal values as they come. */
 public interface RowPrinter {
     void print(List<Field> columns, Iterator<List<@Nullable Object>> rows, Writer out) throws IOException;
+
+    /** What the user should know about the rows that were printed last; empty when there is nothing. */
+    default String note() {
+        return "";
+    }
 }

@@ -20,7 +20,7 @@ public final class ShellCommands {
     private static final String HELP = """
         \\d              List the tables and views
         \\d TABLE        Describe one
-        \\format FORMAT  table, csv, json, jsonl or markdown
+        \\format FORMAT  table, csv, tsv, json, jsonl or markdown
         \\rows N|all     How many rows of a query to show
         \\timing         Show each statement's time, or stop that
         \\i FILE         Run the statements in a file

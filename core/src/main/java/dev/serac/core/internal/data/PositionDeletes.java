@@ -72,7 +72,7 @@ public final class PositionDeletes {
     public Written add(List<ScanTask> tasks, Map<String, PositionSet> positions) {
         boolean vectors = table.formatVersion() >= 3;
         Set<ContentFile> absorbed = new LinkedHashSet<>();
-        for (ScanTask task : vectors || isPerFile() ? tasks : List.<ScanTask>of()) {
+        for (ScanTask task : arePerFile(table) ? tasks : List.<ScanTask>of()) {
             task.deletesOf(FileContent.POSITION_DELETES).stream()
                     .filter(delete -> vectors || delete.target() != null)
                     .forEach(absorbed::add);
@@ -107,8 +107,10 @@ public final class PositionDeletes {
         }
     }
 
-    private boolean isPerFile() {
-        return table.get(TableProperties.DELETE_GRANULARITY).equals("file");
+    /** Whether new deletes of a data file stand by themselves, and so can take the place of its earlier ones. */
+    public static boolean arePerFile(TableMetadata table) {
+        return table.formatVersion() >= 3
+                || table.get(TableProperties.DELETE_GRANULARITY).equals("file");
     }
 
     private void writeFiles(Map<ContentFile, PositionSet> positions, List<ContentFile> written) {
@@ -116,7 +118,7 @@ public final class PositionDeletes {
         positions
                 .keySet()
                 .forEach(data -> groups.computeIfAbsent(
-                                isPerFile() ? data.path() : data.partition(), key -> new ArrayList<>())
+                                arePerFile(table) ? data.path() : data.partition(), key -> new ArrayList<>())
                         .add(data));
         for (List<ContentFile> group : groups.values()) {
             Map<String, PositionSet> byPath = new LinkedHashMap<>();

@@ -82,7 +82,7 @@ public final class TableProperties {
     public static final Property<String> UPDATE_ISOLATION = isolation("update");
     public static final Property<String> MERGE_ISOLATION = isolation("merge");
     public static final Property<String> DELETE_GRANULARITY =
-            known(Property.choice("write.delete.granularity", "partition", "file"));
+            known(Property.choice("write.delete.granularity", "file", "partition"));
 
     /** Unlimited unless set, so that busy writers all succeed. */
     public static final Property<Integer> COMMIT_RETRIES =

@@ -49,16 +49,16 @@ final class CarriedDeletes implements AutoCloseable {
         }
         fresh.forEach((output, positions) ->
                 hidden.computeIfAbsent(output.path(), path -> new PositionSet()).addAll(positions));
-        // A data file has one vector, with all its positions. Position delete files add up, so only the new positions
-        // are written.
-        boolean vectors = base.formatVersion() >= 3;
+        // A file's own deletes are written anew with all its positions. Those of a partition add up, so only the new
+        // positions are written.
+        boolean perFile = PositionDeletes.arePerFile(base);
         Set<String> superseded = fresh.keySet().stream()
-                .filter(output -> vectors || hidesAllOf(output))
+                .filter(output -> perFile || hidesAllOf(output))
                 .map(ContentFile::path)
                 .collect(Collectors.toCollection(HashSet::new));
         written.removeIf(delete -> superseded.contains(delete.target()));
         fresh.keySet().removeIf(this::hidesAllOf);
-        if (vectors) {
+        if (perFile) {
             fresh.replaceAll((output, positions) -> requireNonNull(hidden.get(output.path())));
         }
         written.addAll(new PositionDeletes(base, job.storage(), job.engine(), job.environment()).write(fresh));

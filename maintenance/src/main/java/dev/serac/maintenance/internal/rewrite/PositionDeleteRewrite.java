@@ -2,6 +2,7 @@ package dev.serac.maintenance.internal.rewrite;
 
 import dev.serac.core.internal.commit.Destination;
 import dev.serac.core.internal.commit.FileChange;
+import dev.serac.core.internal.data.PositionDeletes;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
@@ -98,10 +99,12 @@ public final class PositionDeleteRewrite implements RewritePositionDeleteFiles {
                         && (chosen == null || chosen.contains(delete.path())))
                 .toList();
         Map<ContentFile.Key, List<ScanTask>> reach = reachOf(scan, deletes);
-        // A live vector is as compact as deletes get.
+        boolean keepsSoleFiles = scan.table().formatVersion() < 3
+                && PositionDeletes.arePerFile(scan.table())
+                && !options.get(RewriteOptions.REWRITE_ALL);
         List<List<ContentFile>> groups = new Grouping<ContentFile>(options, file -> file, file -> Long.MAX_VALUE)
                 .choose(
-                        deletes.stream().filter(delete -> !delete.isVector() || !reach.containsKey(delete.key())),
+                        deletes.stream().filter(delete -> !isCompact(delete, reach.get(delete.key()), keepsSoleFiles)),
                         ContentFile::partition,
                         sizes,
                         delete -> false);
@@ -117,6 +120,18 @@ public final class PositionDeleteRewrite implements RewritePositionDeleteFiles {
                                         .toList(),
                                 sizes.target()))
                         .toList();
+    }
+
+    /** A live vector would only be written again as it is, and so would a data file's own and only delete file. */
+    private static boolean isCompact(ContentFile delete, @Nullable List<ScanTask> reached, boolean keepsSoleFiles) {
+        return reached != null
+                && (delete.isVector()
+                        || (keepsSoleFiles
+                                && delete.target() != null
+                                && reached.get(0)
+                                                .deletesOf(FileContent.POSITION_DELETES)
+                                                .size()
+                                        == 1));
     }
 
     /** The live data files that each delete file may apply to, whatever the filter says of their rows. */

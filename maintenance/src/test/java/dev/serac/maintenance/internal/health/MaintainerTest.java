@@ -61,6 +61,8 @@ class MaintainerTest extends WithLiveTable {
     void mergesPositionDeletesAndManifestsAndDropsDanglingDeletes() {
         table.create(
                 2,
+                "write.delete.granularity",
+                "partition",
                 "serac.maintain.min-small-files",
                 "50",
                 "serac.maintain.min-small-manifests",

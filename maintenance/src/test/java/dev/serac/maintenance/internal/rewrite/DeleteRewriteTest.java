@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DeleteRewriteTest extends WithLiveTable {
     @Test
     void mergesSmallPositionDeleteFilesAndDropsDanglingPositions() {
-        table.create(2);
+        table.create(2, "write.delete.granularity", "partition");
         fill(2);
         for (int i = 0; i < 5; i++) {
             table.delete("id IN (" + 2 * i + ", " + (20 + 2 * i) + ")");
@@ -40,7 +40,7 @@ class DeleteRewriteTest extends WithLiveTable {
 
     @Test
     void aFilterChoosesPartitionsAndLosesNoPosition() {
-        table.create(2);
+        table.create(2, "write.delete.granularity", "partition");
         fill(2);
         table.delete("id IN (0, 1, 20, 21)");
         List<String> rows = table.rows();
@@ -55,7 +55,7 @@ class DeleteRewriteTest extends WithLiveTable {
 
     @Test
     void turnsPositionDeletesIntoWholeVectorsAfterAnUpgrade() {
-        table.create(2);
+        table.create(2, "write.delete.granularity", "partition");
         fill(3);
         table.delete("id IN (0, 20, 40)");
         table.delete("id IN (2, 22)");
@@ -85,8 +85,7 @@ class DeleteRewriteTest extends WithLiveTable {
         List<String> rows = table.rows();
         table.afterPlanning = () -> table.insert(3, 3);
 
-        assertThat(new EqualityConversion(table.job()).execute())
-                .isEqualTo(new ConvertEqualityDeletes.Result(3, version == 2 ? 2 : 3, 3));
+        assertThat(new EqualityConversion(table.job()).execute()).isEqualTo(new ConvertEqualityDeletes.Result(3, 3, 3));
 
         assertThat(table.rows()).hasSize(37).isEqualTo(rows);
         assertThat(table.deleteFiles()).allMatch(delete -> delete.content() == FileContent.POSITION_DELETES);
@@ -124,5 +123,23 @@ class DeleteRewriteTest extends WithLiveTable {
                 .hasMessageContaining("no option 'delete-file-threshold'");
         assertThatThrownBy(new EqualityConversion(table.job()).option("rewrite-all", "true")::execute)
                 .hasMessageContaining("no option 'rewrite-all'");
+    }
+
+    @Test
+    void splitsSharedDeleteFilesAndThenLeavesThemAlone() {
+        table.create(2, "write.delete.granularity", "partition");
+        fill(2);
+        fill(2);
+        table.delete("id = 0");
+        table.apply(LayoutChanges.setProperties(Map.of("write.delete.granularity", "file")));
+        List<String> rows = table.rows();
+        new PositionDeleteRewrite(table.job()).option("rewrite-all", "true").execute();
+        assertThat(table.deleteFiles()).hasSize(2).allMatch(delete -> delete.target() != null);
+
+        assertThat(new PositionDeleteRewrite(table.job())
+                        .option("min-input-files", "2")
+                        .execute())
+                .isEqualTo(new RewritePositionDeleteFiles.Result(0, 0, 0, 0));
+        assertThat(table.rows()).isEqualTo(rows);
     }
 }

@@ -3,6 +3,7 @@ package dev.serac.transfer.internal.file;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.transfer.internal.value.Cell;
+import dev.serac.transfer.internal.value.FormulaMark;
 import dev.serac.transfer.internal.value.Numeral;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param namedCells how many cells a row must have. Later ones are what a trailing separator leaves
  * @param quotedEmptyIsNull for a file that quotes every cell, and so has no other way to write NULL
  * @param footerRows null when the user has not said; a last row of totals is then refused
+ * @param verbatim whether blank rows and {@link FormulaMark}s are kept
  */
 public record CsvLayout(
         CsvDialect dialect,
@@ -28,7 +30,7 @@ public record CsvLayout(
         boolean quotedEmptyIsNull,
         @Nullable Integer footerRows,
         boolean skipsRepeatedHeaders,
-        boolean keepsBlankRows) {
+        boolean verbatim) {
     private static final Pattern TOTAL = Pattern.compile("(?i)(grand |sub-? ?)?totals?|sum|summe|gesamt|totaal|totale");
 
     /** Whether the engine can find the same rows and cells. */

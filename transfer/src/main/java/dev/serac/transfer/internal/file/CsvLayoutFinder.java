@@ -3,6 +3,7 @@ package dev.serac.transfer.internal.file;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.error.InvalidInputException;
+import dev.serac.transfer.internal.value.FormulaMark;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
@@ -111,7 +112,11 @@ final class CsvLayoutFinder {
                 dataLine,
                 isSimpleTop(dialect, dataLine),
                 names,
-                keys(names, header.cells().size()),
+                keys(
+                        options.verbatim()
+                                ? names
+                                : names.stream().map(FormulaMark::remove).toList(),
+                        header.cells().size()),
                 namedCells,
                 !options.verbatim()
                         && header.quoted().cardinality() >= namedCells

@@ -92,7 +92,7 @@ final class CsvRows implements SourceRows {
                 return record;
             } else if (record.cells().size() >= layout.namedCells()) {
                 // Only this could have been a row of NULLs.
-                if (layout.keepsBlankRows()) {
+                if (layout.verbatim()) {
                     return record;
                 }
                 blankRows++;
@@ -130,7 +130,7 @@ final class CsvRows implements SourceRows {
                     + " has " + layout.namedCells() + "."
                     + (last && size < layout.namedCells() ? " If it is a footer, give --skip-footer 1." : "");
         }
-        return !layout.keepsBlankRows() && layout.isHeader(record.cells())
+        return !layout.verbatim() && layout.isHeader(record.cells())
                 ? "The row is a second header, as in files that were joined. Give --skip-repeated-headers to leave such rows out."
                 : null;
     }
@@ -139,7 +139,11 @@ final class CsvRows implements SourceRows {
         @Nullable Object[] values = new @Nullable Object[layout.keys().size()];
         for (int i = 0; i < Math.min(values.length, record.cells().size()); i++) {
             boolean nothing = isNull(record, i) || (i >= layout.namedCells() && record.isEmpty(i));
-            values[i] = nothing ? null : new Cell(record.cells().get(i));
+            values[i] = nothing
+                    ? null
+                    : layout.verbatim()
+                            ? new Cell(record.cells().get(i))
+                            : Cell.unmarked(record.cells().get(i));
         }
         return new Members(layout.keys(), Arrays.asList(values));
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param quote {@link CsvDialect#NONE} when cells are never quoted
  * @param headerLine 0 when there is no header
  * @param footerRows how many rows at the end are no data
- * @param verbatim whether to keep names, blank rows and words for NULL as they are
+ * @param verbatim whether to keep names, blank rows, marks on formulas and words for NULL as they are
  */
 public record TextOptions(
         @Nullable InputFormat format,

@@ -60,6 +60,9 @@ final class Census implements Portable {
     Sighting padded;
 
     @Nullable
+    Sighting unmarked;
+
+    @Nullable
     Census elements;
 
     @Nullable
@@ -84,6 +87,9 @@ final class Census implements Portable {
 
     void add(@Nullable Object value, List<String> nulls, Supplier<String> place) {
         if (value instanceof Cell cell) {
+            if (cell.wasMarked()) {
+                unmarked = Sighting.first(unmarked, place, cell.text());
+            }
             addCell(cell.text(), nulls, place);
         } else if (value instanceof String text) {
             addString(text, place);
@@ -150,6 +156,7 @@ final class Census implements Portable {
         json |= later.json;
         firstWord = Sighting.either(firstWord, later.firstWord);
         padded = Sighting.either(padded, later.padded);
+        unmarked = Sighting.either(unmarked, later.unmarked);
         Optional.ofNullable(later.elements).ifPresent(inner -> elements().merge(inner));
         Optional.ofNullable(later.mapKeys).ifPresent(inner -> mapKeys().merge(inner));
         Optional.ofNullable(later.mapValues).ifPresent(inner -> mapValues().merge(inner));

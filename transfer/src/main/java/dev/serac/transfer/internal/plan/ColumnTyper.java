@@ -45,6 +45,12 @@ final class ColumnTyper {
      */
     Notation notation(String column, Census census, Type type, boolean isNew, boolean declared) {
         boolean inferred = isNew && !declared;
+        if (census.unmarked != null) {
+            note(
+                    column,
+                    "loses the ' that keeps a spreadsheet from running values such as " + census.unmarked
+                            + ". --verbatim keeps it.");
+        }
         if (type.kind() == Type.Kind.STRING) {
             if (census.padded != null && !wishes.verbatim()) {
                 note(column, "keeps the spaces around values such as " + census.padded + ". --trim removes them.");

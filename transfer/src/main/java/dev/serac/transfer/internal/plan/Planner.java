@@ -57,7 +57,8 @@ public final class Planner {
      * @param columns the table's; none for a new one
      */
     public @Nullable ImportPlan plan(List<Field> columns) {
-        if (survey.readings.isEmpty() || (columns.isEmpty() && survey.census.members.isEmpty())) {
+        if ((survey.readings.isEmpty() && !wishes.overwrites())
+                || (columns.isEmpty() && survey.census.members.isEmpty())) {
             throw new InvalidInputException("There is nothing to import: "
                     + (survey.readings.isEmpty()
                             ? survey.notes.get(0)

@@ -11,6 +11,7 @@ import java.util.Map;
  * @param addsColumns whether columns that the table lacks are added
  * @param verbatim whether names and words for NULL stay as they are
  * @param roomy whether the files are only the start of a stream, so that types need room for what follows
+ * @param overwrites whether the rows replace those of a table, so that even files with nothing in them mean something
  */
 public record Wishes(
         ValueOptions values,
@@ -18,4 +19,5 @@ public record Wishes(
         int formatVersion,
         boolean addsColumns,
         boolean verbatim,
-        boolean roomy) {}
+        boolean roomy,
+        boolean overwrites) {}

@@ -6,8 +6,18 @@ import java.util.Set;
  * Text that may stand for a value of any type, as in CSV. The other values of a row are null, {@code String},
  * {@code Boolean}, {@code List}, {@link JsonNumber}, {@link Members} and {@link Stored}.
  */
-public record Cell(String text) {
+public record Cell(String text, boolean wasMarked) {
     private static final Set<String> MISSING = Set.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N", "-");
+
+    public Cell(String text) {
+        this(text, false);
+    }
+
+    /** Without its {@link FormulaMark}s. */
+    public static Cell unmarked(String written) {
+        String text = FormulaMark.remove(written);
+        return new Cell(text, text.length() < written.length());
+    }
 
     /** Whether the text is a usual way to say that a number or date is missing. */
     public static boolean meansMissing(String text) {

@@ -14,6 +14,7 @@ import dev.serac.transfer.internal.plan.ImportPlan;
 import dev.serac.transfer.internal.value.ColumnRule;
 import dev.serac.transfer.internal.value.Conversion;
 import dev.serac.transfer.internal.value.Form;
+import dev.serac.transfer.internal.value.FormulaMark;
 import dev.serac.transfer.internal.value.Moment;
 import dev.serac.transfer.internal.value.Notation;
 import java.io.IOException;
@@ -93,11 +94,11 @@ final class CsvSql {
                 Optional.ofNullable(rule).ifPresent(empty -> values.put(position, Sql.literal(empty.type(), null)));
                 continue;
             }
-            String otherwise = " ELSE " + NeedsCloserLook.at(layout.keys().get(i), cell) + " END";
+            String otherwise = " ELSE " + NeedsCloserLook.at(layout.keys().get(i), unmarked(cell)) + " END";
             if (rule.notation().form() == Form.EMPTY) {
                 values.put(position, "CASE WHEN " + isMissing(cell, rule) + " THEN " + cell + otherwise);
             } else if (rule.type().kind() == Type.Kind.STRING) {
-                values.put(position, cell);
+                values.put(position, unmarked(cell));
             } else {
                 casts.add(cast(cell, rule) + " AS t" + i);
                 values.put(
@@ -114,12 +115,22 @@ final class CsvSql {
                 .collect(joining(", ", "SELECT ", " FROM (" + rows + ")"));
     }
 
+    /** As {@link FormulaMark#remove}. */
+    private String unmarked(String cell) {
+        return layout.verbatim()
+                ? cell
+                : "CASE WHEN contains(" + cell + ", " + Sql.string("'") + ") THEN regexp_replace(regexp_replace(" + cell
+                        + ", "
+                        + Sql.string(FormulaMark.MARKED) + ", '\\1'), " + Sql.string(FormulaMark.MARKED_INSIDE)
+                        + ", '\\1\\2', 'g') ELSE " + cell + " END";
+    }
+
     private String withNulls(List<Path> files, List<String> cells) {
         String nulls = plan.values().nulls().stream().map(Sql::string).collect(joining(", "));
         return cells.stream()
                 .map(cell -> nulls.isEmpty()
                         ? cell
-                        : "CASE WHEN " + cell + " NOT IN (" + nulls + ") THEN " + cell + " END AS " + cell)
+                        : "CASE WHEN " + unmarked(cell) + " NOT IN (" + nulls + ") THEN " + cell + " END AS " + cell)
                 .collect(joining(", ", "SELECT ", " FROM " + read(files, cells)));
     }
 

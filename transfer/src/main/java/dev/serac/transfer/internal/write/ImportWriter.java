@@ -38,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 public record ImportWriter(
         Job job, TableMetadata table, @Nullable Path setAside) {
     public ImportTask.Written write(ImportPlan plan, List<String> key) {
+        if (plan.files().isEmpty()) {
+            return joined(List.of());
+        }
         // The last row of a key may be in any file.
         List<List<FileReading>> shares =
                 key.isEmpty() ? Share.divide(plan.files(), FileReading::file, job.runner()) : List.of(plan.files());
