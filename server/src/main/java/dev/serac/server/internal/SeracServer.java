@@ -49,7 +49,7 @@ public final class SeracServer implements AutoCloseable {
         SSLContext tls = settings.tls == null ? null : settings.tls.load();
         services = assemble(warehouse, settings);
         checkExposure(address, settings);
-        listener = new Listener(address, tls);
+        listener = new Listener(address, tls, settings.limits);
         String host = address.getAddress().isAnyLocalAddress() ? "localhost" : settings.host;
         uri = URI.create((tls == null ? "http://" : "https://")
                 + (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + listener.port());
@@ -161,7 +161,7 @@ public final class SeracServer implements AutoCloseable {
     }
 
     private void addOwnRoutes() {
-        routes.add("GET", "/health", Need.NOTHING, call -> Reply.json(Json.object("status", "up")));
+        routes.add("GET", Dispatcher.HEALTH, Need.NOTHING, call -> Reply.json(Json.object("status", "up")));
         routes.add("GET", "/ready", Need.NOTHING, call -> {
             services.signIn().reload();
             return Reply.json(Json.object("status", "ready"));

@@ -3,6 +3,7 @@ package dev.serac.server.internal;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.error.InvalidInputException;
 import dev.serac.server.internal.access.OidcProvider;
+import dev.serac.server.internal.http.HttpLimits;
 import dev.serac.server.internal.http.PemFiles;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -35,6 +36,7 @@ public final class ServerSettings {
     @Nullable
     Duration maintenancePause;
 
+    HttpLimits limits = HttpLimits.forHeap(Runtime.getRuntime().maxMemory());
     Clock clock = Clock.systemUTC();
     Consumer<String> audit = line -> {};
     Consumer<String> notices = notice -> System.getLogger("dev.serac").log(System.Logger.Level.WARNING, notice);
@@ -51,6 +53,11 @@ public final class ServerSettings {
     /** Lets tables lie under a folder outside the warehouse. */
     public ServerSettings allowLocation(String prefix) {
         allowedLocations.add(Location.fromUser(prefix));
+        return this;
+    }
+
+    ServerSettings limits(HttpLimits given) {
+        limits = given;
         return this;
     }
 

@@ -2,9 +2,7 @@ package dev.serac.server.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.server.internal.TestServer.Answer;
 import dev.serac.server.internal.access.Level;
@@ -14,7 +12,6 @@ import dev.serac.server.internal.http.Reply;
 import dev.serac.server.internal.http.RequestBody;
 import dev.serac.server.internal.http.UrlText;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -53,12 +50,9 @@ class RequestsTest {
             routes.add("GET", "/t/forgetful", Need.asked(Level.READ), call -> Reply.json(List.of("secret")));
             routes.add(
                     "GET",
-                    "/t/stream",
+                    "/t/query",
                     Need.SIGN_IN,
-                    call -> Reply.stream("text/plain", out -> {
-                        out.write(new byte[Integer.parseInt(call.query("bytes").orElseThrow())]);
-                        throw new NotFoundException("The rest is gone.");
-                    }));
+                    call -> Reply.json(call.query("bytes").orElseThrow()));
         });
     }
 
@@ -163,12 +157,12 @@ class RequestsTest {
                 raw("GET /t/in/a/%ff HTTP/1.1", "A: b", ""),
                 raw("GET /../.. HTTP/1.1", "A: b", ""),
                 raw("GET /health HTTP/9.9", "A: b", ""),
-                raw("GET /t/stream?bytes=%", "A: b", ""),
-                raw("GET /t/stream?bytes=% HTTP/1.1", "A: b", ""),
+                raw("GET /t/query?bytes=%", "A: b", ""),
+                raw("GET /t/query?bytes=% HTTP/1.1", "A: b", ""),
                 raw("DELETE /health HTTP/1.1", "no colon", ""),
                 raw("POST /t/echo HTTP/1.1", "Content-Length: -4", ""),
                 raw("POST /t/echo HTTP/1.1", "Transfer-Encoding: chunked", "zz\r\n"),
-                raw("POST /t/echo HTTP/1.1", "Content-Encoding: gzip", ""),
+                raw("POST /t/echo HTTP/1.1", "Content-Encoding: gzip\r\nContent-Length: 2", "{}"),
                 raw("GET /health HTTP/1.1", "A: " + "b".repeat(Listener.MAX_HEADER_BYTES), ""))) {
             assertThat(answer).startsWith("HTTP/1.1 4").contains("{\"error\":{\"message\":", "BadRequestException");
         }
@@ -180,12 +174,6 @@ class RequestsTest {
         assertThat(answer.status()).isEqualTo(500);
         assertThat(answer.body()).doesNotContain("secret");
         assertThat(NOTICES).anyMatch(notice -> notice.contains("did not ask"));
-    }
-
-    @Test
-    void aStreamThatFailsNeverLooksWhole() {
-        assertThat(server.get("/t/stream?bytes=10").errorMessage()).isEqualTo("The rest is gone.");
-        assertThatThrownBy(() -> server.get("/t/stream?bytes=1000000")).isInstanceOf(UncheckedIOException.class);
     }
 
     @Test

@@ -23,7 +23,7 @@ public final class Call {
     private final Caller caller;
     private final ServedCatalogs catalogs;
     private final Map<String, Object> audited = new LinkedHashMap<>();
-    private byte @Nullable [] body;
+    private byte[] body = {};
     private @Nullable JsonObject json;
     private @Nullable Map<String, String> query;
     private boolean asked;
@@ -114,11 +114,6 @@ public final class Call {
 
     /** The caller must not change the array. */
     public byte[] body() {
-        if (body == null) {
-            body = RequestBody.read(
-                    request,
-                    route().need().equals(Need.NOTHING) ? RequestBody.MAX_PUBLIC_BYTES : RequestBody.MAX_BYTES);
-        }
         return body;
     }
 
@@ -148,8 +143,8 @@ public final class Call {
         return audited;
     }
 
-    boolean hasReadBody() {
-        return body != null;
+    void received(byte[] bytes) {
+        body = bytes;
     }
 
     boolean hasAsked() {

@@ -7,25 +7,24 @@ import dev.serac.format.internal.json.Json;
 import dev.serac.server.internal.access.Caller;
 import dev.serac.server.internal.watch.AuditLog;
 import dev.serac.server.internal.watch.Metrics;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.server.Response;
-import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each request through the gate, its route's check of access and its handler, and records the outcome. */
-public final class Dispatcher extends Handler.Abstract {
+public final class Dispatcher {
+    /** The one route that never waits for a worker. */
+    public static final String HEALTH = "/health";
+
     private final Routes routes;
     private final Gate gate;
     private final ServedCatalogs catalogs;
@@ -48,53 +47,64 @@ public final class Dispatcher extends Handler.Abstract {
         this.notices = notices;
     }
 
-    @Override
-    public boolean handle(Request request, Response response, Callback callback) {
+    /** A body is read only for a caller who has the access that the route needs. */
+    void dispatch(Exchange exchange) {
         long start = System.nanoTime();
+        Request request = exchange.request();
         HttpFields headers = request.getHeaders();
         String path = String.valueOf(request.getHttpURI().getPath());
         Routes.Match match = routes.find(request.getMethod(), path).orElse(null);
         Call call = null;
-        Reply reply;
+        CompletableFuture<Reply> outcome;
         try {
             gate.admit(headers.get(HttpHeader.HOST), headers.get(HttpHeader.ORIGIN));
             if (match == null) {
-                reply = noRoute(request.getMethod(), path);
+                outcome = CompletableFuture.completedFuture(noRoute(request.getMethod(), path));
             } else {
                 Caller caller = match.route().need().equals(Need.NOTHING)
                         ? Caller.NOBODY
                         : gate.identify(headers.get(HttpHeader.AUTHORIZATION));
                 call = new Call(request, match, caller, catalogs);
-                reply = answer(call);
+                outcome = readAndAnswer(exchange, call);
             }
         } catch (RuntimeException | StackOverflowError | LinkageError failure) {
-            HttpError error = explain(failure, request);
-            boolean isStranger = call == null || call.caller().equals(Caller.NOBODY);
-            reply = (isStranger && concernsTheDatabase(failure) ? withheld(failure) : error).reply();
+            outcome = CompletableFuture.failedFuture(failure);
         }
-        if (call != null) {
-            record(call, request, reply.status());
-        }
-        metrics.request(match == null ? null : match.route(), reply.status(), System.nanoTime() - start);
-        if (UnreadBody.isAnnounced(request) && (call == null || !call.hasReadBody())) {
-            // The body may be too long to discard, and the client must not send its next request behind it.
-            Callback discarding = Callback.from(new UnreadBody(request, callback), callback::failed);
-            send(reply.withHeader("Connection", "close"), request, response, discarding);
-        } else {
-            send(reply, request, response, callback);
-        }
-        return true;
+        Call known = call;
+        outcome.exceptionally(failure -> refusal(failure, known, request))
+                .thenAccept(reply -> {
+                    if (known != null) {
+                        record(known, request, reply.status());
+                    }
+                    metrics.request(match == null ? null : match.route(), reply.status(), System.nanoTime() - start);
+                    exchange.send(reply);
+                })
+                .exceptionally(failure -> {
+                    exchange.fail(failure);
+                    return null;
+                });
     }
 
-    /** Sends a reply whose content is ready. */
-    static void sendReady(Reply reply, Response response, Callback callback) {
-        begin(reply, response);
-        response.write(true, ByteBuffer.wrap(reply.content()), callback);
+    private static CompletableFuture<Reply> readAndAnswer(Exchange exchange, Call call) {
+        Need need = call.route().need();
+        need.check(call);
+        int limit = need.equals(Need.NOTHING) ? RequestBody.MAX_PUBLIC_BYTES : RequestBody.MAX_BYTES;
+        return exchange.readBody(call.caller().name(), limit).thenApply(body -> {
+            call.received(body);
+            return answer(call);
+        });
+    }
+
+    private Reply refusal(Throwable thrown, @Nullable Call call, Request request) {
+        Throwable failure =
+                thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        HttpError error = explain(failure, request);
+        boolean isStranger = call == null || call.caller().equals(Caller.NOBODY);
+        return (isStranger && concernsTheDatabase(failure) ? withheld(failure) : error).reply();
     }
 
     private static Reply answer(Call call) {
         Need need = call.route().need();
-        need.check(call);
         Reply reply = call.route().handler().apply(call);
         if (need.kind() == Need.Kind.ASKED && !call.hasAsked() && reply.status() < 400) {
             throw new IllegalStateException(call.route() + " did not ask what its caller may do");
@@ -119,40 +129,6 @@ public final class Dispatcher extends Handler.Abstract {
             fields.putAll(call.audited());
             audit.record(call.caller().name(), call.route().toString(), fields);
         }
-    }
-
-    private void send(Reply reply, Request request, Response response, Callback callback) {
-        Reply.Streamed streamed = reply.streamed();
-        if (streamed == null) {
-            sendReady(reply, response, callback);
-            return;
-        }
-        try {
-            begin(reply, response);
-            // Not closed after a failure, since that would end the body as if it were whole.
-            OutputStream out = Response.asBufferedOutputStream(request, response);
-            streamed.writeTo(out);
-            out.close();
-            callback.succeeded();
-        } catch (IOException clientIsGone) {
-            callback.failed(clientIsGone);
-        } catch (RuntimeException failure) {
-            HttpError error = explain(failure, request);
-            if (response.isCommitted()) {
-                callback.failed(failure);
-            } else {
-                response.reset();
-                sendReady(error.reply(), response, callback);
-            }
-        }
-    }
-
-    private static void begin(Reply reply, Response response) {
-        response.setStatus(reply.status());
-        HttpFields.Mutable headers = response.getHeaders();
-        headers.put("X-Content-Type-Options", "nosniff");
-        headers.put(HttpHeader.CACHE_CONTROL, "no-store");
-        reply.headers().forEach(headers::put);
     }
 
     private static boolean concernsTheDatabase(Throwable failure) {

@@ -20,9 +20,15 @@ public final class HttpError extends RuntimeException {
 
     private final int status;
     private final String type;
+    private final boolean mayRepeat;
 
     public HttpError(int status, String type, String message) {
+        this(status, type, message, status == 429);
+    }
+
+    private HttpError(int status, String type, String message, boolean mayRepeat) {
         super(message);
+        this.mayRepeat = mayRepeat;
         this.status = status;
         this.type = type;
     }
@@ -41,6 +47,11 @@ public final class HttpError extends RuntimeException {
 
     public static HttpError unavailable(String message) {
         return new HttpError(503, "ServiceUnavailableException", message);
+    }
+
+    /** For a request that was not started, and so is safe to send again. */
+    static HttpError busy(String message) {
+        return new HttpError(503, "ServiceUnavailableException", message, true);
     }
 
     /** What a failure means to the client; empty for a fault of ours. */
@@ -83,6 +94,9 @@ public final class HttpError extends RuntimeException {
         Reply reply = Reply.json(
                         Json.object("error", Json.object("message", getMessage(), "type", type, "code", status)))
                 .withStatus(status);
+        if (mayRepeat) {
+            return reply.withHeader("Retry-After", "1");
+        }
         return status == 401 ? reply.withHeader("WWW-Authenticate", "Bearer realm=\"serac\"") : reply;
     }
 }

@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 public final class Listener implements AutoCloseable {
     public static final int MAX_HEADER_BYTES = 32 << 10;
 
-    private static final int MAX_THREADS = 200;
+    /** For the sockets and for {@link Dispatcher#HEALTH}. */
+    private static final int SPARE_THREADS = 32;
+
+    private static final Duration SWEEP_PAUSE = Duration.ofMillis(500);
     private static final int BACKLOG = 1024;
     private static final Duration IDLE = Duration.ofSeconds(60);
     private static final Duration STOP_WAIT = Duration.ofSeconds(30);
@@ -33,10 +36,14 @@ public final class Listener implements AutoCloseable {
 
     private final Server jetty;
     private final ServerConnector connector;
+    private final HttpLimits limits;
+    private final SlowClients clients;
 
     /** Takes the port. Connections wait until {@link #start}. */
-    public Listener(InetSocketAddress address, @Nullable SSLContext tls) {
-        QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 4);
+    public Listener(InetSocketAddress address, @Nullable SSLContext tls, HttpLimits limits) {
+        this.limits = limits;
+        this.clients = new SlowClients(limits);
+        QueuedThreadPool threads = new QueuedThreadPool(limits.workers() + SPARE_THREADS, 4);
         threads.setName("serac-http");
         threads.setDaemon(true);
         jetty = new Server(threads);
@@ -61,6 +68,7 @@ public final class Listener implements AutoCloseable {
         connector.setAcceptQueueSize(BACKLOG);
         connector.setIdleTimeout(IDLE.toMillis());
         connector.setShutdownIdleTimeout(IDLE_WHILE_STOPPING.toMillis());
+        connector.addEventListener(clients);
         jetty.addConnector(connector);
         jetty.setErrorHandler(Listener::refuse);
         jetty.setStopTimeout(STOP_WAIT.toMillis());
@@ -80,12 +88,20 @@ public final class Listener implements AutoCloseable {
     }
 
     public void start(Dispatcher dispatcher) {
-        jetty.setHandler(new GracefulHandler(dispatcher));
+        jetty.setHandler(new GracefulHandler(new Exchange.Intake(
+                dispatcher, limits, clients, new Workers(limits.workers(), jetty.getThreadPool()))));
         try {
             jetty.start();
         } catch (Exception e) {
             throw new IllegalStateException("Jetty did not start", e);
         }
+        sweep();
+    }
+
+    /** Goes on until the scheduler stops with the server. */
+    private void sweep() {
+        connector.getScheduler().schedule(this::sweep, SWEEP_PAUSE);
+        clients.sweep();
     }
 
     /** Takes no new request, and waits for those under way. */
@@ -120,7 +136,7 @@ public final class Listener implements AutoCloseable {
                     "BadRequestException",
                     "Malformed request: " + (reason == null ? HttpStatus.getMessage(status) : reason) + ".");
         }
-        Dispatcher.sendReady(error.reply(), response, callback);
+        Exchange.write(error.reply(), response, callback);
         return true;
     }
 }

@@ -3,31 +3,21 @@ package dev.serac.server.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.serac.format.internal.json.Json;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The answer to a request. Immutable, so one can be kept and sent again. */
 public final class Reply {
     public static final String JSON = "application/json";
 
-    /** Writes a body of unknown length. A failure after the first bytes have left breaks the connection. */
-    public interface Streamed {
-        void writeTo(OutputStream out) throws IOException;
-    }
-
     private final int status;
     private final Map<String, String> headers;
     private final byte[] bytes;
-    private final @Nullable Streamed streamed;
 
-    private Reply(int status, Map<String, String> headers, byte[] bytes, @Nullable Streamed streamed) {
+    private Reply(int status, Map<String, String> headers, byte[] bytes) {
         this.status = status;
         this.headers = headers;
         this.bytes = bytes;
-        this.streamed = streamed;
     }
 
     /** A tree as {@link Json#write} takes it. */
@@ -37,25 +27,21 @@ public final class Reply {
 
     /** The array must not change afterwards. */
     public static Reply bytes(String contentType, byte[] content) {
-        return new Reply(200, Map.of("Content-Type", contentType), content, null);
-    }
-
-    public static Reply stream(String contentType, Streamed content) {
-        return new Reply(200, Map.of("Content-Type", contentType), new byte[0], content);
+        return new Reply(200, Map.of("Content-Type", contentType), content);
     }
 
     public static Reply empty(int status) {
-        return new Reply(status, Map.of(), new byte[0], null);
+        return new Reply(status, Map.of(), new byte[0]);
     }
 
     public Reply withStatus(int other) {
-        return new Reply(other, headers, bytes, streamed);
+        return new Reply(other, headers, bytes);
     }
 
     public Reply withHeader(String name, String value) {
         Map<String, String> more = new LinkedHashMap<>(headers);
         more.put(name, value);
-        return new Reply(status, more, bytes, streamed);
+        return new Reply(status, more, bytes);
     }
 
     public int status() {
@@ -66,13 +52,8 @@ public final class Reply {
         return headers;
     }
 
-    /** Empty for a stream. The caller must not change it. */
+    /** The caller must not change it. */
     public byte[] content() {
         return bytes;
-    }
-
-    @Nullable
-    Streamed streamed() {
-        return streamed;
     }
 }

@@ -4,18 +4,15 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.serac.error.DamagedFileException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
-import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
-/** Reads bodies within the server's limits. */
+/** Parses bodies within the server's limits. */
 public final class RequestBody {
     public static final int MAX_BYTES = 8 << 20;
     /** For callers who have not signed in. */
@@ -28,29 +25,26 @@ public final class RequestBody {
     /** Beyond any double. Writing out a number such as 1e999999999 would take gigabytes. */
     private static final int MAX_EXPONENT = 1000;
 
+    /** The bytes, the parser's characters and the strings made of them. */
+    private static final int TEXT_COPIES = 5;
+
+    private static final int VALUE_BYTES = 64;
+
     private static final Pattern DAMAGE =
             Pattern.compile(SOURCE + " is damaged: (.*)\\. Restore the file .*", Pattern.DOTALL);
 
     private RequestBody() {}
 
-    static byte[] read(Request request, int limit) {
-        String encoding = request.getHeaders().get("Content-Encoding");
-        if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
-            throw new HttpError(415, "BadRequestException", "Send the request body without Content-Encoding.");
+    /**
+     * About the most heap that a body takes with its parsed form, which may be fifty times its size. It is 0 for what is too
+     * little to count.
+     */
+    static long chargeFor(byte[] body) {
+        long heap = (long) TEXT_COPIES * body.length;
+        for (byte b : body) {
+            heap += b == '{' || b == '[' ? 2 * VALUE_BYTES : b == ',' || b == ':' ? VALUE_BYTES : 0;
         }
-        if (request.getLength() > limit) {
-            throw tooLarge(limit);
-        }
-        try (InputStream in = Request.asInputStream(request)) {
-            byte[] bytes = in.readNBytes(limit + 1);
-            if (bytes.length > limit) {
-                discard(in);
-                throw tooLarge(limit);
-            }
-            return bytes;
-        } catch (IOException | IllegalStateException e) {
-            throw HttpError.badRequest("The request body did not arrive in full. Send the request again.");
-        }
+        return heap > TEXT_COPIES * HttpLimits.SMALL_BYTES ? heap : 0;
     }
 
     public static JsonObject parse(byte[] bytes) {
@@ -73,15 +67,6 @@ public final class RequestBody {
                 : Optional.empty();
     }
 
-    /** What {@link UnreadBody} does, for a body that is being read: closing the stream would end it. */
-    private static void discard(InputStream in) throws IOException {
-        byte[] buffer = new byte[MAX_PUBLIC_BYTES];
-        int left = UnreadBody.MOST_BYTES;
-        while (left > 0 && in.readNBytes(buffer, 0, buffer.length) > 0) {
-            left -= buffer.length;
-        }
-    }
-
     private static void checkShape(@Nullable Object tree, int depth) {
         Collection<?> children =
                 tree instanceof Map<?, ?> object ? object.values() : tree instanceof Collection<?> array ? array : null;
@@ -99,10 +84,5 @@ public final class RequestBody {
     private static HttpError beyondLimits() {
         return HttpError.badRequest("The request body is nested more than " + MAX_DEPTH
                 + " levels deep, or has a number or field name of absurd length.");
-    }
-
-    private static HttpError tooLarge(int limit) {
-        return new HttpError(
-                413, "BadRequestException", "The request body is larger than the limit of " + limit + " bytes.");
     }
 }

@@ -7,6 +7,9 @@ import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.core.metrics.Histogram;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +82,13 @@ public final class Metrics {
 
     public Reply reply() {
         PrometheusTextFormatWriter writer = PrometheusTextFormatWriter.create();
-        return Reply.stream(writer.getContentType(), out -> writer.write(out, registry.scrape()));
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try {
+            writer.write(text, registry.scrape());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Reply.bytes(writer.getContentType(), text.toByteArray());
     }
 
     private void gauge(String name, String help, DoubleSupplier value) {
