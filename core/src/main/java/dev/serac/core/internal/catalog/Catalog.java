@@ -25,6 +25,11 @@ public interface Catalog {
         return storage();
     }
 
+    /** The tables that may share files with this catalog's. */
+    default TableDirectory directory() {
+        return new ListedTables(this);
+    }
+
     /** The namespaces directly in a parent; the empty list is the root. */
     List<List<String>> listNamespaces(List<String> parent);
 

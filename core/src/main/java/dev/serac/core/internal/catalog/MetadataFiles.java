@@ -26,6 +26,11 @@ public record MetadataFiles(Storage storage, String folder, Environment environm
         return ENDINGS.stream().anyMatch(location::endsWith);
     }
 
+    /** Whether it is a metadata file with a version's number, as engines name them. */
+    public static boolean isVersionFile(String location) {
+        return isMetadataFile(location) && versionOf(Location.fileName(location)) >= 0;
+    }
+
     /** By the version hint, if there is one that leads to a file. It holds a version's number, or a file's name. */
     public Optional<String> hinted() {
         String hint;

@@ -68,6 +68,18 @@ public record TableFolders(String location, Map<String, String> paths) {
                 .toList();
     }
 
+    /** Those that files are written to, by any engine. */
+    public List<String> written() {
+        return Stream.concat(
+                        Stream.of(
+                                paths.getOrDefault(TableProperties.DATA_PATH.name(), "data"),
+                                paths.getOrDefault(TableProperties.METADATA_PATH.name(), "metadata")),
+                        paths.values().stream())
+                .map(path -> TableLocations.resolve(location, path))
+                .distinct()
+                .toList();
+    }
+
     public String metadataFolder() {
         return Location.withoutTrailingSlash(
                 TableLocations.resolve(location, paths.getOrDefault(TableProperties.METADATA_PATH.name(), "metadata")));

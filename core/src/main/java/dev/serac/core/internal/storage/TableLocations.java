@@ -70,6 +70,13 @@ public record TableLocations(TableMetadata table) {
         return folderName(table) + "-" + id.toString().replace("-", "").substring(0, 12);
     }
 
+    /** Whether a folder has the name that {@link #folderName(String, UUID)} gave it for this table. */
+    public static boolean isMadeFor(@Nullable String uuid, String folder) {
+        return uuid != null
+                && uuid.length() > 13
+                && folder.endsWith("-" + uuid.substring(0, 13).replace("-", ""));
+    }
+
     /** A name is any text, and must not steer the path. */
     public static String folderName(String name) {
         StringBuilder safe = new StringBuilder();

@@ -23,6 +23,8 @@ public record Mention(String key, String location, Kind kind, long size) {
         STATISTICS,
         /** Listed, and old enough to go. */
         OLD,
+        /** Listed, and older than the table's time in the folder. */
+        EARLIER,
         /** Listed, and never to go, but it may show that the folder is another's too. */
         SIGN
     }

@@ -1,11 +1,11 @@
 package dev.serac.maintenance.internal.upkeep;
 
+import dev.serac.core.internal.owner.ReachedFiles;
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.storage.Aliases;
 import dev.serac.engine.internal.Engine;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.metadata.Snapshot;
-import dev.serac.format.internal.metadata.StatisticsFile;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.maintenance.internal.Job;
 import dev.serac.maintenance.internal.Progress;
@@ -76,15 +76,7 @@ public final class Reach {
         List<Snapshot> snapshots = table.snapshots().stream()
                 .filter(snapshot -> snapshotsRead.add(snapshot.id()))
                 .toList();
-        Stream.of(
-                        Stream.ofNullable(table.fileLocation()),
-                        table.metadataLog().stream().map(TableMetadata.MetadataLogEntry::location),
-                        table.statistics().stream().map(StatisticsFile::path),
-                        table.partitionStatistics().stream().map(StatisticsFile::path),
-                        snapshots.stream().flatMap(snapshot -> Stream.ofNullable(snapshot.manifestList())))
-                .flatMap(names -> names)
-                .filter(named::add)
-                .forEach(found.names::add);
+        ReachedFiles.namedBy(table).filter(named::add).forEach(found.names::add);
         job.progress().start("Reading manifest lists", snapshots.size());
         job.environment()
                 .map(snapshots, new Manifests(table, job.storage())::of)

@@ -146,6 +146,13 @@ public final class Confinement {
         });
     }
 
+    /** A client's manifests may name any file. A table outside the server's folders has had no client. */
+    Storage storageForManifestsOf(Catalog catalog, TableMetadata table) {
+        return surveyor.rootsOf(catalog).locate(pointerOf(table)).isPresent()
+                ? storageOf(catalog, table)
+                : catalog.storage();
+    }
+
     /** The catalog for work on one table, such as a purge or maintenance: its storage is {@link #storageOf} that table. */
     public Catalog catalogOf(Catalog catalog, TableMetadata table) {
         return new OneTableCatalog(catalog, table, this, lifecycle);

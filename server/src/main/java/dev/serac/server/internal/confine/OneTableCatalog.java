@@ -1,6 +1,7 @@
 package dev.serac.server.internal.confine;
 
 import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.core.internal.catalog.TableDirectory;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.CommitConflictException;
@@ -42,6 +43,11 @@ final class OneTableCatalog implements Catalog {
     @Override
     public Storage storage() {
         return storage;
+    }
+
+    @Override
+    public TableDirectory directory() {
+        return catalog.directory().readingThrough(other -> confinement.storageForManifestsOf(catalog, other));
     }
 
     @Override

@@ -8,8 +8,8 @@ import dev.serac.catalog.rest.internal.wire.StorageCredential;
 import dev.serac.catalog.rest.internal.wire.WireNames;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.evolve.Purge;
+import dev.serac.core.internal.owner.PointerMoves;
 import dev.serac.core.internal.storage.Location;
-import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.metadata.Commit;
 import dev.serac.format.internal.metadata.MetadataWriter;
@@ -137,11 +137,13 @@ final class TableRoutes {
                     }
                     services.confinement().checkRegister(call.caller(), store.catalog(), name, file);
                     StoredTable table = Registration.read(store, file, () -> store.readTable(file));
-                    store.database().transaction(() -> {
+                    Runnable point = () -> store.database().transaction(() -> {
                         store.requireNamespace(name.namespace());
                         store.catalog().tablePointers().swap(name, replaced, file);
                         receipt.write(file);
                     });
+                    new PointerMoves(store.catalog().directory(), store.environment())
+                            .register(name, table.metadata(), store.catalog().storage(), point);
                     store.remember(table);
                     return table;
                 }));
@@ -171,9 +173,8 @@ final class TableRoutes {
                         call,
                         receipt -> store.untilSwapped(() -> {
                             StoredTable table = store.table(call.table());
-                            Storage storage = services.confinement().storageOf(store.catalog(), table.metadata());
                             Purge.dropWithFiles(
-                                    storage,
+                                    services.confinement().catalogOf(store.catalog(), table.metadata()),
                                     call.table(),
                                     table.metadata(),
                                     store.environment(),

@@ -63,13 +63,14 @@ public final class AlterTable {
                     && !place.catalog().listTables(place.name().namespace()).contains(place.name())) {
                 return Outcome.done("");
             }
-            if (purge) {
-                Purge.dropWithFiles(
-                        place.catalog(), place.name(), execution.names().require(place), execution.environment());
-            } else {
+            if (!purge) {
                 place.catalog().dropTable(place.name());
+                return Outcome.done("Dropped " + place + ". Its files are kept.");
             }
-            return Outcome.done("Dropped " + place + (purge ? " and its files." : ". Its files are kept."));
+            boolean all = Purge.dropWithFiles(
+                    place.catalog(), place.name(), execution.names().require(place), execution.environment());
+            return Outcome.done(
+                    "Dropped " + place + (all ? " and its files." : ". The files that other tables may use are kept."));
         };
     }
 

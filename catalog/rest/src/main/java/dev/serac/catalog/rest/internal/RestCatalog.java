@@ -6,6 +6,8 @@ import dev.serac.catalog.rest.internal.wire.Endpoint;
 import dev.serac.catalog.rest.internal.wire.WireNames;
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.catalog.CatalogService;
+import dev.serac.core.internal.catalog.ListedTables;
+import dev.serac.core.internal.catalog.TableDirectory;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.StorageRouter;
 import dev.serac.error.InvalidInputException;
@@ -31,6 +33,7 @@ public final class RestCatalog implements CatalogService {
     private final RestSettings settings;
     private final Function<Map<String, String>, StorageRouter> storageOf;
     private final Environment environment;
+    private final TableDirectory directory = new ListedTables(this);
     private @Nullable Connected connected;
 
     /** @param storageOf makes the storage from the properties, once the server has added its own. The caller closes it. */
@@ -52,6 +55,11 @@ public final class RestCatalog implements CatalogService {
     @Override
     public StorageRouter storage() {
         return connect().storage();
+    }
+
+    @Override
+    public TableDirectory directory() {
+        return directory;
     }
 
     @Override

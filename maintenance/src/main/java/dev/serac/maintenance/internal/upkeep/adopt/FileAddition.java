@@ -1,6 +1,7 @@
 package dev.serac.maintenance.internal.upkeep.adopt;
 
 import dev.serac.core.internal.commit.Change;
+import dev.serac.core.internal.owner.FolderLease;
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Location;
@@ -56,6 +57,15 @@ public final class FileAddition implements AddFiles {
 
     @Override
     public Result execute() {
+        return FolderLease.whileTaking(
+                job.tables().catalog().directory(),
+                job.environment(),
+                job.name(),
+                List.of(Location.fromUser(source)),
+                this::add);
+    }
+
+    private Result add(FolderLease lease) {
         TableMetadata table = job.load();
         Adoption.Described described = new Adoption(
                         job, HiveFolder.list(job, format, source).where(filter), parallelism, false)
@@ -72,6 +82,7 @@ public final class FileAddition implements AddFiles {
             if (checkDuplicates) {
                 refuseDuplicates(base, described.files(), manifestsChecked);
             }
+            lease.requireHeld();
             return described.mappingUpdate(base);
         };
         job.tables().apply(job.name(), table, List.of(guard, described.append()));

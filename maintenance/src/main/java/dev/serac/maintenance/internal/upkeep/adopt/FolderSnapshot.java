@@ -3,7 +3,9 @@ package dev.serac.maintenance.internal.upkeep.adopt;
 import dev.serac.core.internal.commit.Change;
 import dev.serac.core.internal.evolve.TableCreation;
 import dev.serac.core.internal.evolve.TableDefinition;
+import dev.serac.core.internal.owner.FolderLease;
 import dev.serac.core.internal.storage.Aliases;
+import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -74,6 +76,15 @@ public final class FolderSnapshot implements SnapshotTable {
             throw new InvalidInputException(
                     "A snapshot shares its files with the source, so gc.enabled starts as false. Set it afterwards, once nothing else uses them.");
         }
+        return FolderLease.whileTaking(
+                job.tables().catalog().directory(),
+                job.environment(),
+                job.name(),
+                List.of(Location.fromUser(source)),
+                this::create);
+    }
+
+    private Result create(FolderLease lease) {
         HiveFolder folder = HiveFolder.list(job, format, source);
         Adoption adoption = new Adoption(job, folder, parallelism, ignoreMissing);
         Map<String, String> all = new LinkedHashMap<>(properties);
@@ -90,7 +101,10 @@ public final class FolderSnapshot implements SnapshotTable {
                 new TableCreation(job.tables().catalog(), job.name(), definition, null, job.environment());
         refuseOverlap(creation.preview(), folder);
         Adoption.Described described = adoption.describe(creation.preview());
-        Change mapping = (base, attempt) -> described.mappingUpdate(base);
+        Change mapping = (base, attempt) -> {
+            lease.requireHeld();
+            return described.mappingUpdate(base);
+        };
         job.tables().apply(job.name(), null, List.of(creation, mapping, described.append()));
         return new Result(described.files().size());
     }

@@ -1,8 +1,11 @@
 package dev.serac.maintenance.internal.upkeep.expire;
 
+import dev.serac.core.internal.owner.FolderLease;
+import dev.serac.core.internal.owner.FolderSet;
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Fingerprints;
+import dev.serac.core.internal.storage.Location;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.manifest.ManifestLists;
@@ -17,6 +20,7 @@ import dev.serac.maintenance.internal.upkeep.DeleteFailures;
 import dev.serac.maintenance.internal.upkeep.DeleteFilesTask;
 import dev.serac.maintenance.internal.upkeep.ListFilesTask;
 import dev.serac.maintenance.internal.upkeep.Reach;
+import dev.serac.maintenance.internal.upkeep.SharedFiles;
 import dev.serac.maintenance.internal.upkeep.TrackedManifest;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,13 +28,15 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The files that some expired snapshots reach and kept ones do not. Only the names of manifests and their lists are held. */
+/** The files that some expired snapshots reach, and neither kept ones nor other tables do. Only the names of manifests and their lists are held. */
 final class ExpiredFiles implements AutoCloseable {
     private record Listing(@Nullable String list, long size, List<ManifestFile> manifests) {}
 
@@ -40,6 +46,7 @@ final class ExpiredFiles implements AutoCloseable {
     private final Aliases aliases = new Aliases();
     private final Fingerprints keptNames = new Fingerprints();
     private final Reach reach;
+    private final SharedFiles shared;
     private final Map<String, Long> lists = new LinkedHashMap<>();
     private final List<TrackedManifest> manifests = new ArrayList<>();
     private final Sieve sieve;
@@ -50,6 +57,7 @@ final class ExpiredFiles implements AutoCloseable {
         this.gone = journal.snapshotsGoneFrom(table);
         this.statistics = journal.statisticsGoneFrom(table);
         this.reach = new Reach(job);
+        this.shared = new SharedFiles(job, table);
         Reach.Found kept = walk(table);
         findManifests(table);
         job.progress().start("Finding unused files", manifests.size());
@@ -81,12 +89,45 @@ final class ExpiredFiles implements AutoCloseable {
         keep(walk(later));
     }
 
-    ExpireSnapshots.Result count(int expiredSnapshots) {
-        return judge(expiredSnapshots, 0);
+    /** Empty when another table may use the files, and cannot be read. */
+    Optional<ExpireSnapshots.Result> count(int expiredSnapshots) {
+        return keepShared(folders()) ? Optional.of(judge(expiredSnapshots, 0)) : Optional.empty();
+    }
+
+    /** Empty when nothing could be deleted, for the same reason. */
+    Optional<ExpireSnapshots.Result> delete(int expiredSnapshots, int mostAtOnce) {
+        List<String> folders = folders();
+        try (FolderLease lease = shared.lease(folders)) {
+            if (!keepShared(folders)) {
+                return Optional.empty();
+            }
+            lease.requireHeld();
+            return Optional.of(deleteUnused(expiredSnapshots, mostAtOnce));
+        }
+    }
+
+    private List<String> folders() {
+        FolderSet folders = new FolderSet();
+        lists.keySet().forEach(folders::addFile);
+        manifests.forEach(manifest -> folders.addFile(manifest.path()));
+        sieve.judge(new UnusedContent.Folders(), Integer.MAX_VALUE, folders::addAll);
+        return folders.toList();
+    }
+
+    /** The names of manifests and their lists hold a UUID, so one that another table has under any path stays. */
+    private boolean keepShared(List<String> folders) {
+        Set<String> unshared = Stream.concat(
+                        lists.keySet().stream(), manifests.stream().map(TrackedManifest::path))
+                .map(Location::fileName)
+                .collect(Collectors.toCollection(HashSet::new));
+        boolean known = shared.keepIn(sieve, folders, file -> unshared.remove(Location.fileName(file)));
+        lists.keySet().removeIf(list -> !unshared.contains(Location.fileName(list)));
+        manifests.removeIf(manifest -> !unshared.contains(Location.fileName(manifest.path())));
+        return known;
     }
 
     /** A file stays for as long as one that it names does, so that the next run finds that. */
-    ExpireSnapshots.Result delete(int expiredSnapshots, int mostAtOnce) {
+    private ExpireSnapshots.Result deleteUnused(int expiredSnapshots, int mostAtOnce) {
         job.progress().start("Deleting unused files", 0);
         ExpireSnapshots.Result result = judge(expiredSnapshots, mostAtOnce);
         for (Collection<String> locations :

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class SnapshotExpiry implements ExpireSnapshots {
     static final String NAME = "expire_snapshots";
 
-    private static final Result NOTHING = new Result(0, 0, 0, 0, 0, 0, 0, 0);
+    private static final Result NOTHING = withoutFiles(0);
 
     private final Job job;
     private final Set<Long> namedIds = new LinkedHashSet<>();
@@ -106,7 +107,8 @@ public final class SnapshotExpiry implements ExpireSnapshots {
             if (dryRun) {
                 return foreseen == null
                         ? NOTHING
-                        : foreseen.count(verdict.snapshots().size());
+                        : foreseen.count(verdict.snapshots().size())
+                                .orElse(withoutFiles(verdict.snapshots().size()));
             }
             job.progress().checkNotCancelled();
             int expired = commit(before, policy, journal);
@@ -115,10 +117,15 @@ public final class SnapshotExpiry implements ExpireSnapshots {
                 throw new CommitConflictException("Another writer dropped " + job.name()
                         + " and made a new table of that name. No file was deleted.");
             }
-            Result result = delete(foreseen, after, journal, expired);
-            journal.clear();
-            return result;
+            Optional<Result> result = delete(foreseen, after, journal, expired);
+            // Otherwise a later run deletes the files.
+            result.ifPresent(done -> journal.clear());
+            return result.orElse(withoutFiles(expired));
         }
+    }
+
+    private static Result withoutFiles(int expiredSnapshots) {
+        return new Result(expiredSnapshots, 0, 0, 0, 0, 0, 0, 0);
     }
 
     /** Null when no snapshot has gone. */
@@ -126,13 +133,14 @@ public final class SnapshotExpiry implements ExpireSnapshots {
         return journal.snapshotsGoneFrom(table).isEmpty() ? null : new ExpiredFiles(job, table, journal);
     }
 
-    private Result delete(@Nullable ExpiredFiles foreseen, TableMetadata after, ExpiryJournal journal, int expired) {
+    private Optional<Result> delete(
+            @Nullable ExpiredFiles foreseen, TableMetadata after, ExpiryJournal journal, int expired) {
         if (foreseen != null && foreseen.suits(after, journal)) {
             foreseen.keep(after);
             return foreseen.delete(expired, concurrentDeletes);
         }
         try (ExpiredFiles files = filesOf(after, journal)) {
-            return files == null ? NOTHING : files.delete(expired, concurrentDeletes);
+            return files == null ? Optional.of(NOTHING) : files.delete(expired, concurrentDeletes);
         }
     }
 

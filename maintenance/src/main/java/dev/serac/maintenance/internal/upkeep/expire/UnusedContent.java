@@ -1,5 +1,6 @@
 package dev.serac.maintenance.internal.upkeep.expire;
 
+import dev.serac.core.internal.owner.FolderSet;
 import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.engine.internal.Engine;
@@ -46,6 +47,20 @@ record UnusedContent(int deletesAtOnce) implements Sieve.Judge<UnusedContent.Cou
 
         private static Mention mention(Aliases aliases, String location, Mention.Kind kind, long size) {
             return Mention.of(location, aliases.resolve(location), kind, size);
+        }
+    }
+
+    /** Finds the folders of the files that no kept snapshot has. */
+    record Folders() implements Sieve.Judge<List<String>> {
+        @Override
+        public List<String> judge(Engine engine, Progress progress, Sieve.Groups groups) {
+            FolderSet folders = new FolderSet();
+            Aliases aliases = new Aliases();
+            groups.forEach(namesakes -> {
+                progress.checkNotCancelled();
+                unusedAmong(namesakes, aliases).forEach(file -> folders.addFile(file.location()));
+            });
+            return folders.toList();
         }
     }
 

@@ -2,30 +2,23 @@ package dev.serac.maintenance.internal.upkeep.orphan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.catalog.MetadataFiles;
-import dev.serac.core.internal.catalog.TableName;
+import dev.serac.core.internal.owner.FileOwnership;
 import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Location;
-import dev.serac.core.internal.storage.TableLocations;
+import dev.serac.core.internal.storage.TableFolders;
 import dev.serac.error.CommitConflictException;
-import dev.serac.error.DamagedFileException;
 import dev.serac.error.InvalidInputException;
-import dev.serac.error.NotFoundException;
-import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.maintenance.internal.Job;
 import dev.serac.maintenance.internal.upkeep.IdentifyMetadataTask;
 import dev.serac.maintenance.internal.upkeep.Preconditions;
 import java.util.Collection;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Refuses to clean a folder that is not the table's alone. */
 final class FolderGuard {
@@ -44,14 +37,18 @@ final class FolderGuard {
     }
 
     /** What can be told before listing. */
-    void checkCatalog() {
+    void checkCatalog(FileOwnership ownership) {
         if (!aliases.isWithin(folder, table.location())
-                && writtenFolders(table).stream().noneMatch(own -> aliases.isWithin(folder, own))) {
+                && TableFolders.of(table).written().stream().noneMatch(own -> aliases.isWithin(folder, own))) {
             throw refused(
                     "it is outside the table's location " + table.location() + ", and its data and metadata paths",
                     "Give a folder within one of those");
         }
-        checkNamespace(List.of());
+        ownership.otherWriterIn(folder, aliases).ifPresent(other -> {
+            throw refused(
+                    "the table " + other + " keeps files there too",
+                    "Give a 'location' that holds this table's files alone, or move one of them with copy_table");
+        });
     }
 
     /** Whether a file of this name may show that the folder is another's too. */
@@ -118,55 +115,6 @@ final class FolderGuard {
     /** A metadata path elsewhere may be shared with any number of tables. */
     private boolean isOnOwnGround(String file) {
         return aliases.isWithin(file, folder) || aliases.isWithin(file, table.location());
-    }
-
-    private void checkNamespace(List<String> namespace) {
-        Catalog catalog = job.tables().catalog();
-        job.progress().checkNotCancelled();
-        List<TableName> others = namespace.isEmpty()
-                ? List.of()
-                : catalog.listTables(namespace).stream()
-                        .filter(name -> !name.equals(job.name()))
-                        .toList();
-        Iterator<TableName> names = others.iterator();
-        job.environment().map(others, this::find).forEachOrdered(found -> {
-            TableName name = names.next();
-            found.ifPresent(other -> checkTable(name, other));
-        });
-        catalog.listNamespaces(namespace).forEach(this::checkNamespace);
-    }
-
-    /** One broken table must not stop the upkeep of all the others. Its metadata files still show, if they are in the folder. */
-    private Optional<TableMetadata> find(TableName name) {
-        try {
-            return job.tables().catalog().findTable(name);
-        } catch (NotFoundException | DamagedFileException | UnsupportedFeatureException e) {
-            job.environment()
-                    .notices()
-                    .accept("It is unknown whether the table " + name + " uses " + folder + ". " + e.getMessage());
-            return Optional.empty();
-        }
-    }
-
-    private void checkTable(TableName name, TableMetadata other) {
-        if (aliases.isWithin(other.location(), folder)
-                || writtenFolders(other).stream()
-                        .anyMatch(theirs -> aliases.isWithin(theirs, folder) || aliases.isWithin(folder, theirs))) {
-            throw refused(
-                    "the table " + name + " keeps files there too",
-                    "Give a 'location' that holds this table's files alone, or move one of them with copy_table");
-        }
-    }
-
-    /** With those that the older names of {@code write.data.path} give, which other engines still honour. */
-    private static List<String> writtenFolders(TableMetadata table) {
-        TableLocations locations = new TableLocations(table);
-        return Stream.concat(
-                        Stream.of(locations.dataFolder(), locations.metadataFolder()),
-                        Stream.of("write.object-storage.path", "write.folder-storage.path")
-                                .flatMap(name ->
-                                        Stream.ofNullable(table.properties().get(name))))
-                .toList();
     }
 
     private InvalidInputException refused(String cause, String remedy) {

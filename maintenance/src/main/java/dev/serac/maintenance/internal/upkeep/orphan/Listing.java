@@ -1,5 +1,6 @@
 package dev.serac.maintenance.internal.upkeep.orphan;
 
+import dev.serac.core.internal.catalog.MetadataFiles;
 import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
@@ -34,8 +35,8 @@ record Listing(Scope scope, List<String> whole, List<String> levels, List<Storag
 
     private static final int TASKS_PER_SLOT = 4;
 
-    /** @param cutoff only older files may go */
-    record Scope(String root, Instant cutoff, Aliases.Rules rules) {}
+    /** Only files from the table's arrival to the cutoff may go. */
+    record Scope(String root, Instant arrival, Instant cutoff, Aliases.Rules rules) {}
 
     /** On a cluster, the upper folders are looked into here, so that many executors can list what is below them. */
     static List<Listing> of(Job job, Scope scope) {
@@ -70,11 +71,12 @@ record Listing(Scope scope, List<String> whole, List<String> levels, List<Storag
             progress.advance(1);
             Location resolved = aliases.resolve(file.location());
             if (resolved.isUnder(root)) {
-                boolean mayGo = file.modified().isBefore(scope.cutoff)
+                boolean old = file.modified().isBefore(scope.cutoff)
                         && !isLeftAlone(resolved.path().substring(root.path().length() + 1));
-                if (mayGo || FolderGuard.isSign(file.location())) {
-                    sink.accept(Mention.of(
-                            file.location(), resolved, mayGo ? Mention.Kind.OLD : Mention.Kind.SIGN, file.size()));
+                if (old || FolderGuard.isSign(file.location())) {
+                    Mention.Kind kind =
+                            !old ? Mention.Kind.SIGN : wasThereFirst(file) ? Mention.Kind.EARLIER : Mention.Kind.OLD;
+                    sink.accept(Mention.of(file.location(), resolved, kind, file.size()));
                 }
             }
         };
@@ -89,6 +91,11 @@ record Listing(Scope scope, List<String> whole, List<String> levels, List<Storag
                 entries.filter(entry -> !entry.isFolder()).forEach(take);
             }
         }
+    }
+
+    /** A version of another table stops the removal, so those that are left are this table's. */
+    private boolean wasThereFirst(Storage.Listed file) {
+        return file.modified().isBefore(scope.arrival) && !MetadataFiles.isVersionFile(file.location());
     }
 
     /** None for a folder that has many files of its own. */

@@ -1,5 +1,6 @@
 package dev.serac.maintenance.internal.upkeep.orphan;
 
+import dev.serac.core.internal.owner.FolderLease;
 import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.core.internal.storage.Location;
@@ -13,6 +14,7 @@ import dev.serac.maintenance.internal.sieve.Sieve;
 import dev.serac.maintenance.internal.upkeep.Batches;
 import dev.serac.maintenance.internal.upkeep.Preconditions;
 import dev.serac.maintenance.internal.upkeep.Reach;
+import dev.serac.maintenance.internal.upkeep.SharedFiles;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.time.Duration;
@@ -20,6 +22,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -108,14 +111,13 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
         Instant cutoff = cutoff();
         TableMetadata table = job.load();
         Preconditions.ownsItsFiles(job.name(), table, NAME);
-        Listing.Scope scope = new Listing.Scope(
-                location != null ? location : table.location(),
-                cutoff,
-                new Aliases.Rules(equalSchemes, equalAuthorities));
-        FolderGuard guard =
-                new FolderGuard(job, table, scope.root(), scope.rules().aliases());
-        guard.checkCatalog();
-
+        String folder = location != null ? location : table.location();
+        Aliases.Rules rules = new Aliases.Rules(equalSchemes, equalAuthorities);
+        FolderGuard guard = new FolderGuard(job, table, folder, rules.aliases());
+        SharedFiles shared = new SharedFiles(job, table);
+        guard.checkCatalog(shared.ownership());
+        Listing.Scope scope =
+                new Listing.Scope(folder, new Arrival(job, table, folder, rules.aliases()).time(), cutoff, rules);
         Reach reach = new Reach(job);
         long expected = table.currentSnapshot()
                 .map(head -> head.count("total-data-files"))
@@ -131,13 +133,17 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
                 keep.accept(later);
                 found = orphans(scope, 0).in(sieve);
             }
+            if (found.doubt == null && found.count > 0) {
+                found = withoutShared(found, shared, sieve, scope);
+            }
             if (found.doubt != null) {
                 throw new InvalidInputException(found.doubt);
             }
-            if (!dryRun && found.count > 0) {
-                job.progress().start("Deleting orphan files", found.count);
-                found = orphans(scope, concurrentDeletes).in(sieve);
-                found.failures.requireNone(NAME);
+            if (found.earlier > 0) {
+                job.environment()
+                        .notices()
+                        .accept("The files in " + folder + " from before " + scope.arrival() + " are left alone, since "
+                                + job.name() + " is not known to have been there by then.");
             }
             if (found.count > found.named.size()) {
                 job.environment()
@@ -145,6 +151,26 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
                         .accept("The result names " + found.named.size() + " of the " + found.count + " orphan files.");
             }
             return new Result(found.named.stream().sorted().toList(), found.bytes);
+        }
+    }
+
+    /** Gives the orphans that no other table has, and deletes them unless it is a dry run. */
+    private Orphans.Found withoutShared(Orphans.Found unreached, SharedFiles shared, Sieve sieve, Listing.Scope scope) {
+        List<String> folders = List.of(scope.root());
+        try (FolderLease lease = dryRun ? null : shared.lease(folders)) {
+            AtomicBoolean any = new AtomicBoolean();
+            if (!shared.keepIn(sieve, folders, file -> any.set(true))) {
+                return new Orphans.Found();
+            }
+            Orphans.Found found = any.get() ? orphans(scope, 0).in(sieve) : unreached;
+            if (lease == null || found.doubt != null) {
+                return found;
+            }
+            job.progress().start("Deleting orphan files", found.count);
+            lease.requireHeld();
+            found = orphans(scope, concurrentDeletes).in(sieve);
+            found.failures.requireNone(NAME);
+            return found;
         }
     }
 
@@ -181,7 +207,7 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
         if (fileList == null && scope.rules().aliases().isWithin(metadataFolder, scope.root())) {
             return own;
         }
-        Listing.Scope signsOnly = new Listing.Scope(metadataFolder, Instant.MIN, scope.rules());
+        Listing.Scope signsOnly = new Listing.Scope(metadataFolder, Instant.MIN, Instant.MIN, scope.rules());
         return Stream.concat(own, Stream.of(new Listing(signsOnly, List.of(metadataFolder), List.of(), List.of())));
     }
 

@@ -36,6 +36,9 @@ record Orphans(Aliases.Rules rules, RemoveOrphanFiles.PrefixMismatchMode mode, i
 
         long count;
         long bytes;
+        /** How many that the table does not reach are older than its time in the folder. */
+        long earlier;
+
         DeleteFailures failures = DeleteFailures.NONE;
 
         /** Why a file can be neither kept nor deleted. */
@@ -50,6 +53,7 @@ record Orphans(Aliases.Rules rules, RemoveOrphanFiles.PrefixMismatchMode mode, i
             all.signs.addAll(part.signs);
             all.count += part.count;
             all.bytes += part.bytes;
+            all.earlier += part.earlier;
             all.failures = all.failures.plus(part.failures);
             all.doubt = all.doubt != null ? all.doubt : part.doubt;
         });
@@ -100,6 +104,8 @@ record Orphans(Aliases.Rules rules, RemoveOrphanFiles.PrefixMismatchMode mode, i
                 }
                 if (listed.kind() == Mention.Kind.OLD) {
                     suspects.add(listed, resolved);
+                } else if (listed.kind() == Mention.Kind.EARLIER) {
+                    found.earlier++;
                 }
             }
         }

@@ -2,8 +2,8 @@ package dev.serac.server.internal.rest.commit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.serac.core.internal.catalog.OldMetadata;
 import dev.serac.core.internal.catalog.TableName;
+import dev.serac.core.internal.owner.PointerMoves;
 import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.error.NotFoundException;
@@ -19,7 +19,6 @@ import dev.serac.server.internal.http.HttpError;
 import dev.serac.server.internal.rest.store.RestErrors;
 import dev.serac.server.internal.rest.store.Store;
 import dev.serac.server.internal.rest.store.StoredTable;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -135,12 +134,14 @@ final class Draft {
     /** The log of a registered table may name any file, so only the table's own are deleted. */
     void cleanUp() {
         store.noteCommit(name, result());
-        if (base != null && result != null) {
+        if (base != null) {
             store.forget(base);
-            Collection<String> old = OldMetadata.droppedBetween(base.metadata(), result.metadata());
-            if (!old.isEmpty()) {
-                Cleanup.discard(confinement.storageOf(store.catalog(), result.metadata()), store.environment(), old);
-            }
+        }
+        TableMetadata landed = result().metadata();
+        List<String> old = new PointerMoves(store.catalog().directory(), store.environment())
+                .committed(name, base == null ? null : base.metadata(), landed);
+        if (!old.isEmpty()) {
+            Cleanup.discard(confinement.storageOf(store.catalog(), landed), store.environment(), old);
         }
     }
 

@@ -1,0 +1,5 @@
+/** Which files a table may delete. */
+@NullMarked
+package dev.serac.core.internal.owner;
+
+import org.jspecify.annotations.NullMarked;
