@@ -2,6 +2,7 @@ package dev.serac.internal;
 
 import dev.serac.ChangeScan;
 import dev.serac.Result;
+import dev.serac.core.internal.commit.ReadCheck;
 import dev.serac.engine.internal.read.ChangeFeed;
 import dev.serac.engine.internal.read.ChangeRelation;
 import dev.serac.sql.internal.Outcome;
@@ -50,7 +51,11 @@ record FeedScan(
     @Override
     public Result rows() {
         return table.calls().query(execution -> {
-            ChangeFeed feed = ChangeFeed.of(table.head(execution), start, end, netting, identifiers);
+            ChangeFeed feed =
+                    ChangeFeed.of(table.head(execution), table.place().storage(), start, end, netting, identifiers);
+            if (end.snapshotId() == null) {
+                execution.noteRead(table.place(), table.head(execution), ReadCheck.Kind.ROWS);
+            }
             return Outcome.of(
                     feed.columns(),
                     execution

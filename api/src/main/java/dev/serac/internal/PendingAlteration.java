@@ -193,7 +193,7 @@ final class PendingAlteration implements Alteration {
 
     @Override
     public Alteration publish(String wapId) {
-        return add((base, attempt) -> CherryPick.ofWapId(base, wapId).plan(base, attempt));
+        return add(CherryPick.ofWapId(wapId));
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.serac.core.internal.commit.Committer;
 import dev.serac.core.internal.commit.FileChange;
 import dev.serac.core.internal.commit.PartitionOverwrite;
 import dev.serac.core.internal.commit.Read;
+import dev.serac.core.internal.commit.ReadCheck;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.core.internal.inspect.Listing;
 import dev.serac.core.internal.inspect.MetadataTable;
@@ -66,7 +67,6 @@ import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.dml.WriteTarget;
 import dev.serac.sql.internal.name.Place;
-import dev.serac.sql.internal.query.Sources;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -143,6 +143,7 @@ record TableHandle(
     @Override
     public Result inspect(String metadataTable) {
         return calls.query(execution -> {
+            execution.noteRead(place, head(execution), ReadCheck.Kind.METADATA);
             Listing listing =
                     MetadataTable.require(metadataTable).of(head(execution), place.storage(), calls.dataEngine(place));
             return Outcome.of(listing.columns(), listing.rows().get());
@@ -298,9 +299,7 @@ record TableHandle(
     /** The newest rows of this handle's branch. */
     Scan head(Execution execution) {
         TableMetadata table = execution.names().require(place);
-        return branch == null
-                ? Scan.ofBranch(table, new Sources(execution).defaultBranch(table))
-                : Scan.ofRef(table, branch);
+        return branch == null ? Scan.ofBranch(table, execution.audit().branchOf(table)) : Scan.ofRef(table, branch);
     }
 
     WriteTarget target(Execution execution) {

@@ -34,6 +34,37 @@ class PlantedFaultsTest {
 
     static Stream<Fault> faults() {
         return Stream.of(
+                new Fault("reads are not checked", COMMIT + "ReadCheck", "checkRows", PlantedFaultsTest::doNothing),
+                new Fault(
+                        "deletes of rows that were read pass",
+                        COMMIT + "ReadCheck",
+                        "keysMightMatch",
+                        answer(Opcodes.ICONST_0)),
+                new Fault(
+                        "a branch that was read may have moved",
+                        COMMIT + "History",
+                        "relyOn",
+                        PlantedFaultsTest::doNothing),
+                new Fault(
+                        "a transaction discards commits that it did not see",
+                        COMMIT + "RefMove",
+                        "refuseUnseenCommits",
+                        PlantedFaultsTest::doNothing),
+                new Fault(
+                        "a transaction takes a snapshot that it did not see", COMMIT + "RefMove", "pinnedTo", code -> {
+                            code.visitVarInsn(Opcodes.ALOAD, 0);
+                            code.visitInsn(Opcodes.ARETURN);
+                        }),
+                new Fault(
+                        "every snapshot passes for maintenance",
+                        "dev.serac.core.internal.scan.SameRows",
+                        "asParent",
+                        answer(Opcodes.ICONST_1)),
+                new Fault(
+                        "an audit lets main change",
+                        "dev.serac.sql.internal.AuditedTables$Guarded",
+                        "changesRowsOfMain",
+                        answer(Opcodes.ICONST_0)),
                 new Fault("no conflict check", COMMIT + "ConflictCheck", "check", PlantedFaultsTest::doNothing),
                 new Fault("no look at what was read", COMMIT + "ConflictCheck", "inScope", answer(Opcodes.ICONST_0)),
                 new Fault(

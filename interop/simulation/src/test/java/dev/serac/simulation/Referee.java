@@ -41,6 +41,8 @@ final class Referee {
     private final Map<Long, Content> bySnapshot = new HashMap<>();
     private final Map<Long, Set<String>> filesBySnapshot = new HashMap<>();
     private final List<Operation.Run> underWay = new ArrayList<>();
+    private final Map<Long, Long> parents = new HashMap<>();
+    private final Set<Long> upkeep = new HashSet<>();
     private TableMetadata table;
     private Set<String> reachable = Set.of();
 
@@ -98,6 +100,13 @@ final class Referee {
                     .as("landed after it was refused: %s", operation.text())
                     .isFalse();
         }
+        for (Snapshot snapshot : next.snapshots()) {
+            parents.put(snapshot.id(), snapshot.parentId());
+            if (operation.kind() == Operation.Kind.UPKEEP
+                    && table.findSnapshot(snapshot.id()).isEmpty()) {
+                upkeep.add(snapshot.id());
+            }
+        }
         reachable = filesOf(next);
         assertThat(reachable.stream().filter(file -> !disk.exists(file)))
                 .as("missing files after %s", operation.text())
@@ -129,22 +138,13 @@ final class Referee {
         Content before = contentOf(table, ref);
         boolean named = ref.equals(operation.branch());
         if (operation.kind() == Operation.Kind.REF && named) {
-            next.head(ref)
-                    .ifPresent(head -> assertThat(table.findSnapshot(head.id()))
-                            .as("the target of %s", operation.text())
-                            .isPresent());
-            if (operation.text().contains("fast_forward")) {
-                assertThat(next.ancestry(next.requireHead(ref).id()).stream()
-                                .flatMap(snapshot -> Stream.of(snapshot.id(), snapshot.parentId())))
-                        .as("the ancestors after %s", operation.text())
-                        .contains(table.requireHead(ref).id());
-            }
+            judgeMove(ref, next, operation);
             return;
         }
         Content after = contentOf(next, ref);
         assertThat(after.values)
                 .as("the rows of %s after %s", ref, operation.text())
-                .isEqualTo(named ? operation.after(before.values) : before.values);
+                .isEqualTo(named ? operation.after(this::rowsOf) : before.values);
         if (operation.keepsRowIds() || !named) {
             before.rowIds.forEach((key, id) -> assertThat(after.values.containsKey(key) ? after.rowIds.get(key) : id)
                     .as("the row id of key %d on %s after %s", key, ref, operation.text())
@@ -152,11 +152,46 @@ final class Referee {
         }
     }
 
+    private void judgeMove(String ref, TableMetadata next, Operation operation) {
+        Map<Long, Long> source = operation.saw().get(Operation.SOURCE);
+        if (source != null) {
+            assertThat(contentOf(next, ref).values)
+                    .as("the rows of %s after %s", ref, operation.text())
+                    .isEqualTo(source);
+        } else {
+            next.head(ref)
+                    .ifPresent(head -> assertThat(table.findSnapshot(head.id()))
+                            .as("the target of %s", operation.text())
+                            .isPresent());
+        }
+        Map<Long, Long> replaced = operation.saw().get(Operation.REPLACED);
+        if (replaced != null) {
+            assertThat(rowsOf(ref))
+                    .as("the rows that gave way to %s", operation.text())
+                    .isEqualTo(replaced);
+        }
+        if (operation.text().contains("fast_forward")) {
+            // It may leave maintenance behind, and nothing else.
+            Set<Long> line = new HashSet<>();
+            for (Long id = next.requireHead(ref).id(); id != null; id = parents.get(id)) {
+                line.add(id);
+            }
+            Long kept = table.requireHead(ref).id();
+            while (!line.contains(kept) && upkeep.contains(kept)) {
+                kept = parents.get(kept);
+            }
+            assertThat(line).as("the ancestors after %s", operation.text()).contains(kept);
+        }
+    }
+
     private void noteIfIdle(Operation.Run run) {
         if (run.operation.kind() == Operation.Kind.ROWS) {
-            NavigableMap<Long, Long> rows = contentOf(table, run.operation.branch()).values;
-            run.couldBeIdle |= run.operation.after(rows).equals(rows);
+            run.couldBeIdle |= run.operation.after(this::rowsOf).equals(rowsOf(run.operation.branch()));
         }
+    }
+
+    private NavigableMap<Long, Long> rowsOf(String ref) {
+        return contentOf(table, ref).values;
     }
 
     private Content contentOf(TableMetadata version, String ref) {

@@ -2,6 +2,7 @@ package dev.serac.simulation;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.Session;
 import dev.serac.UpsertWriter;
 import dev.serac.data.Row;
 import dev.serac.format.internal.metadata.SnapshotRef;
@@ -9,6 +10,7 @@ import dev.serac.format.internal.metadata.TableMetadata;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -45,6 +47,9 @@ final class Workload {
                 this::merge,
                 this::overwrite,
                 this::transaction,
+                this::readingStatement,
+                this::readingStatement,
+                this::readingTransaction,
                 this::compaction,
                 this::compaction,
                 this::otherRewrite,
@@ -56,7 +61,17 @@ final class Workload {
             all.addAll(List.of(this::upsert, this::upsert));
         }
         if (branches) {
-            all.addAll(List.of(this::refChange, this::refChange));
+            all.addAll(List.of(
+                    this::refChange, this::refChange, this::refTransaction, this::refTransaction, this::auditedWrite));
+        }
+        if (branches && random.nextInt(3) == 0) {
+            // Among all the other kinds, a read of one branch seldom meets a move of it.
+            all = new ArrayList<>(List.of(
+                    this::readingStatement,
+                    this::readingTransaction,
+                    this::rollback,
+                    this::refChange,
+                    this::refTransaction));
         }
         Collections.shuffle(all, random);
         kinds.addAll(all.subList(0, 4 + random.nextInt(all.size() - 3)));
@@ -72,7 +87,7 @@ final class Workload {
                 + " TBLPROPERTIES ('format-version' = '" + version + "', 'commit.manifest.min-count-to-merge' = '"
                 + pick(List.of(2, 100))
                 + "', 'write.metadata.delete-after-commit.enabled' = '" + random.nextBoolean()
-                + "', 'write.metadata.previous-versions-max' = '3'"
+                + "', 'write.metadata.previous-versions-max' = '3', 'write.wap.enabled' = 'true'"
                 + modes + "); ALTER TABLE " + table + " SET IDENTIFIER FIELDS k" + (random.nextBoolean() ? ", p" : "");
     }
 
@@ -141,7 +156,6 @@ final class Workload {
         });
     }
 
-    /** Its update matches the rows that it inserted: a statement that changes nothing leaves no read to check. */
     private Operation transaction(TableMetadata now) {
         String branch = branchOf(now);
         Map<Long, Long> rows = newRows();
@@ -160,6 +174,126 @@ final class Workload {
                     all.putAll(rows);
                     all.replaceAll((key, value) -> key == own || key == shared ? value + step : value);
                 });
+    }
+
+    /** A statement whose subquery or source decides what it writes. It may read another branch than it writes. */
+    private Operation readingStatement(TableMetadata now) {
+        String branch = branchOf(now);
+        String read = eitherBranch(now);
+        Where where = where();
+        long shared = random.nextInt(SHARED_KEYS);
+        long fresh = nextKey++;
+        long value = 1000 * nextValue++;
+        String total = "(SELECT " + value + " + coalesce(sum(v), 0) FROM " + on(read) + " WHERE " + where.sql + ")";
+        return switch (random.nextInt(5)) {
+            case 0 ->
+                statement(
+                        "INSERT INTO " + on(branch) + " SELECT " + row(shared, value) + " WHERE NOT EXISTS (FROM "
+                                + on(branch) + " WHERE k = " + shared + ")",
+                        branch,
+                        (all, branches) -> all.putIfAbsent(shared, value));
+            case 1 ->
+                statement(
+                        "INSERT INTO " + on(branch) + " SELECT "
+                                + row(fresh, "(SELECT count(*) FROM " + on(read) + ") + " + value),
+                        branch,
+                        (all, branches) -> all.put(fresh, branches.apply(read).size() + value));
+            case 2 ->
+                statement(
+                        "INSERT INTO " + on(branch) + " SELECT " + row(fresh, total),
+                        branch,
+                        (all, branches) -> all.put(fresh, value + where.sum(branches.apply(read))));
+            case 3 ->
+                statement(
+                        "UPDATE " + on(branch) + " SET v = " + total + " WHERE k = " + shared,
+                        branch,
+                        (all, branches) -> all.replace(shared, value + where.sum(branches.apply(read))));
+            default ->
+                statement(
+                        "MERGE INTO " + on(branch) + " t USING (VALUES (" + row(shared, value) + "), ("
+                                + row(fresh, value) + ")) AS s(k, p, v) ON t.k = s.k WHEN NOT MATCHED THEN INSERT *",
+                        branch,
+                        (all, branches) -> List.of(shared, fresh).forEach(key -> all.putIfAbsent(key, value)));
+        };
+    }
+
+    private static Operation statement(String sql, String branch, Operation.Effect effect) {
+        return Operation.deciding(sql, branch, true, effect, session -> session.execute(sql));
+    }
+
+    /** The program itself carries a total from a query to an insert, after a delete that may match nothing. */
+    private Operation readingTransaction(TableMetadata now) {
+        String branch = branchOf(now);
+        String read = eitherBranch(now);
+        Where where = where();
+        long gone = random.nextInt(SHARED_KEYS);
+        long fresh = nextKey++;
+        String query = "SELECT k, v FROM " + on(read) + " WHERE " + where.sql;
+        String delete = "DELETE FROM " + on(branch) + " WHERE k = " + gone;
+        return Operation.deciding(
+                "BEGIN; " + query + "; " + delete + "; insert the total as " + fresh + "; COMMIT",
+                branch,
+                true,
+                (all, branches) -> {
+                    all.remove(gone);
+                    all.put(fresh, where.sum(branches.apply(read)));
+                },
+                session -> {
+                    session.begin();
+                    long total = where.sum(rowsOf(session, query));
+                    session.execute(
+                            delete + "; INSERT INTO " + on(branch) + " VALUES (" + row(fresh, total) + "); COMMIT");
+                });
+    }
+
+    /** A transaction that moves a branch or tag. */
+    private Operation refTransaction(TableMetadata now) {
+        record Move(String sql, String source, String ref) {}
+        Move move = pick(List.of(
+                new Move("ALTER TABLE " + table + " CREATE OR REPLACE TAG kept", "main", "kept"),
+                new Move("ALTER TABLE " + table + " REPLACE BRANCH side", "main", "side"),
+                new Move("CALL system.set_current_snapshot('" + table + "', ref => 'side')", "side", "main"),
+                new Move("CALL system.fast_forward('" + table + "', 'main', 'side')", "side", "main")));
+        Map<String, Map<Long, Long>> saw = new HashMap<>();
+        return new Operation(
+                "BEGIN; " + move.sql + "; COMMIT",
+                Operation.Kind.REF,
+                move.ref,
+                (rows, branches) -> {},
+                false,
+                session -> {
+                    session.begin();
+                    saw.put(Operation.SOURCE, rowsSeen(session, move.source));
+                    saw.put(Operation.REPLACED, rowsSeen(session, move.ref));
+                    session.execute(move.sql + "; COMMIT");
+                },
+                saw);
+    }
+
+    /** By snapshot id, so that the read is none that the commit would check. */
+    private Map<Long, Long> rowsSeen(Session session, String ref) {
+        Long id = session.table(table).refs().get(ref);
+        return id == null ? Map.of() : rowsOf(session, "SELECT k, v FROM " + table + " VERSION AS OF " + id);
+    }
+
+    private static Map<Long, Long> rowsOf(Session session, String query) {
+        Map<Long, Long> rows = new TreeMap<>();
+        session.sql(query).toList().forEach(row -> rows.put(row.get("k", Long.class), row.get("v", Long.class)));
+        return rows;
+    }
+
+    /** With an audit branch set, an insert goes there, and what cannot be staged changes nothing. */
+    private Operation auditedWrite(TableMetadata now) {
+        String set = "SET spark.wap.branch = side; ";
+        if (random.nextBoolean()) {
+            return Operation.upkeep(set + rollback(now).text());
+        }
+        Map<Long, Long> rows = newRows();
+        return Operation.rows(set + "INSERT INTO " + table + " " + values(rows), "side", true, all -> all.putAll(rows));
+    }
+
+    private static String row(long key, Object value) {
+        return key + ", " + partOf(key) + ", " + value;
     }
 
     private Operation upsert(TableMetadata now) {
@@ -247,7 +381,14 @@ final class Workload {
                 + (arguments.isEmpty() ? "" : ", ") + arguments + ")");
     }
 
-    private record Where(String sql, BiPredicate<Long, Long> test) {}
+    private record Where(String sql, BiPredicate<Long, Long> test) {
+        long sum(Map<Long, Long> rows) {
+            return rows.entrySet().stream()
+                    .filter(row -> test.test(row.getKey(), row.getValue()))
+                    .mapToLong(Map.Entry::getValue)
+                    .sum();
+        }
+    }
 
     private Where where() {
         long key = random.nextInt(SHARED_KEYS);
@@ -261,6 +402,10 @@ final class Workload {
 
     private String branchOf(TableMetadata now) {
         return now.refs().containsKey("side") && random.nextInt(3) == 0 ? "side" : SnapshotRef.MAIN;
+    }
+
+    private String eitherBranch(TableMetadata now) {
+        return now.refs().containsKey("side") && random.nextBoolean() ? "side" : SnapshotRef.MAIN;
     }
 
     private String on(String branch) {

@@ -2,6 +2,7 @@ package dev.serac.sql.internal;
 
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.commit.Change;
+import dev.serac.core.internal.commit.ReadCheck;
 import dev.serac.core.internal.commit.Tables;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
@@ -24,7 +25,12 @@ import dev.serac.sql.internal.syntax.Script;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +44,8 @@ public final class Execution implements AutoCloseable {
     private final NameResolver names;
     private final List<SqlText> texts = new ArrayList<>();
     private final List<List<@Nullable Object>> scans = new ArrayList<>();
+    private final Map<Place, Set<ReadCheck>> reads = new HashMap<>();
+    private final Set<Place> uncheckedTables = new HashSet<>();
     private boolean explaining;
     private @Nullable TableMetadata repeatableOn;
 
@@ -77,6 +85,10 @@ public final class Execution implements AutoCloseable {
         return engine().environment();
     }
 
+    public Audit audit() {
+        return Audit.of(session.settings());
+    }
+
     public Progress progress() {
         return progress;
     }
@@ -104,13 +116,35 @@ public final class Execution implements AutoCloseable {
 
     /** Commits changes to a table as this statement saw it, or adds them to the open transaction. */
     public TableMetadata apply(Place place, Change... changes) {
-        return tablesToWrite(place).apply(place.name(), names.find(place).orElse(null), List.of(changes));
+        List<Change> all = new ArrayList<>(reads.getOrDefault(place, Set.of()));
+        reads.remove(place);
+        all.addAll(List.of(changes));
+        return tablesToWrite(place).apply(place.name(), names.find(place).orElse(null), all);
+    }
+
+    /** Makes this statement's changes to the table, or the open transaction's, depend on what was read of it. */
+    public void noteRead(Place table, Scan scan, ReadCheck.Kind kind) {
+        if (explaining || uncheckedTables.contains(table)) {
+            return;
+        }
+        ReadCheck read = new ReadCheck(scan, kind);
+        if (session.transaction().isOpen()) {
+            session.transaction().transactionIn(table.catalog()).noteRead(table.name(), read);
+        } else {
+            reads.computeIfAbsent(table, key -> new LinkedHashSet<>()).add(read);
+        }
+    }
+
+    /** For a statement that the table has asked to run under snapshot isolation. */
+    public void leaveReadsUnchecked(Place table) {
+        uncheckedTables.add(table);
     }
 
     public Tables tablesToWrite(Place place) {
         session.requireWritable();
         session.catalogs().requireWritable(place);
-        return session.transaction().tablesToWrite(place.catalog());
+        Tables tables = session.transaction().tablesToWrite(place.catalog());
+        return audit().isOn() ? new AuditedTables(tables, audit(), environment().notices()) : tables;
     }
 
     /** Marks the statement as safe to run again after a conflict on this table; null takes the mark away. */
@@ -141,7 +175,14 @@ public final class Execution implements AutoCloseable {
         return tasks;
     }
 
+    /** A planner for a scan that counts as read. */
     public ScanPlanner planner(Place table, Scan scan) {
+        noteRead(table, scan, ReadCheck.Kind.ROWS);
+        return uncheckedPlanner(table, scan);
+    }
+
+    /** A planner for a scan that the change itself checks. */
+    public ScanPlanner uncheckedPlanner(Place table, Scan scan) {
         boolean local = table.storage().isLocal(scan.table().location());
         return ScanPlanner.cached(
                 scan, table.storage(), local ? environment() : engine().cache().waiting());

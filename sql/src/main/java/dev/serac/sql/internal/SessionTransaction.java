@@ -47,8 +47,11 @@ public final class SessionTransaction {
 
     /** A catalog's tables as the session sees them. */
     public Tables tables(Catalog catalog) {
-        Committer committer = new Committer(catalog, environment);
-        return open ? byCatalog.computeIfAbsent(catalog, key -> committer.begin()) : committer;
+        return open ? transactionIn(catalog) : new Committer(catalog, environment);
+    }
+
+    Transaction transactionIn(Catalog catalog) {
+        return byCatalog.computeIfAbsent(catalog, key -> new Committer(catalog, environment).begin());
     }
 
     public Tables tablesToWrite(Catalog catalog) {

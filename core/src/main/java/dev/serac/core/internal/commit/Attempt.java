@@ -19,7 +19,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** What one change keeps from one try to the next: its snapshot id, and the metadata files that it wrote. */
 public final class Attempt {
@@ -31,23 +30,22 @@ public final class Attempt {
     private final Environment environment;
     private final long snapshotId;
     private final String fileNamePrefix;
-    private final Map<Long, @Nullable Long> firstParents;
+    private final History history;
     private final Set<String> written = new LinkedHashSet<>();
     private final Set<String> used = new HashSet<>();
     private final Map<Object, List<NewManifests.Stored>> reusable = new HashMap<>();
     private final Map<Object, Map<ManifestFile, Thinned>> thinned = new HashMap<>();
-    private final Map<Long, List<ManifestEntry>> concurrentChanges = new HashMap<>();
     private final List<CompletableFuture<?>> syncs = new ArrayList<>();
+    private final Set<Long> passed = new HashSet<>();
     private int fileCount;
 
-    /** @param firstParents shared by a transaction's changes: their snapshots, each with the parent that it was first planned on */
-    Attempt(TableName tableName, Storage storage, Environment environment, Map<Long, @Nullable Long> firstParents) {
+    Attempt(TableName tableName, Storage storage, Environment environment, History history) {
         this.tableName = tableName;
         this.storage = storage;
         this.environment = environment;
         this.snapshotId = environment.randomLong();
         this.fileNamePrefix = environment.newId().toString();
-        this.firstParents = firstParents;
+        this.history = history;
     }
 
     public TableName tableName() {
@@ -75,8 +73,7 @@ public final class Attempt {
 
     /** What another writer's snapshot added and removed. It is read once, or each try would take longer than the one before. */
     public List<ManifestEntry> changesOf(Manifests manifests, Snapshot snapshot) {
-        return concurrentChanges.computeIfAbsent(
-                snapshot.id(), id -> manifests.changesOf(snapshot).toList());
+        return history.changesOf(manifests, snapshot);
     }
 
     String newFileName(String kind) {
@@ -111,24 +108,17 @@ public final class Attempt {
         };
     }
 
-    void planned(@Nullable Long parentId) {
-        if (!firstParents.containsKey(snapshotId)) {
-            firstParents.put(snapshotId, parentId);
-        }
+    /** Whether no earlier try has found another writer's snapshot harmless. */
+    boolean hasYetToPass(Snapshot other) {
+        return !passed.contains(other.id());
     }
 
-    boolean isOwnSnapshot(long id) {
-        return firstParents.containsKey(id);
+    void passed(Snapshot other) {
+        passed.add(other.id());
     }
 
-    /** The committed snapshot behind one that was read: a transaction's own snapshots move when it is planned again. */
-    @Nullable
-    Long committedBase(@Nullable Long readSnapshotId) {
-        Long id = readSnapshotId;
-        while (id != null && isOwnSnapshot(id)) {
-            id = firstParents.get(id);
-        }
-        return id;
+    History history() {
+        return history;
     }
 
     void startTry() {

@@ -20,6 +20,16 @@ public interface Change {
                 "The table " + attempt.tableName() + " was dropped or renamed by another writer.");
     }
 
+    /** The change as a transaction keeps it: what it would look up in the table is fixed as this version has it. */
+    default Change pinnedTo(TableMetadata seen) {
+        return this;
+    }
+
+    /** Whether its purpose is to bring what was staged, or written to another branch, into a branch. */
+    default boolean publishes() {
+        return false;
+    }
+
     /** The files that were written for this change alone. They are deleted when it is certain not to land. */
     default List<String> ownFiles() {
         return List.of();

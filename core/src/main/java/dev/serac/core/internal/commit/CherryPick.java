@@ -3,6 +3,7 @@ package dev.serac.core.internal.commit;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.core.internal.scan.Manifests;
+import dev.serac.core.internal.scan.SameRows;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.expr.Expr;
@@ -16,11 +17,16 @@ import dev.serac.format.internal.value.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Repeats an append or a dynamic overwrite on the main branch. A snapshot that follows main directly just becomes current. */
+/**
+ * Repeats an append or a dynamic overwrite on the main branch. A snapshot that follows main directly just becomes current. So
+ * does any but an append where main has had only maintenance since, which may have rewritten the files that it deletes from.
+ */
 public record CherryPick(long snapshotId) implements Change {
     /** The summary entry that marks a dynamic overwrite. */
     public static final String REPLACES_PARTITIONS = "replace-partitions";
@@ -40,10 +46,44 @@ public record CherryPick(long snapshotId) implements Change {
                             .toList());
         }
         if (staged.size() > 1) {
-            throw new InvalidInputException("Several snapshots have the WAP id '" + wapId + "': "
-                    + staged.stream().map(Snapshot::id).toList() + ". Publish each with cherrypick_snapshot.");
+            throw new InvalidInputException(
+                    "Several snapshots have the WAP id '" + wapId + "': "
+                            + staged.stream().map(Snapshot::id).toList()
+                            + ". Only one can be published: choose it with cherrypick_snapshot. To audit several writes together, use spark.wap.branch.");
         }
         return new CherryPick(staged.get(0).id());
+    }
+
+    /** The same, where the table is not known yet. */
+    public static Change ofWapId(String wapId) {
+        return new Deferred(table -> ofWapId(table, wapId));
+    }
+
+    private record Deferred(Function<TableMetadata, Change> pick) implements Change {
+        @Override
+        public List<Update> plan(TableMetadata base, Attempt attempt) {
+            return pick.apply(base).plan(base, attempt);
+        }
+
+        @Override
+        public Change pinnedTo(TableMetadata seen) {
+            return pick.apply(seen).pinnedTo(seen);
+        }
+
+        @Override
+        public boolean publishes() {
+            return true;
+        }
+    }
+
+    @Override
+    public Change pinnedTo(TableMetadata seen) {
+        return new Deferred(any -> (base, attempt) -> RefMove.planAgain(this, base, attempt));
+    }
+
+    @Override
+    public boolean publishes() {
+        return true;
     }
 
     @Override
@@ -51,8 +91,11 @@ public record CherryPick(long snapshotId) implements Change {
         Snapshot source = base.snapshot(snapshotId);
         String wapId = source.summary().get("wap.id");
         refuseRepeat(base, originOf(source), wapId);
-        if (Objects.equals(
-                source.parentId(), base.currentSnapshot().map(Snapshot::id).orElse(null))) {
+        Optional<Snapshot> head = base.currentSnapshot();
+        if (Objects.equals(source.parentId(), head.map(Snapshot::id).orElse(null))
+                || (!source.is(Snapshot.Operation.APPEND)
+                        && head.filter(main -> SameRows.idsOf(base, main).contains(source.parentId()))
+                                .isPresent())) {
             return List.of(RefChanges.move(base, SnapshotRef.MAIN, snapshotId));
         }
         Destination destination = Destination.MAIN.noting("source-snapshot-id", originOf(source));

@@ -19,7 +19,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +51,10 @@ final class ConflictCheck {
                     + read.scan().table().formatVersion() + ", and the table now has version " + base.formatVersion());
         }
         checkKeptSequenceNumber(read.scan().snapshot());
-        Long readId = attempt.committedBase(read.scan().snapshotId());
-        List<Snapshot> concurrent = since(readId, head);
+        Long readId = attempt.history().committedBase(read.scan().snapshotId());
+        List<Snapshot> concurrent = attempt.history()
+                .since(base, readId, head)
+                .orElseThrow(() -> conflict(noAncestor(readId, change.destination.branch())));
         read.scan().table().findSnapshot(readId).ifPresent(seen -> checkRowIdsAreKept(seen, concurrent));
         for (Snapshot snapshot : concurrent) {
             check(read, snapshot, attempt.changesOf(manifests, snapshot));
@@ -109,23 +110,9 @@ final class ConflictCheck {
         }
     }
 
-    private List<Snapshot> since(@Nullable Long readId, @Nullable Snapshot head) {
-        List<Snapshot> concurrent = new ArrayList<>();
-        Long next = head == null ? null : head.id();
-        for (Snapshot snapshot : base.ancestry(next)) {
-            if (Objects.equals(next, readId)) {
-                break;
-            }
-            if (!attempt.isOwnSnapshot(snapshot.id())) {
-                concurrent.add(snapshot);
-            }
-            next = snapshot.parentId();
-        }
-        if (!Objects.equals(next, readId)) {
-            throw conflict("the snapshot that it read (" + readId + ") is no longer an ancestor of the branch "
-                    + change.destination.branch() + ", after a rollback, a replacement or an expiry");
-        }
-        return concurrent;
+    static String noAncestor(@Nullable Long readId, String branch) {
+        return "the snapshot that it read (" + readId + ") is no longer an ancestor of the branch " + branch
+                + ", after a rollback, a replacement or an expiry";
     }
 
     private void check(Read read, Snapshot other, List<ManifestEntry> entries) {

@@ -8,18 +8,21 @@ import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.CommitConflictException;
 import dev.serac.format.internal.metadata.Commit;
+import dev.serac.format.internal.metadata.Requirement;
+import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.Update;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The changes that wait to be committed to one table. */
 final class PendingTable {
     private static final class Step {
-        final Change change;
+        Change change;
         final Attempt attempt;
         boolean idle;
 
@@ -34,7 +37,8 @@ final class PendingTable {
     private final Storage storage;
     private final Environment environment;
     private final List<Step> steps = new ArrayList<>();
-    private final Map<Long, @Nullable Long> firstParents = new HashMap<>();
+    private final History history = new History();
+    private final Set<ReadCheck> reads = new HashSet<>();
     private @Nullable TableMetadata planned;
     private @Nullable TableMetadata staged;
     private @Nullable String createdUuid;
@@ -64,11 +68,17 @@ final class PendingTable {
     }
 
     boolean hasChanges() {
-        return !steps.isEmpty();
+        return steps.size() > reads.size();
+    }
+
+    void noteRead(ReadCheck read) {
+        if (reads.add(read)) {
+            add(List.of(read));
+        }
     }
 
     void add(List<? extends Change> changes) {
-        changes.forEach(change -> steps.add(new Step(change, new Attempt(name, storage, environment, firstParents))));
+        changes.forEach(change -> steps.add(new Step(change, new Attempt(name, storage, environment, history))));
     }
 
     /** Adds changes and plans them on top of the earlier ones. If that fails, the earlier ones stand. */
@@ -77,7 +87,7 @@ final class PendingTable {
         add(changes);
         List<Step> added = steps.subList(earlier, steps.size());
         try {
-            plan(added, planned);
+            plan(added, planned, true);
             staged = planned;
             return requireNonNull(planned);
         } catch (RuntimeException e) {
@@ -95,7 +105,7 @@ final class PendingTable {
         if (seen != null && base != null && steps.stream().anyMatch(step -> step.change.bringsFiles())) {
             new Drift(name, seen, requireNonNull(staged), base).refuseIfFilesWouldMisread();
         }
-        Commit commit = Commit.of(base, plan(steps, base));
+        Commit commit = withRefsReliedOn(base, Commit.of(base, plan(steps, base, false)));
         if (base == null && planned != null) {
             createdUuid = planned.uuid();
         }
@@ -132,13 +142,32 @@ final class PendingTable {
         discard(steps);
     }
 
-    private List<Update> plan(List<Step> some, @Nullable TableMetadata base) {
+    private Commit withRefsReliedOn(@Nullable TableMetadata base, Commit commit) {
+        if (base == null || commit.updates().isEmpty() || history.refsReliedOn().isEmpty()) {
+            return commit;
+        }
+        Set<Requirement> requirements = new LinkedHashSet<>(commit.requirements());
+        history.refsReliedOn().forEach(ref -> requirements.add(Requirement.RefSnapshot.of(base, ref)));
+        List<Update> updates = new ArrayList<>(commit.updates());
+        // A server may move a lone append behind commits that were never checked. Saying it twice makes it no lone one.
+        if (updates.size() == 2
+                && updates.get(0) instanceof Update.AddSnapshot add
+                && add.snapshot().is(Snapshot.Operation.APPEND)
+                && updates.get(1) instanceof Update.SetRef move) {
+            updates.add(move);
+        }
+        return new Commit(List.copyOf(requirements), updates);
+    }
+
+    /** @param pin whether this is the version that a transaction sees */
+    private List<Update> plan(List<Step> some, @Nullable TableMetadata base, boolean pin) {
         List<Update> all = new ArrayList<>();
         TableMetadata current = base;
         for (Step step : some) {
             step.attempt.startTry();
             List<Update> updates =
                     current == null ? step.change.planCreation(step.attempt) : step.change.plan(current, step.attempt);
+            step.change = pin && current != null ? step.change.pinnedTo(current) : step.change;
             step.idle = updates.isEmpty();
             if (!step.idle) {
                 current = new Commit(List.of(), updates).applyTo(current, environment.nowMs());

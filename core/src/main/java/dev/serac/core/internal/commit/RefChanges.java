@@ -2,6 +2,8 @@ package dev.serac.core.internal.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.core.internal.scan.SameRows;
+import dev.serac.core.internal.scan.Scan;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
@@ -13,7 +15,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,12 +51,33 @@ public final class RefChanges {
     /** @param snapshotId null for the current snapshot */
     public static Change define(
             String name, boolean isBranch, @Nullable Long snapshotId, Retention retention, Mode mode) {
+        RefMove move = new RefMove(
+                name,
+                table -> snapshotId != null ? snapshotId : Scan.of(table).snapshotId(),
+                id -> pointAt(name, isBranch, id, retention, mode),
+                false);
+        return mode == Mode.CREATE_IF_ABSENT ? new UnlessPresent(move) : move;
+    }
+
+    /** A reference that was there already stays wherever other writers have taken it. */
+    private record UnlessPresent(RefMove creation) implements Change {
+        @Override
+        public List<Update> plan(TableMetadata base, Attempt attempt) {
+            return base.refs().containsKey(creation.ref()) ? List.of() : creation.plan(base, attempt);
+        }
+
+        @Override
+        public Change pinnedTo(TableMetadata seen) {
+            return seen.refs().containsKey(creation.ref()) ? (base, attempt) -> List.of() : creation.pinnedTo(seen);
+        }
+    }
+
+    /** @param snapshotId null in a table without a current snapshot */
+    private static Change pointAt(
+            String name, boolean isBranch, @Nullable Long snapshotId, Retention retention, Mode mode) {
         String type = isBranch ? "branch" : "tag";
         return (base, attempt) -> {
             SnapshotRef old = base.refs().get(name);
-            if (old != null && mode == Mode.CREATE_IF_ABSENT) {
-                return List.of();
-            }
             if (old != null && mode == Mode.CREATE) {
                 throw new AlreadyExistsException(
                         "The " + old.type() + " '" + name + "' exists already. Use CREATE OR REPLACE to move it.");
@@ -61,9 +86,7 @@ public final class RefChanges {
                 require(base, name, isBranch);
             }
             List<Update> updates = new ArrayList<>();
-            Long id = snapshotId != null
-                    ? Long.valueOf(base.snapshot(snapshotId).id())
-                    : base.currentSnapshot().map(Snapshot::id).orElse(null);
+            Long id = snapshotId == null ? null : base.snapshot(snapshotId).id();
             if (id == null) {
                 if (!isBranch) {
                     throw new InvalidInputException(
@@ -93,12 +116,12 @@ public final class RefChanges {
             boolean isBranch = retention.minSnapshots() != null
                     || retention.maxSnapshotAgeMs() != null
                     || requireNonNull(base.refs().get(name)).isBranch();
-            return define(name, isBranch, head, retention, Mode.REPLACE).plan(base, attempt);
+            return pointAt(name, isBranch, head, retention, Mode.REPLACE).plan(base, attempt);
         };
     }
 
     public static Change drop(String name, boolean isBranch, boolean ifExists) {
-        return (base, attempt) -> {
+        Change removal = (base, attempt) -> {
             if (name.equals(SnapshotRef.MAIN)) {
                 throw new InvalidInputException("The branch main cannot be dropped.");
             }
@@ -108,47 +131,56 @@ public final class RefChanges {
             require(base, name, isBranch);
             return List.of(new Update.RemoveRef(name));
         };
+        return new RefMove(name, table -> Scan.ofBranch(table, name).snapshotId(), id -> removal, false);
     }
 
     public static Change setCurrent(long snapshotId) {
-        return (base, attempt) -> moveMain(base, base.snapshot(snapshotId));
+        return moveMain(table -> table.snapshot(snapshotId));
     }
 
     public static Change rollbackTo(long snapshotId) {
-        return (base, attempt) -> {
-            Snapshot target = base.snapshot(snapshotId);
-            if (!ancestry(base, SnapshotRef.MAIN).contains(target)) {
+        return moveMain(table -> {
+            Snapshot target = table.snapshot(snapshotId);
+            if (!ancestry(table, SnapshotRef.MAIN).contains(target)) {
                 throw new InvalidInputException("The snapshot " + snapshotId
                         + " is not an ancestor of the current one. Use set_current_snapshot to go to it anyway.");
             }
-            return moveMain(base, target);
-        };
+            return target;
+        });
     }
 
     /** To the last ancestor that is older than the time. */
     public static Change rollbackTo(Instant time) {
-        return (base, attempt) -> moveMain(
-                base,
-                ancestry(base, SnapshotRef.MAIN).stream()
-                        .filter(snapshot -> snapshot.timestampMs() < time.toEpochMilli())
-                        .findFirst()
-                        .orElseThrow(() -> new NotFoundException(
-                                "No ancestor of the current snapshot is older than " + time + ".")));
+        return moveMain(table -> ancestry(table, SnapshotRef.MAIN).stream()
+                .filter(snapshot -> snapshot.timestampMs() < time.toEpochMilli())
+                .findFirst()
+                .orElseThrow(() ->
+                        new NotFoundException("No ancestor of the current snapshot is older than " + time + ".")));
     }
 
-    /** Creates the branch if it does not exist. */
+    /** Creates the branch if it does not exist. Maintenance that the branch has had since the two parted is left behind. */
     public static Change fastForward(String branch, String to) {
-        return (base, attempt) -> {
-            Snapshot target = base.requireHead(to);
-            if (base.refs().containsKey(branch)) {
-                require(base, branch, true);
-                if (!ancestry(base, to).contains(base.requireHead(branch))) {
-                    throw new InvalidInputException("'" + branch + "' cannot be fast-forwarded to '" + to
-                            + "': it has snapshots that '" + to + "' lacks. Use cherrypick_snapshot.");
-                }
-            }
-            return base.head(branch).equals(Optional.of(target)) ? List.of() : List.of(move(base, branch, target.id()));
-        };
+        return new RefMove(
+                branch,
+                table -> table.requireHead(to).id(),
+                id -> (base, attempt) -> {
+                    Snapshot target = base.snapshot(requireNonNull(id));
+                    if (base.refs().containsKey(branch)) {
+                        require(base, branch, true);
+                        Set<Long> sameRows = SameRows.idsOf(base, base.requireHead(branch));
+                        if (sameRows.contains(target.id())) {
+                            return List.of();
+                        }
+                        if (base.ancestry(target.id()).stream()
+                                .map(Snapshot::parentId)
+                                .noneMatch(sameRows::contains)) {
+                            throw new InvalidInputException("'" + branch + "' cannot be fast-forwarded to '" + to
+                                    + "': it has snapshots that '" + to + "' lacks. Use cherrypick_snapshot.");
+                        }
+                    }
+                    return List.of(move(base, branch, target.id()));
+                },
+                true);
     }
 
     /** A branch keeps its retention when it moves. */
@@ -162,10 +194,14 @@ public final class RefChanges {
         return base.ancestry(base.head(ref).map(Snapshot::id).orElse(null));
     }
 
-    private static List<Update> moveMain(TableMetadata base, Snapshot target) {
-        return base.currentSnapshot().equals(Optional.of(target))
-                ? List.of()
-                : List.of(move(base, SnapshotRef.MAIN, target.id()));
+    private static Change moveMain(Function<TableMetadata, Snapshot> target) {
+        return new RefMove(
+                SnapshotRef.MAIN,
+                table -> target.apply(table).id(),
+                id -> (base, attempt) -> Objects.equals(id, Scan.of(base).snapshotId())
+                        ? List.of()
+                        : List.of(move(base, SnapshotRef.MAIN, requireNonNull(id))),
+                false);
     }
 
     private static void require(TableMetadata base, String name, boolean isBranch) {

@@ -1,6 +1,7 @@
 package dev.serac.core.internal.commit;
 
 import dev.serac.core.internal.scan.Manifests;
+import dev.serac.core.internal.scan.SameRows;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.manifest.ManifestFile;
@@ -53,7 +54,10 @@ final class SnapshotAssembler {
                 .toList();
         List<ManifestFile> kept = merge(change.files.removed().isEmpty() ? inherited : removeFiles(inherited));
         List<Update> updates = new ArrayList<>(pinsOfUnusedSpecs(inherited));
-        updates.addAll(new SnapshotWriter(base, attempt, change.destination)
+        Destination destination = change.kind == FileChange.Kind.DELETE_CONVERSION && parent != null
+                ? change.destination.noting(SameRows.ORIGIN, SameRows.originAfter(parent))
+                : change.destination;
+        updates.addAll(new SnapshotWriter(base, attempt, destination)
                 .write(change.operation(), summary, created, kept, replaced));
         return updates;
     }

@@ -1,6 +1,7 @@
 package dev.serac.core.internal.commit;
 
 import dev.serac.core.internal.scan.Manifests;
+import dev.serac.core.internal.scan.SameRows;
 import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.manifest.ManifestFile;
@@ -53,6 +54,12 @@ public final class SnapshotWriter {
         entries.put("manifests-replaced", String.valueOf(replaced));
         entries.put("engine-name", "serac");
         entries.putAll(destination.summary());
+        if (parent != null
+                && operation == Snapshot.Operation.REPLACE
+                && SameRows.asParent(parent)
+                && !entries.containsKey(SameRows.REPAIR)) {
+            entries.put(SameRows.ORIGIN, SameRows.originAfter(parent));
+        }
         String location = new TableLocations(base).metadataFile(attempt.newFileName("snap-" + attempt.snapshotId()));
         // Time travel tells two snapshots apart only if their times differ.
         long time = Math.max(attempt.environment().nowMs(), base.lastUpdatedMs() + (parent == null ? 0 : 1));
@@ -68,7 +75,7 @@ public final class SnapshotWriter {
                 version < 3 ? null : new Snapshot.RowIds(base.nextRowId(), nextRowId - base.nextRowId()),
                 Map.of());
         attempt.write(location, ManifestLists.write(location, version, snapshot, listed));
-        attempt.planned(snapshot.parentId());
+        attempt.history().planned(snapshot.id(), snapshot.parentId());
         if (destination.staged()) {
             return List.of(new Update.AddSnapshot(snapshot));
         }

@@ -42,6 +42,11 @@ public final class Transaction implements Tables {
         return seen == null ? 0 : seen.nextRowId();
     }
 
+    /** It is checked at the commit, if the transaction changes the table. */
+    public void noteRead(TableName name, ReadCheck read) {
+        table(name).noteRead(read);
+    }
+
     /** Ends the transaction, whatever the outcome. */
     public void commit() {
         List<PendingTable> changed =

@@ -2,7 +2,6 @@ package dev.serac.core.internal.scan;
 
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.storage.Storage;
-import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.ManifestFile;
@@ -48,16 +47,12 @@ public final class ChangePlanner {
     /**
      * The steps in order, without compactions.
      *
-     * @param afterId null to start from an empty table; the oldest snapshot that is left then adds all of its rows
+     * @param afterId an ancestor of the last snapshot, or null to start from an empty table; the oldest snapshot that is left then adds all of its rows
      */
     public List<Step> plan(@Nullable Long afterId, long lastId) {
         Snapshot previous = afterId == null ? null : table.snapshot(afterId);
         List<Snapshot> line =
                 new ArrayList<>(table.ancestry(table.snapshot(lastId).id()));
-        if (previous != null && !line.contains(previous)) {
-            throw new InvalidInputException("The snapshot " + afterId + " is not an ancestor of " + lastId
-                    + ", so there are no changes from one to the other.");
-        }
         Collections.reverse(line);
         List<Step> steps = new ArrayList<>();
         for (Snapshot snapshot : line.subList(previous == null ? 0 : line.indexOf(previous) + 1, line.size())) {

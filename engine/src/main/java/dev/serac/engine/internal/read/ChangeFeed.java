@@ -1,12 +1,12 @@
 package dev.serac.engine.internal.read;
 
 import dev.serac.core.internal.scan.ChangePlanner;
+import dev.serac.core.internal.scan.ChangeRange;
 import dev.serac.core.internal.scan.Scan;
+import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.error.InvalidInputException;
-import dev.serac.error.NotFoundException;
-import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.schema.Field;
@@ -43,7 +43,12 @@ public record ChangeFeed(
      * @param identifierColumns null for no updates; empty for the table's identifier fields
      */
     public static ChangeFeed of(
-            Scan head, End start, End end, ChangeRelation.Netting netting, @Nullable List<String> identifierColumns) {
+            Scan head,
+            Storage storage,
+            End start,
+            End end,
+            ChangeRelation.Netting netting,
+            @Nullable List<String> identifierColumns) {
         TableMetadata table = head.table();
         List<Integer> identifiers = identifierColumns == null
                 ? List.of()
@@ -66,21 +71,20 @@ public record ChangeFeed(
                     "The range starts at " + start.time + ", after its end at " + end.time + ".");
         }
         Long lastId = end.snapshotId != null
-                ? Long.valueOf(table.snapshot(end.snapshotId).id())
-                : end.time != null ? lastAt(table, head.snapshotId(), end.time) : head.snapshotId();
-        Long afterId = start.snapshotId != null
-                ? Long.valueOf(table.snapshot(start.snapshotId).id())
-                : start.time != null ? lastAt(table, lastId, start.time) : null;
-        List<Snapshot> line = table.ancestry(lastId);
+                ? Long.valueOf(ChangeRange.snapshot(table, end.snapshotId).id())
+                : end.time != null ? ChangeRange.snapshotAt(head, end.time, storage) : head.snapshotId();
+        // An end on another branch is reached by that one's own line.
+        Scan line = end.snapshotId == null
+                        || table.snapshotLog().stream().anyMatch(entry -> entry.snapshotId() == end.snapshotId)
+                ? head
+                : Scan.ofSnapshot(table, table.snapshot(end.snapshotId));
+        Long afterId = start.time == null ? start.snapshotId : ChangeRange.snapshotAt(line, start.time, storage);
         if (start.time != null
-                && afterId == null
-                && !line.isEmpty()
-                && line.get(line.size() - 1).parentId() != null) {
-            throw new NotFoundException(
-                    "The snapshots at " + start.time
-                            + " have expired, so the changes since then are not known. Start later, or leave the start out to begin with all rows.");
+                && end.snapshotId != null
+                && table.ancestry(afterId).contains(table.snapshot(end.snapshotId))) {
+            return new ChangeFeed(table, lastId, lastId, netting, identifiers);
         }
-        return new ChangeFeed(table, afterId, lastId, netting, identifiers);
+        return new ChangeFeed(table, ChangeRange.startOf(table, afterId, lastId), lastId, netting, identifiers);
     }
 
     public List<Field> columns() {
@@ -94,13 +98,5 @@ public record ChangeFeed(
                 ? List.of()
                 : new ChangePlanner(table, engine.storage(), engine.environment()).plan(afterId, lastId);
         return new ChangeRelation(workspace, table, table.schema().columns()).select(steps, netting, identifiers);
-    }
-
-    private static @Nullable Long lastAt(TableMetadata table, @Nullable Long headId, Instant time) {
-        return table.ancestry(headId).stream()
-                .filter(snapshot -> snapshot.timestampMs() <= time.toEpochMilli())
-                .findFirst()
-                .map(Snapshot::id)
-                .orElse(null);
     }
 }

@@ -2,7 +2,10 @@ package dev.serac.sql.internal.call;
 
 import dev.serac.core.internal.commit.Change;
 import dev.serac.core.internal.commit.CherryPick;
+import dev.serac.core.internal.commit.ReadCheck;
 import dev.serac.core.internal.commit.RefChanges;
+import dev.serac.core.internal.scan.SameRows;
+import dev.serac.core.internal.scan.Scan;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.SnapshotRef;
@@ -77,7 +80,7 @@ final class SnapshotProcedures {
     }
 
     private static Stream<List<@Nullable Object>> pick(CallArguments call, CherryPick pick) {
-        return Procedure.row(pick.snapshotId(), head(call.apply(pick), SnapshotRef.MAIN));
+        return Procedure.row(pick.snapshotId(), publish(call, pick, SnapshotRef.MAIN));
     }
 
     private static Stream<List<@Nullable Object>> setCurrent(CallArguments call) {
@@ -96,11 +99,30 @@ final class SnapshotProcedures {
         return Procedure.row(
                 branch,
                 head(call.table(), branch),
-                head(call.apply(RefChanges.fastForward(branch, call.get("to", String.class))), branch));
+                publish(call, RefChanges.fastForward(branch, call.get("to", String.class)), branch));
+    }
+
+    /** Gives the branch's new head. */
+    private static @Nullable Long publish(CallArguments call, Change change, String branch) {
+        TableMetadata after = call.apply(change);
+        Long head = head(after, branch);
+        if (call.table()
+                .head(branch)
+                .filter(SameRows::asParent)
+                .filter(old -> !after.ancestry(head).contains(old))
+                .isPresent()) {
+            call.execution()
+                    .environment()
+                    .notices()
+                    .accept("The published rows were written before the last maintenance of '" + branch
+                            + "', so the branch has its earlier files again. Run that maintenance once more.");
+        }
+        return head;
     }
 
     private static Stream<List<@Nullable Object>> ancestors(CallArguments call) {
         TableMetadata table = call.table();
+        call.execution().noteRead(call.place("table"), Scan.of(table), ReadCheck.Kind.METADATA);
         Long id = call.find("snapshot_id", Long.class)
                 .map(table::snapshot)
                 .or(table::currentSnapshot)

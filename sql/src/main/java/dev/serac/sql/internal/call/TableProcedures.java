@@ -1,6 +1,7 @@
 package dev.serac.sql.internal.call;
 
 import dev.serac.core.internal.catalog.LocationCatalog;
+import dev.serac.core.internal.commit.ReadCheck;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.engine.internal.read.ChangeFeed;
@@ -78,10 +79,14 @@ final class TableProcedures {
                 : ChangeRelation.Netting.EACH_SNAPSHOT;
         ChangeFeed feed = ChangeFeed.of(
                 Scan.of(call.table()),
+                call.place("table").storage(),
                 end(options, "start"),
                 end(options, "end"),
                 netting,
                 call.find("compute_updates", Boolean.class).orElse(!identifiers.isEmpty()) ? identifiers : null);
+        if (end(options, "end").snapshotId() == null) {
+            call.execution().noteRead(call.place("table"), Scan.of(call.table()), ReadCheck.Kind.ROWS);
+        }
         String view = call.find("changelog_view", String.class)
                 .orElse(call.place("table").name().name() + "_changes");
         call.execution()

@@ -29,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE TABLE and REPLACE TABLE, with or without a query. The table and its first rows are one commit. */
@@ -132,6 +133,10 @@ public final class CreateTable implements Statement {
     }
 
     private Outcome create(Execution execution, Place place, @Nullable TableMetadata replaced) {
+        if (replaced != null && execution.audit().covers(replaced)) {
+            throw execution.audit().refusal(place.name());
+        }
+        execution.repeatAfterConflictOn(replaced);
         boolean newCatalog =
                 execution.names().catalogNamed(place.catalog().name()).isEmpty();
         String rows = query == null ? null : execution.query().query(query).build();
@@ -156,10 +161,14 @@ public final class CreateTable implements Statement {
             execution.apply(place, creation);
             return Outcome.done(status + ".");
         }
+        // What replaces a table empties main, so its rows cannot wait for an audit.
+        Destination destination = replaced == null
+                ? execution.audit().destination(creation.preview(), Optional.empty())
+                : Destination.MAIN;
         List<Field> assigned = creation.preview().schema().columns();
         List<ContentFile> added = new TableWriter(execution.workspace(place), WriteSpec.forData(creation.preview()))
                 .write(NewRows.select(rows, values, assigned, assigned));
-        execution.apply(place, creation, FileChange.append(Destination.MAIN, added));
+        execution.apply(place, creation, FileChange.append(destination, added));
         return Outcome.changed(Insert.rowsIn(added), status + " with " + Insert.written(added) + ".");
     }
 }

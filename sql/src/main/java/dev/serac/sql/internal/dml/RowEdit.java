@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.core.internal.commit.FileChange;
 import dev.serac.core.internal.commit.Read;
+import dev.serac.core.internal.commit.ReadCheck;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
@@ -58,6 +59,7 @@ final class RowEdit implements QuerySource.Relation {
     private final Execution execution;
     private final WriteTarget target;
     private final Command command;
+    private final Read.Isolation isolation;
     private final List<String> name;
     private final String alias;
     private final List<ScanTask> wholeTasks = new ArrayList<>();
@@ -73,6 +75,11 @@ final class RowEdit implements QuerySource.Relation {
         this.command = command;
         this.name = alias == null ? target.place().parts() : List.of();
         this.alias = alias == null ? target.place().name().name() : alias;
+        this.isolation = Read.Isolation.of(property(
+                TableProperties.DELETE_ISOLATION, TableProperties.UPDATE_ISOLATION, TableProperties.MERGE_ISOLATION));
+        if (isolation == Read.Isolation.SNAPSHOT) {
+            execution.leaveReadsUnchecked(target.place());
+        }
     }
 
     WriteTarget target() {
@@ -136,7 +143,11 @@ final class RowEdit implements QuerySource.Relation {
     /** A delete needs to read no file that it provably covers. */
     void plan(Expr filter) {
         scan = target.scan().where(filter);
-        ScanPlanner planner = execution.planner(target.place(), scan);
+        // A row that goes meanwhile matters to a MERGE, which would insert it. For the others, the change's own checks
+        // suffice.
+        ScanPlanner planner = command == Command.MERGE
+                ? execution.planner(target.place(), scan)
+                : execution.uncheckedPlanner(target.place(), scan);
         tasks = new ArrayList<>();
         for (ScanTask task : target.rows().plan(execution, scan, planner)) {
             if (command == Command.DELETE
@@ -212,12 +223,7 @@ final class RowEdit implements QuerySource.Relation {
             throw new InvalidInputException(
                     "Merge-on-read needs format version 2. Set the table property 'format-version' to '2', or the write mode to 'copy-on-write'.");
         }
-        Read read = Read.of(
-                requireNonNull(scan),
-                Read.Isolation.of(property(
-                        TableProperties.DELETE_ISOLATION,
-                        TableProperties.UPDATE_ISOLATION,
-                        TableProperties.MERGE_ISOLATION)));
+        Read read = Read.of(requireNonNull(scan), isolation);
         List<ContentFile> wholeFiles = wholeTasks.stream().map(ScanTask::file).toList();
         RowEditFiles writer = new RowEditFiles(execution, target, tasks, positions, newRows);
         FileChange.Files files = mergeOnRead ? writer.hideRows(wholeFiles) : writer.copyFiles(wholeFiles, hits);
@@ -229,6 +235,8 @@ final class RowEdit implements QuerySource.Relation {
                             : command == Command.DELETE
                                     ? FileChange.mergeOnReadDelete(target.destination(), read, files)
                                     : FileChange.mergeOnReadUpdate(target.destination(), read, files));
+        } else {
+            execution.noteRead(target.place(), read.scan(), ReadCheck.Kind.NEW_ROWS);
         }
         return new Counts(
                 positions.values().stream().mapToLong(PositionSet::size).sum(), wholeFiles.size());

@@ -6,10 +6,8 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.metadata.SnapshotRef;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
-import dev.serac.sql.internal.SessionSettings;
 import dev.serac.sql.internal.name.NameResolver;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.name.Place;
@@ -38,14 +36,21 @@ public record WriteTarget(Place place, ScanRelation rows, Destination destinatio
                     + " cannot be written to. Only the table and its branches can.");
         }
         branch.filter(ref -> !ref.equals(SnapshotRef.MAIN)).ifPresent(table::requireHead);
-        Destination destination = destination(execution, table, branch);
+        Destination destination = execution.audit().destination(table, branch);
         execution.tablesToWrite(found.place());
         execution.repeatAfterConflictOn(table);
         table.layout(table.spec().id()).requireWritable();
         return new WriteTarget(
                 found.place(),
                 new Sources(execution)
-                        .rows(found.place(), new Scan(table, destination.parentIn(table), table.schema(), Expr.TRUE)),
+                        .rows(
+                                found.place(),
+                                new Scan(
+                                        table,
+                                        destination.parentIn(table),
+                                        table.schema(),
+                                        Expr.TRUE,
+                                        destination.branch())),
                 destination);
     }
 
@@ -59,19 +64,5 @@ public record WriteTarget(Place place, ScanRelation rows, Destination destinatio
 
     public List<Field> columns() {
         return rows.columns();
-    }
-
-    private static Destination destination(Execution execution, TableMetadata table, Optional<String> branch) {
-        String wapId = table.get(TableProperties.WAP_ENABLED)
-                ? execution.session().settings().get(SessionSettings.WAP_ID)
-                : "";
-        String sessionBranch = new Sources(execution).defaultBranch(table);
-        boolean auditing = !sessionBranch.equals(SnapshotRef.MAIN);
-        if ((auditing && (!wapId.isEmpty() || !branch.orElse(sessionBranch).equals(sessionBranch)))
-                || (!wapId.isEmpty() && branch.isPresent())) {
-            throw new InvalidInputException(
-                    "Only one of spark.wap.id, spark.wap.branch and a branch in the table's name can say where a write goes. RESET the others.");
-        }
-        return wapId.isEmpty() ? Destination.branch(branch.orElse(sessionBranch)) : Destination.staged(wapId);
     }
 }

@@ -3,6 +3,7 @@ package dev.serac.sql.internal.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.core.internal.catalog.Forbidden;
+import dev.serac.core.internal.commit.ReadCheck;
 import dev.serac.core.internal.inspect.Listing;
 import dev.serac.core.internal.inspect.MetadataTable;
 import dev.serac.core.internal.scan.Scan;
@@ -15,9 +16,7 @@ import dev.serac.error.StorageException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
-import dev.serac.format.internal.metadata.SnapshotRef;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.metadata.ViewMetadata;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Field;
@@ -85,12 +84,6 @@ public final class Sources {
         }
     }
 
-    /** The branch that a statement reads and writes when it names none. */
-    public String defaultBranch(TableMetadata table) {
-        String branch = execution.session().settings().get(SessionSettings.WAP_BRANCH);
-        return table.get(TableProperties.WAP_ENABLED) && !branch.isEmpty() ? branch : SnapshotRef.MAIN;
-    }
-
     public ScanRelation rows(Place place, Scan scan) {
         return new ScanRelation(
                 place,
@@ -106,17 +99,20 @@ public final class Sources {
             throw new InvalidInputException("Choose the version with the table's name or with AS OF, not both.");
         }
         selected.ifPresent(scan -> suffixes.removeFirst());
-        Scan scan = selected.orElseGet(
-                () -> travel != null ? travel.apply(table) : Scan.ofBranch(table, defaultBranch(table)));
+        Scan scan = selected.orElseGet(() -> travel != null
+                ? travel.apply(table)
+                : Scan.ofBranch(table, execution.audit().branchOf(table)));
         if (suffixes.isEmpty()) {
             return rows(found.place(), scan);
         }
         String suffix = String.join(".", suffixes);
         if (suffix.equalsIgnoreCase("changes")) {
+            execution.noteRead(found.place(), scan, ReadCheck.Kind.ROWS);
             return changes(
                     found.place(),
                     new ChangeFeed(table, null, scan.snapshotId(), ChangeRelation.Netting.NONE, List.of()));
         }
+        execution.noteRead(found.place(), scan, ReadCheck.Kind.METADATA);
         Storage storage = found.place().storage();
         Listing listing = MetadataTable.require(suffix)
                 .of(scan, storage, execution.engine().over(storage));

@@ -1,0 +1,81 @@
+package dev.serac.core.internal.commit;
+
+import dev.serac.error.AlreadyExistsException;
+import dev.serac.error.CommitConflictException;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.NotFoundException;
+import dev.serac.format.internal.metadata.Snapshot;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.metadata.Update;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change that points a branch or tag at a snapshot which it finds in the table.
+ *
+ * @param target finds that snapshot; it gives null in a table without one
+ * @param move the change for that snapshot
+ */
+record RefMove(
+        String ref,
+        Function<TableMetadata, @Nullable Long> target,
+        Function<@Nullable Long, Change> move,
+        boolean publishes)
+        implements Change {
+    @Override
+    public List<Update> plan(TableMetadata base, Attempt attempt) {
+        return move.apply(target.apply(base)).plan(base, attempt);
+    }
+
+    @Override
+    public Change pinnedTo(TableMetadata seen) {
+        Long id = target.apply(seen);
+        return new RefMove(
+                ref,
+                any -> id,
+                same -> (base, attempt) -> {
+                    refuseUnseenCommits(seen, base, id, attempt);
+                    return planAgain(move.apply(id), base, attempt);
+                },
+                publishes);
+    }
+
+    /** For a change that was in order when a transaction made it. If it no longer is, another writer is the cause. */
+    static List<Update> planAgain(Change change, TableMetadata base, Attempt attempt) {
+        try {
+            return change.plan(base, attempt);
+        } catch (InvalidInputException | NotFoundException | AlreadyExistsException e) {
+            throw conflict(attempt, "the table has changed since the transaction saw it: " + e.getMessage());
+        }
+    }
+
+    /** The move must neither take in nor discard a commit that the transaction did not see. */
+    private void refuseUnseenCommits(TableMetadata seen, TableMetadata base, @Nullable Long id, Attempt attempt) {
+        History history = attempt.history();
+        history.relyOn(ref);
+        Optional<Snapshot> head = base.head(ref);
+        Long headId = head.map(Snapshot::id).orElse(null);
+        boolean inPlace =
+                Objects.equals(headId, seen.head(ref).map(Snapshot::id).orElse(null)) || Objects.equals(headId, id);
+        if (!inPlace || head.filter(now -> history.hasMoved(base, now)).isPresent()) {
+            throw conflict(attempt, "another writer changed '" + ref + "' since the transaction saw it.");
+        }
+        if (id == null
+                ? base.currentSnapshot().isPresent()
+                : history.hasMoved(
+                        base,
+                        base.findSnapshot(id)
+                                .orElseThrow(() -> conflict(attempt, "the snapshot " + id + " has expired.")))) {
+            throw conflict(
+                    attempt, "'" + ref + "' would get another writer's commit, which the transaction did not see.");
+        }
+    }
+
+    private static CommitConflictException conflict(Attempt attempt, String reason) {
+        return new CommitConflictException("The change to the branches and tags of " + attempt.tableName()
+                + " cannot be committed: " + reason + " Nothing was changed; run it again.");
+    }
+}
