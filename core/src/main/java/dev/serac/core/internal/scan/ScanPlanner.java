@@ -95,7 +95,12 @@ public final class ScanPlanner {
 
     public FileFilter filterOf(int specId) {
         return filters.computeIfAbsent(
-                specId, id -> new FileFilter(scan.filter(), scan.schema(), manifests.layout(id)));
+                specId,
+                id -> new FileFilter(
+                        scan.filter(),
+                        scan.schema(),
+                        manifests.layout(id),
+                        scan.table().hasNameMapping()));
     }
 
     private boolean isWorthReading(ManifestFile manifest) {

@@ -67,7 +67,9 @@ final class FileGroups {
     static void requireRowCount(ContentFile file, long rows) {
         if (rows != file.recordCount()) {
             throw new DamagedFileException(
-                    file.path(), "it has " + rows + " rows, where its manifest records " + file.recordCount());
+                    file.path(),
+                    "it has " + rows + " rows, where its manifest records " + file.recordCount()
+                            + ". If the file is as it was added, verify --deep --repair mends that");
         }
     }
 
@@ -83,15 +85,12 @@ final class FileGroups {
         workspace.checkNotCancelled();
         ContentFile file = task.file();
         Path path = fetched != null ? fetched.path() : engine.pathToRead(file.path());
-        Footers.Shape shape = file.format() != FileFormat.PARQUET
-                ? null
-                : fetched != null
-                        ? engine.footers().shapeOf(path)
-                        : engine.footers().shapeOf(engine.storage(), file.path());
+        Footers.Shape shape = file.format() != FileFormat.PARQUET ? null : shapeOf(file, fetched);
         Fallbacks fallbacks = workspace.fallbacks();
         boolean converted = shape == null
                 || fallbacks.isUnreadable(file.path())
                 || MisreadLayouts.anyAmong(shape.columns())
+                || shape.misleading()
                 || hasUnmarkedVariant(shape.columns(), wanted);
         if (shape == null || converted) {
             Path copy = workspace.newScratchPath("converted");
@@ -132,6 +131,18 @@ final class FileGroups {
                 table, withIds(opened.columns, opened.member.task().file()), List.of(opened.member));
         return "SELECT " + TaskRows.named(wanted, i -> group.valueOf(new FieldPath(List.of(wanted.get(i))))) + " FROM "
                 + group.from();
+    }
+
+    /** The footers of Iceberg's own writers need no closer look. A table with a name mapping has taken in other programs' files. */
+    private Footers.Shape shapeOf(ContentFile file, RemoteFiles.@Nullable Copy fetched) {
+        Footers footers = engine.footers();
+        Footers.Shape stated =
+                fetched != null ? footers.shapeOf(fetched.path()) : footers.shapeOf(engine.storage(), file.path());
+        if (!table.hasNameMapping()
+                && stated.recordCount() == (fetched != null ? fetched.rowCount() : file.recordCount())) {
+            return stated;
+        }
+        return fetched != null ? footers.examine(fetched.path()) : footers.examine(engine.storage(), file.path());
     }
 
     private static void refuseEncrypted(ContentFile file) {

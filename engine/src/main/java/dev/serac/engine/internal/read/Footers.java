@@ -16,8 +16,17 @@ public final class Footers {
     private static final int MOST_FILES = 100_000;
     private static final Storage LOCAL = new LocalStorage();
 
-    /** What a scan needs to know of a file before reading it. */
-    record Shape(List<ParquetColumn> columns, long recordCount) {}
+    /**
+     * What a scan needs to know of a file before reading it.
+     *
+     * @param examined whether the row groups were looked at; if not, the count is the total that the footer states
+     * @param misleading whether DuckDB would skip row groups by wrong bounds
+     */
+    record Shape(List<ParquetColumn> columns, long recordCount, boolean examined, boolean misleading) {
+        Shape(List<ParquetColumn> columns, long recordCount) {
+            this(columns, recordCount, false, false);
+        }
+    }
 
     private final Map<String, Shape> byLocation = new ConcurrentHashMap<>();
     private final Map<List<ParquetColumn>, List<ParquetColumn>> distinct = new ConcurrentHashMap<>();
@@ -53,6 +62,21 @@ public final class Footers {
             byLocation.put(location, shape);
         }
         return shape;
+    }
+
+    /** From the whole footer, which is slower. */
+    Shape examine(Storage storage, String location) {
+        Shape shape = shapeOf(storage, location);
+        if (!shape.examined) {
+            ParquetFooter footer = read(storage, location);
+            shape = new Shape(shape.columns, footer.recordCount(), true, footer.hasMisleadingBounds());
+            byLocation.put(location, shape);
+        }
+        return shape;
+    }
+
+    Shape examine(Path file) {
+        return examine(LOCAL, Location.of(file));
     }
 
     private Shape readShape(Storage storage, String location) {

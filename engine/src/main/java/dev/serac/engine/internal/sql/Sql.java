@@ -33,6 +33,9 @@ public final class Sql {
     /** The engine's parser takes about 10 KB for each item of a list, so a longer one is given as one string. */
     private static final int MOST_TO_SPELL_OUT = 32;
 
+    /** An option of {@code read_parquet}. Most writers' bounds leave NaN out, and DuckDB would skip its rows by them. */
+    public static final String WITH_NAN = ", can_have_nan = true";
+
     private Sql() {}
 
     public static String name(String identifier) {
@@ -73,7 +76,7 @@ public final class Sql {
                                 .map(path -> Map.of("filename", path.toString()))
                                 .toList(),
                         Map.of("filename", "VARCHAR"));
-        return "read_parquet(" + files + ", hive_partitioning = false, can_have_nan = true)";
+        return "read_parquet(" + files + ", hive_partitioning = false" + WITH_NAN + ")";
     }
 
     public static String zoneName(ZoneId zone) {

@@ -25,9 +25,16 @@ public final class FileFilter {
     private final PartitionLayout layout;
     private final Expr onPartition;
     private final Set<Integer> topLevelIds;
+    private final boolean adopted;
 
     /** @param schema the schema that the filter is bound to */
     public FileFilter(Expr filter, Schema schema, PartitionLayout layout) {
+        this(filter, schema, layout, false);
+    }
+
+    /** @param adopted whether entries may have been made from the footers of other programs' files */
+    public FileFilter(Expr filter, Schema schema, PartitionLayout layout, boolean adopted) {
+        this.adopted = adopted;
         this.filter = filter;
         this.layout = layout;
         this.onPartition = filter.mapConditions(this::project);
@@ -67,8 +74,15 @@ public final class FileFilter {
 
     /** Whether every row of a data file passes. */
     public boolean mustMatch(ContentFile file) {
-        return filter.mustMatch(condition ->
-                passes(project(condition), file.partition()) && statisticsAllow(condition, file.metrics()));
+        return filter.mustMatch(condition -> passes(project(condition), file.partition())
+                && (isInDoubt(condition) || statisticsAllow(condition, file.metrics())));
+    }
+
+    /** Decimal bounds have been copied from footers with the wrong sign or order, so no file is deleted unread for them. */
+    private boolean isInDoubt(Condition condition) {
+        return adopted
+                && condition.field().type().kind() == Type.Kind.DECIMAL
+                && !condition.values().isEmpty();
     }
 
     private boolean statisticsAllow(Condition condition, Metrics metrics) {

@@ -139,6 +139,10 @@ public final class TableMetadata {
         return property.in(state.properties);
     }
 
+    public boolean hasNameMapping() {
+        return state.properties.containsKey(TableProperties.NAME_MAPPING.name());
+    }
+
     public NameMapping nameMapping() {
         String json = state.properties.get(TableProperties.NAME_MAPPING.name());
         return json == null ? NameMapping.NONE : NameMapping.parse(json);

@@ -1,34 +1,31 @@
 package dev.serac.format.internal.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.error.DamagedFileException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.metrics.ColumnStats;
 import dev.serac.format.internal.schema.NameMapping;
-import dev.serac.format.internal.value.ValueBytes;
-import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
-import dev.serac.schema.Types;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
-import org.jspecify.annotations.Nullable;
 
 /** The footer of a Parquet file: its columns, row groups and statistics. */
 public final class ParquetFooter {
@@ -39,9 +36,11 @@ public final class ParquetFooter {
 
     private final FileMetaData footer;
     private final int length;
+    private final long dataEnd;
     private final List<SchemaElement> leaves;
 
-    private ParquetFooter(FileMetaData footer, int length) {
+    private ParquetFooter(FileMetaData footer, int length, long dataEnd) {
+        this.dataEnd = dataEnd;
         this.footer = footer;
         this.length = length;
         this.leaves = footer.getSchema().stream()
@@ -53,7 +52,7 @@ public final class ParquetFooter {
         return read(location, size, file, false);
     }
 
-    /** Only the columns and the row count, which is quicker. */
+    /** Only the columns and the total of rows that the footer states, which is quicker. */
     public static ParquetFooter readSchema(String location, long size, RangeReader file) {
         return read(location, size, file, true);
     }
@@ -62,17 +61,24 @@ public final class ParquetFooter {
         byte[] tail = size < 12 ? new byte[8] : file.read(size - 8, 8);
         String magic = new String(tail, 4, 4, UTF_8);
         if (magic.equals("PARE")) {
-            throw new UnsupportedFeatureException(location + " is encrypted, and Serac does not support encryption.");
+            throw encrypted(location);
         }
         int length = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt();
         if (!magic.equals("PAR1") || length <= 0 || length > size - 12) {
             throw new DamagedFileException(location, "it does not end with a Parquet footer");
         }
         try {
-            InputStream bytes = new ByteArrayInputStream(file.read(size - 8 - length, length));
-            return skipRowGroups
-                    ? new ParquetFooter(FooterHead.read(bytes), length - bytes.available())
-                    : new ParquetFooter(Util.readFileMetaData(bytes), length);
+            long dataEnd = size - 8 - length;
+            InputStream bytes = new ByteArrayInputStream(file.read(dataEnd, length));
+            if (skipRowGroups) {
+                return new ParquetFooter(FooterHead.read(bytes), length - bytes.available(), dataEnd);
+            }
+            ParquetFooter whole = new ParquetFooter(Util.readFileMetaData(bytes), length, dataEnd);
+            whole.checkRowGroups(location);
+            if (ParquetWriterName.of(whole.footer).understatesChunks()) {
+                whole.widenChunks();
+            }
+            return whole;
         } catch (IOException e) {
             throw new DamagedFileException(location, "its Parquet footer cannot be read", e);
         }
@@ -93,7 +99,8 @@ public final class ParquetFooter {
     }
 
     public long recordCount() {
-        return footer.getNum_rows();
+        // Readers go by the row groups, and some writers have left a stale total.
+        return footer.isSetRow_groups() ? ParquetSlice.rowsIn(footer.getRow_groups()) : footer.getNum_rows();
     }
 
     /** Whether its chunks and the footer itself make up a file of just this size. */
@@ -120,7 +127,11 @@ public final class ParquetFooter {
     public ParquetFooter rowGroup(int index) {
         RowGroup group = footer.getRow_groups().get(index);
         return new ParquetFooter(
-                new FileMetaData(footer.getVersion(), footer.getSchema(), group.getNum_rows(), List.of(group)), length);
+                new FileMetaData(footer.getVersion(), footer.getSchema(), group.getNum_rows(), List.of(group))
+                        .setCreated_by(footer.getCreated_by())
+                        .setColumn_orders(footer.getColumn_orders()),
+                length,
+                dataEnd);
     }
 
     FileMetaData thrift() {
@@ -131,16 +142,28 @@ public final class ParquetFooter {
         return leaves.size();
     }
 
-    /** Where each row group starts. */
+    /** Where each row group that has rows starts. Empty unless those are different places in the file's data. */
     public List<Long> splitOffsets() {
-        return footer.getRow_groups().stream()
-                .filter(group -> group.getColumnsSize() > 0)
+        List<Long> starts = footer.getRow_groups().stream()
+                .filter(group -> group.getNum_rows() > 0 && group.getColumnsSize() > 0)
                 .map(group -> ParquetSlice.startOf(group.getColumns().get(0).getMeta_data()))
                 .sorted()
                 .toList();
+        return starts.stream()
+                                .filter(start -> start > 0 && start < dataEnd)
+                                .distinct()
+                                .count()
+                        == starts.size()
+                ? starts
+                : List.of();
     }
 
-    /** The statistics of the given fields, by id. A footer does not count NaNs. */
+    /** Whether a reader that skips row groups by their bounds could miss rows. */
+    public boolean hasMisleadingBounds() {
+        return IntStream.range(0, leaves.size()).anyMatch(index -> leaf(index).misleads());
+    }
+
+    /** The statistics of the given fields, by id. Few footers count NaNs. */
     public Map<Integer, ColumnStats> statistics(List<Field> fields, NameMapping mapping) {
         Map<Integer, ColumnStats> stats = new HashMap<>();
         collect(fields, ParquetColumn.withIds(columns(), mapping), stats);
@@ -151,7 +174,7 @@ public final class ParquetFooter {
         for (Field field : fields) {
             ParquetColumn.withId(columns, field.id()).ifPresent(column -> {
                 if (column.children().isEmpty() || field.type().kind() == Type.Kind.VARIANT) {
-                    stats.put(field.id(), statistics(field.type(), column.leafIndex()));
+                    stats.put(field.id(), leaf(column.leafIndex()).as(field.type()));
                 } else {
                     collect(field.type().children(), column.children(), stats);
                 }
@@ -159,77 +182,42 @@ public final class ParquetFooter {
         }
     }
 
-    private ColumnStats statistics(Type type, int leaf) {
-        long size = 0;
-        long values = 0;
-        Long nulls = 0L;
-        Object least = null;
-        Object greatest = null;
-        boolean bounded = true;
+    private LeafStatistics leaf(int index) {
+        return new LeafStatistics(footer, index, leaves.get(index));
+    }
+
+    private List<ColumnMetaData> chunks() {
+        return footer.getRow_groups().stream()
+                .filter(group -> group.getNum_rows() > 0)
+                .flatMap(group -> group.getColumns().stream())
+                .map(ColumnChunk::getMeta_data)
+                .toList();
+    }
+
+    private void checkRowGroups(String location) {
         for (RowGroup group : footer.getRow_groups()) {
-            ColumnMetaData chunk = group.getColumns().get(leaf).getMeta_data();
-            Statistics stats = chunk.isSetStatistics() ? chunk.getStatistics() : new Statistics();
-            size += chunk.getTotal_compressed_size();
-            values += chunk.getNum_values();
-            nulls = nulls != null && stats.isSetNull_count() && stats.getNull_count() >= 0
-                    ? Long.valueOf(nulls + stats.getNull_count())
-                    : null;
-            if (chunk.getNum_values() == 0
-                    || (stats.isSetNull_count() && stats.getNull_count() == chunk.getNum_values())) {
-                continue;
+            if (group.getNum_rows() < 0 || (group.getNum_rows() > 0 && group.getColumnsSize() != leaves.size())) {
+                throw new DamagedFileException(location, "a row group in its footer does not fit its schema");
             }
-            // The older min and max fields are left alone: their order for bytes and decimals is wrong.
-            Object low = decode(type, leaves.get(leaf), stats.getMin_value());
-            Object high = decode(type, leaves.get(leaf), stats.getMax_value());
-            if (low == null || high == null || Values.isNaN(low) || Values.isNaN(high)) {
-                bounded = false;
-            } else {
-                least = Values.min(least, low);
-                greatest = Values.max(greatest, high);
+            if (!group.getColumns().stream().allMatch(ColumnChunk::isSetMeta_data)) {
+                throw footer.isSetEncryption_algorithm()
+                        ? encrypted(location)
+                        : new DamagedFileException(location, "its footer does not describe every column chunk");
             }
         }
-        return new ColumnStats(size, values, nulls, null, bounded ? least : null, bounded ? greatest : null);
     }
 
-    private static @Nullable Object decode(Type type, SchemaElement element, byte @Nullable [] bytes) {
-        if (bytes == null || !hasUnitsOf(type, element)) {
-            return null;
+    /** Lets each chunk reach to the next one, or to the footer. */
+    private void widenChunks() {
+        TreeSet<Long> starts =
+                chunks().stream().map(ParquetSlice::startOf).collect(Collectors.toCollection(TreeSet::new));
+        for (ColumnMetaData chunk : chunks()) {
+            long start = ParquetSlice.startOf(chunk);
+            chunk.setTotal_compressed_size(requireNonNullElse(starts.higher(start), dataEnd) - start);
         }
-        boolean integral = element.getType() == org.apache.parquet.format.Type.INT32
-                || element.getType() == org.apache.parquet.format.Type.INT64;
-        if (type instanceof Type.Decimal decimal && integral) {
-            return ValueBytes.decode(Types.LONG, bytes) instanceof Long unscaled
-                    ? BigDecimal.valueOf(unscaled, decimal.scale())
-                    : null;
-        }
-        return ValueBytes.decode(type, bytes);
     }
 
-    /** Imported files may count time in other units, or store numbers otherwise, than the table's type. */
-    private static boolean hasUnitsOf(Type type, SchemaElement element) {
-        ConvertedType converted = element.getConverted_type();
-        if (type instanceof Type.Decimal decimal) {
-            return element.getScale() == decimal.scale();
-        }
-        if (Values.isTimestamp(type) || type.kind() == Type.Kind.TIME) {
-            if (element.isSetLogicalType() && element.getLogicalType().isSetTIMESTAMP()) {
-                org.apache.parquet.format.TimeUnit unit =
-                        element.getLogicalType().getTIMESTAMP().getUnit();
-                return Values.isNanos(type) ? unit.isSetNANOS() : unit.isSetMICROS();
-            }
-            boolean microsTime = element.isSetLogicalType()
-                    && element.getLogicalType().isSetTIME()
-                    && element.getLogicalType().getTIME().getUnit().isSetMICROS();
-            return !Values.isNanos(type)
-                    && (microsTime
-                            || converted == ConvertedType.TIMESTAMP_MICROS
-                            || converted == ConvertedType.TIME_MICROS);
-        }
-        boolean floating = element.getType() == org.apache.parquet.format.Type.FLOAT
-                || element.getType() == org.apache.parquet.format.Type.DOUBLE;
-        return floating == Values.isFloating(type)
-                && converted != ConvertedType.UINT_32
-                && converted != ConvertedType.UINT_64
-                && converted != ConvertedType.DECIMAL;
+    private static UnsupportedFeatureException encrypted(String location) {
+        return new UnsupportedFeatureException(location + " is encrypted, and Serac does not support encryption.");
     }
 }

@@ -37,6 +37,7 @@ public final class ParquetJoin {
                 && Objects.equals(file.getColumn_orders(), model.getColumn_orders())
                 && Objects.equals(file.getKey_value_metadata(), model.getKey_value_metadata())
                 && !file.isSetEncryption_algorithm()
+                && !other.hasMisleadingBounds()
                 && file.getRow_groups().stream()
                         .flatMap(group -> group.getColumns().stream())
                         .allMatch(chunk -> !chunk.isSetFile_path()

@@ -35,7 +35,10 @@ public final class ParquetSlice {
      */
     public ParquetSlice(ParquetFooter footer, int from, int to, List<Integer> columns) {
         this.original = footer.thrift();
-        this.groups = original.getRow_groups().subList(from, to);
+        // The chunks of an empty row group may have no place in the file.
+        this.groups = original.getRow_groups().subList(from, to).stream()
+                .filter(group -> group.getNum_rows() > 0)
+                .toList();
         this.firstRow = rowsIn(original.getRow_groups().subList(0, from));
         List<ParquetColumn> all = footer.columns();
         for (int column : columns) {
@@ -137,7 +140,7 @@ public final class ParquetSlice {
                 blank);
     }
 
-    private static long rowsIn(List<RowGroup> groups) {
+    static long rowsIn(List<RowGroup> groups) {
         return groups.stream().mapToLong(RowGroup::getNum_rows).sum();
     }
 }

@@ -237,8 +237,41 @@ final class Triage {
         });
     }
 
+    /** Whether a file's position deletes all lie within their data files, once those have their true row counts. */
+    private boolean fitsMeasuredRows(String deleteFile) {
+        List<ContentFile> deletes = entries.stream()
+                .map(ManifestEntry::file)
+                .filter(file -> file.path().equals(deleteFile))
+                .toList();
+        if (deletes.stream()
+                .map(ContentFile::target)
+                .noneMatch(target -> target != null && mending.measured().containsKey(target))) {
+            return false;
+        }
+        Map<String, PositionSet> positions = new Notes()
+                .reading(
+                        List.of(),
+                        Fault.Subject.DELETE_FILE,
+                        deleteFile,
+                        () -> new RowsEngine(job.storage(), job.environment())
+                                .readPositions(table, deletes, path -> true))
+                .orElse(null);
+        return positions != null
+                && entriesOf(file -> positions.containsKey(file.path())).stream()
+                        .map(ManifestEntry::file)
+                        .allMatch(file -> {
+                            Measured measured = mending.measured().get(file.path());
+                            long rows = measured != null ? measured.rows() : file.recordCount();
+                            return requireNonNull(positions.get(file.path())).stream()
+                                    .allMatch(position -> position < rows);
+                        });
+    }
+
     private boolean take(Fault fault, Set<String> unmergeable) {
         Rule rule = fault.rule();
+        if (rule == Rule.POSITIONS_IN_FILE) {
+            return fitsMeasuredRows(fault.file());
+        }
         Set<String> files = fault.subject() == Fault.Subject.MANIFEST && OF_MANIFESTS.contains(rule)
                 ? mending.manifests()
                 : switch (rule) {

@@ -93,7 +93,12 @@ public final class OrcSource implements RowSource {
     /** @param proleptic the calendar to give values in; the footer's own leaves them as they are stored */
     private Cursor read(List<Field> selected, boolean proleptic) throws IOException {
         if (selected.isEmpty()) {
-            long[] remaining = {file.getNumberOfRows()};
+            // Readers go by the stripes, whatever total the footer states.
+            long[] remaining = {
+                file.getStripes().stream()
+                        .mapToLong(StripeInformation::getNumberOfRows)
+                        .sum()
+            };
             return () -> remaining[0]-- > 0 ? List.of() : null;
         }
         options.convertToProlepticGregorian(proleptic);

@@ -106,6 +106,7 @@ public final class ParquetSource implements RowSource {
         }
         return new FileBlocks(
                 file.getRowGroups().stream()
+                        .filter(group -> group.getRowCount() > 0)
                         .map(BlockMetaData::getStartingPos)
                         .sorted()
                         .toList(),

@@ -117,8 +117,10 @@ final class RemotePaths {
                         + function + "(" + Sql.files(paths),
                 in,
                 origin);
+        String options = ParquetCalls.optionsToAdd(function, otherArguments);
         rewriter.expression(otherArguments);
-        rewriter.out.text("))" + (in.at("AS") || TableReference.isAlias(in.peek()) ? "" : " AS " + Sql.name(function)));
+        rewriter.out.text(
+                options + "))" + (in.at("AS") || TableReference.isAlias(in.peek()) ? "" : " AS " + Sql.name(function)));
     }
 
     private static boolean namesFiles(Cursor arguments) {

@@ -81,7 +81,7 @@ public final class TableReference {
         } else if (first.kind() == Token.Kind.STRING && first.parameter() == null) {
             if (RemotePaths.isRemote(first.text())) {
                 new RemotePaths(rewriter, in).writeFile(in.next());
-            } else {
+            } else if (!new ParquetCalls(rewriter, in).writeFile()) {
                 new Spellings(rewriter, in).write();
             }
         } else {
@@ -95,7 +95,7 @@ public final class TableReference {
         List<String> name = in.dottedName();
         if (in.peek().isParentheses() || rewriter.isCommonTable(name)) {
             in.rewind(start);
-            if (!new RemotePaths(rewriter, in).writeCall()) {
+            if (!new RemotePaths(rewriter, in).writeCall() && !new ParquetCalls(rewriter, in).writeCall()) {
                 new Spellings(rewriter, in).write();
             }
             return;
@@ -109,7 +109,7 @@ public final class TableReference {
             }
             rewriter.emit(
                     "read_" + format + "(" + Sql.string(new File(last).isDirectory() ? last + "/**/*." + format : last)
-                            + ")",
+                            + (format.equals("parquet") ? Sql.WITH_NAN : "") + ")",
                     in,
                     first);
             return;

@@ -1,9 +1,12 @@
 package dev.serac.maintenance.internal.upkeep.adopt;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.serac.core.internal.data.FileSummary;
 import dev.serac.core.internal.storage.LocalCopy;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.read.Footers;
+import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.format.internal.metrics.ColumnStats;
@@ -14,13 +17,16 @@ import dev.serac.format.internal.value.Values;
 import dev.serac.maintenance.internal.Progress;
 import dev.serac.maintenance.internal.Task;
 import dev.serac.rows.internal.RowFileConverter;
+import dev.serac.rows.internal.file.SparkCalendar;
 import dev.serac.schema.Field;
 import dev.serac.schema.Schema;
 import dev.serac.schema.Type;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Gives the row counts and statistics of some files, by location. A Parquet footer serves unless it leaves a rule of the table
@@ -36,6 +42,10 @@ record SummariseFilesTask(
         NameMapping mapping,
         List<Integer> constantIds)
         implements Task<Map<String, FileSummary>> {
+
+    private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
+    private static final long MICROS_OF_1900 =
+            TimeUnit.DAYS.toMicros(LocalDate.of(1900, 1, 1).toEpochDay());
 
     @Override
     public Map<String, FileSummary> run(Engine engine, Progress progress) {
@@ -58,6 +68,7 @@ record SummariseFilesTask(
         if (format == FileFormat.PARQUET) {
             ParquetFooter footer = Footers.read(engine.storage(), file);
             Map<Integer, ColumnStats> statistics = footer.statistics(schema.columns(), mapping);
+            refuseOldCalendar(engine, file, new SparkCalendar(footer.keyValues()), statistics);
             if (isConclusive(statistics)) {
                 return new FileSummary(footer.recordCount(), footer.splitOffsets(), statistics);
             }
@@ -67,10 +78,42 @@ record SummariseFilesTask(
         }
     }
 
+    /** Every reader of a table takes dates as they are stored, so those that the calendars count differently would shift. */
+    private void refuseOldCalendar(
+            Engine engine, String file, SparkCalendar calendar, Map<Integer, ColumnStats> ofFooter) {
+        List<FieldPath> paths = FieldPath.all(schema.columns()).stream()
+                .filter(path -> ofFooter.containsKey(path.leaf().id()))
+                .filter(path -> path.leaf().type().kind() == Type.Kind.DATE
+                        ? calendar.isLegacy(false)
+                        : path.leaf().type().kind() == Type.Kind.TIMESTAMPTZ
+                                && (calendar.isLegacy(false) || calendar.isLegacy(true)))
+                .toList();
+        List<Integer> ids = paths.stream().map(path -> path.leaf().id()).toList();
+        Map<Integer, ColumnStats> statistics = ofFooter;
+        if (ids.stream().anyMatch(id -> requireNonNull(ofFooter.get(id)).least() == null)) {
+            List<Field> roots = paths.stream().map(FieldPath::root).distinct().toList();
+            try (LocalCopy copy = LocalCopy.of(engine.storage(), file)) {
+                statistics = new RowFileConverter()
+                        .summarize(copy, format, roots, mapping)
+                        .statistics();
+            }
+        }
+        for (FieldPath path : paths) {
+            ColumnStats stats = statistics.get(path.leaf().id());
+            Object least = stats == null ? null : stats.least();
+            if ((least instanceof Integer day && day < FIRST_GREGORIAN_DAY)
+                    || (least instanceof Long micros && micros < MICROS_OF_1900)) {
+                throw new InvalidInputException(file
+                        + " was written in Spark's old calendar, so the early values of its column '" + path.dotted()
+                        + "' would shift in a table. Load the rows with serac import, which converts them.");
+            }
+        }
+    }
+
     private boolean isConclusive(Map<Integer, ColumnStats> statistics) {
         for (int id : constantIds) {
             ColumnStats stats = statistics.get(id);
-            // A footer does not count NaNs.
+            // Bounds show neither NaN nor the sign of a zero.
             if (stats != null
                     && (!hasNoNulls(stats)
                             || stats.least() == null
