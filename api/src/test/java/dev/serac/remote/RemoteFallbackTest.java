@@ -1,7 +1,10 @@
 package dev.serac.remote;
 
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
@@ -11,9 +14,6 @@ import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -25,18 +25,25 @@ class RemoteFallbackTest extends FarWarehouse {
     @ValueSource(booleans = {false, true})
     void aRewriteKeepsEachRowOnceWithItsBytes(boolean inWaves) throws IOException {
         String source = FarStorage.ROOT + "/source";
-        MessageType schema = MessageTypeParser.parseMessageType("message m { required int32 id; required binary s (STRING); }");
+        MessageType schema =
+                MessageTypeParser.parseMessageType("message m { required int32 id; required binary s (STRING); }");
         for (int part = 0; part < 3; part++) {
             Path file = far.pathOf(source + "/" + part + ".parquet");
             Files.createDirectories(file.getParent());
-            try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file)).withType(schema).build()) {
+            try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
+                    .withType(schema)
+                    .build()) {
                 for (int id = part * ROWS; id < (part + 1) * ROWS; id++) {
                     String text = id == 2 * ROWS ? "café!" : "row " + id;
-                    writer.write(new SimpleGroup(schema).append("id", id).append("s", Binary.fromConstantByteArray(text.getBytes(ISO_8859_1))));
+                    writer.write(new SimpleGroup(schema)
+                            .append("id", id)
+                            .append("s", Binary.fromConstantByteArray(text.getBytes(ISO_8859_1))));
                 }
             }
         }
-        serac.execute("CREATE TABLE db.t (id INT, s STRING) TBLPROPERTIES ('write.parquet.compression-codec' = 'uncompressed'); CALL system.add_files('db.t', '`parquet`.`" + source + "`')");
+        serac.execute(
+                "CREATE TABLE db.t (id INT, s STRING) TBLPROPERTIES ('write.parquet.compression-codec' = 'uncompressed'); CALL system.add_files('db.t', '`parquet`.`"
+                        + source + "`')");
         if (inWaves) {
             forceWaves();
         }

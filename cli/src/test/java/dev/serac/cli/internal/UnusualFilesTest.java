@@ -1,26 +1,18 @@
 package dev.serac.cli.internal;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.serac.core.internal.storage.LocalStorage;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.serac.rows.internal.file.StoredFields;
-import dev.serac.format.internal.value.Values;
-import org.apache.parquet.example.data.Group;
-import org.apache.parquet.example.data.simple.SimpleGroup;
-import org.apache.parquet.hadoop.ParquetWriter;
-import org.apache.parquet.hadoop.example.ExampleParquetWriter;
-import org.apache.parquet.io.LocalOutputFile;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.MessageTypeParser;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.serac.core.internal.storage.LocalStorage;
+import dev.serac.format.internal.value.Values;
+import dev.serac.rows.internal.file.StoredFields;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
@@ -29,17 +21,27 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
+import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Types;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Valid files that DuckDB alone refuses or misreads, both imported and used where they lie. */
 class UnusualFilesTest extends TransferCase {
-    private static final String COMPACT = "CALL system.rewrite_data_files(table => 'd.adopted', options => map('rewrite-all', 'true'))";
+    private static final String COMPACT =
+            "CALL system.rewrite_data_files(table => 'd.adopted', options => map('rewrite-all', 'true'))";
     private static final Map<String, String> OLD_SPARK = Map.of("org.apache.spark.version", "2.4.8");
     /** The first day of the year 1 in the Julian calendar. */
     private static final int JULIAN_YEAR_1 = -719_164;
@@ -49,12 +51,20 @@ class UnusualFilesTest extends TransferCase {
     @ParameterizedTest
     @CsvSource({"parquet, ' (STRING)'", "parquet, ''", "avro, ' (STRING)'", "orc, ' (STRING)'"})
     void stringsThatAreNotUtf8KeepTheirBytes(String format, String annotation) throws IOException {
-        String file = parquet("required int32 id; required binary s" + annotation + ";", 2, (row, i) -> row.append("id", i).append("s", Binary.fromConstantByteArray((i == 0 ? "café!" : "ok").getBytes(ISO_8859_1))));
-        sql("CREATE TABLE d.adopted (id INT, s STRING) TBLPROPERTIES ('write.format.default' = '" + format + "', 'write.parquet.compression-codec' = 'uncompressed', 'write.avro.compression-codec' = 'uncompressed', 'write.orc.compression-codec' = 'none');"
+        String file = parquet(
+                "required int32 id; required binary s" + annotation + ";",
+                2,
+                (row, i) -> row.append("id", i)
+                        .append("s", Binary.fromConstantByteArray((i == 0 ? "café!" : "ok").getBytes(ISO_8859_1))));
+        sql("CREATE TABLE d.adopted (id INT, s STRING) TBLPROPERTIES ('write.format.default' = '" + format
+                + "', 'write.parquet.compression-codec' = 'uncompressed', 'write.avro.compression-codec' = 'uncompressed', 'write.orc.compression-codec' = 'none');"
                 + "CALL system.add_files('d.adopted', '`parquet`.`" + file + "`')");
         assertThat(sql("SELECT s, length(s) FROM d.adopted ORDER BY id")).containsExactly("caf\uFFFD!,5", "ok,2");
 
-        for (String rewrite : List.of("UPDATE d.adopted SET id = id + 10", COMPACT, "ALTER TABLE d.adopted ADD PARTITION FIELD bucket(1, s); ALTER TABLE d.adopted WRITE ORDERED BY s; UPDATE d.adopted SET id = id + 10")) {
+        for (String rewrite : List.of(
+                "UPDATE d.adopted SET id = id + 10",
+                COMPACT,
+                "ALTER TABLE d.adopted ADD PARTITION FIELD bucket(1, s); ALTER TABLE d.adopted WRITE ORDERED BY s; UPDATE d.adopted SET id = id + 10")) {
             sql(rewrite);
             assertThat(onlyFileOf("d.adopted")).as(rewrite).contains("café!");
         }
@@ -64,7 +74,10 @@ class UnusualFilesTest extends TransferCase {
 
     @Test
     void anImportKeepsBytesThatAreNotUtf8() throws IOException {
-        String bad = parquet("repeated binary s (STRING);", 1, (row, i) -> row.append("s", Binary.fromConstantByteArray("café!".getBytes(ISO_8859_1))));
+        String bad = parquet(
+                "repeated binary s (STRING);",
+                1,
+                (row, i) -> row.append("s", Binary.fromConstantByteArray("café!".getBytes(ISO_8859_1))));
         String good = parquet("repeated binary s (STRING);", 1, (row, i) -> row.append("s", "ok"));
         done("import", bad, good, "d.t", "--property", "write.parquet.compression-codec=uncompressed");
         assertThat(sql("SELECT unnest(s) FROM d.t")).containsExactlyInAnyOrder("caf\uFFFD!", "ok");
@@ -74,26 +87,49 @@ class UnusualFilesTest extends TransferCase {
     @Test
     void aResultGoesOnPastAFileThatTheEngineFailsOn() throws IOException {
         int rows = 150_000;
-        adopt(parquet("required int32 id; required binary s (STRING);", rows, (row, i) -> row.append("id", i).append("s", Binary.fromConstantByteArray((i == rows - 1 ? "é" : "row " + i).getBytes(ISO_8859_1)))));
-        assertThat(sql("SELECT * FROM d.adopted")).isEqualTo(IntStream.range(0, rows).mapToObj(i -> i + "," + (i == rows - 1 ? "\uFFFD" : "row " + i)).toList());
+        adopt(parquet(
+                "required int32 id; required binary s (STRING);",
+                rows,
+                (row, i) -> row.append("id", i)
+                        .append(
+                                "s",
+                                Binary.fromConstantByteArray(
+                                        (i == rows - 1 ? "é" : "row " + i).getBytes(ISO_8859_1)))));
+        assertThat(sql("SELECT * FROM d.adopted"))
+                .isEqualTo(IntStream.range(0, rows)
+                        .mapToObj(i -> i + "," + (i == rows - 1 ? "\uFFFD" : "row " + i))
+                        .toList());
     }
 
     @ParameterizedTest
-    @CsvSource({"MICROS, -9223372036832400000", "MICROS, -9223372036854775808", "MICROS, 9223372036854775807", "NANOS, -9223372036854775807", "NANOS, -9223372036854775806"})
+    @CsvSource({
+        "MICROS, -9223372036832400000",
+        "MICROS, -9223372036854775808",
+        "MICROS, 9223372036854775807",
+        "NANOS, -9223372036854775807",
+        "NANOS, -9223372036854775806"
+    })
     void extremeTimestampsSurviveRewrites(String unit, long ticks) throws IOException {
-        importAndAdopt(parquet("required int32 id; required int64 ts (TIMESTAMP(" + unit + ", true));", 2, (row, i) -> row.append("id", i).append("ts", i == 0 ? ticks : 0)));
-        sql("UPDATE d.adopted SET id = 20 WHERE id = 1;" + COMPACT + "; ALTER TABLE d.adopted ADD PARTITION FIELD ts; ALTER TABLE d.adopted WRITE ORDERED BY id; UPDATE d.adopted SET id = id + 1");
+        importAndAdopt(parquet(
+                "required int32 id; required int64 ts (TIMESTAMP(" + unit + ", true));",
+                2,
+                (row, i) -> row.append("id", i).append("ts", i == 0 ? ticks : 0)));
+        sql(
+                "UPDATE d.adopted SET id = 20 WHERE id = 1;" + COMPACT
+                        + "; ALTER TABLE d.adopted ADD PARTITION FIELD ts; ALTER TABLE d.adopted WRITE ORDERED BY id; UPDATE d.adopted SET id = id + 1");
         assertThat(sql("SELECT id FROM d.adopted ORDER BY id")).containsExactly("1", "21");
         done("verify", "d.adopted", "--deep");
         for (String table : List.of("d.adopted", "d.imported")) {
-            assertThat(sql("SELECT ts FROM " + table + " ORDER BY id LIMIT 1")).containsExactly(Values.text(StoredFields.timestampType(true, unit.equals("NANOS")), ticks));
+            assertThat(sql("SELECT ts FROM " + table + " ORDER BY id LIMIT 1"))
+                    .containsExactly(Values.text(StoredFields.timestampType(true, unit.equals("NANOS")), ticks));
         }
     }
 
     @Test
     void aStatementCannotMakeAnInfiniteTimestamp() {
         sql("CREATE TABLE d.t AS SELECT TIMESTAMP '2026-01-01 00:00:00' AS ts");
-        assertThat(refused("sql", "-e", "UPDATE d.t SET ts = CAST('infinity' AS TIMESTAMP)")).contains("infinite");
+        assertThat(refused("sql", "-e", "UPDATE d.t SET ts = CAST('infinity' AS TIMESTAMP)"))
+                .contains("infinite");
     }
 
     @Test
@@ -104,9 +140,18 @@ class UnusualFilesTest extends TransferCase {
 
     @Test
     void onlyAnImportConvertsSparksOldCalendar() throws IOException {
-        importAndAdopt(parquet(message("required int32 d (DATE); required int96 ts; repeated int32 days (DATE);"), OLD_SPARK, 1,
-                (row, i) -> row.append("d", JULIAN_YEAR_1).append("ts", new NanoTime(2_440_588 + JULIAN_YEAR_1, 1000)).append("days", JULIAN_YEAR_1).append("days", 0)));
-        assertThat(sql("SELECT d, ts, unnest(days) FROM d.imported")).containsExactly("0001-01-01,0001-01-01T00:00:00.000001,0001-01-01", "0001-01-01,0001-01-01T00:00:00.000001,1970-01-01");
+        importAndAdopt(parquet(
+                message("required int32 d (DATE); required int96 ts; repeated int32 days (DATE);"),
+                OLD_SPARK,
+                1,
+                (row, i) -> row.append("d", JULIAN_YEAR_1)
+                        .append("ts", new NanoTime(2_440_588 + JULIAN_YEAR_1, 1000))
+                        .append("days", JULIAN_YEAR_1)
+                        .append("days", 0)));
+        assertThat(sql("SELECT d, ts, unnest(days) FROM d.imported"))
+                .containsExactly(
+                        "0001-01-01,0001-01-01T00:00:00.000001,0001-01-01",
+                        "0001-01-01,0001-01-01T00:00:00.000001,1970-01-01");
         assertThat(sql("SELECT d FROM d.adopted")).containsExactly("0000-12-30");
     }
 
@@ -117,7 +162,9 @@ class UnusualFilesTest extends TransferCase {
         GenericData.Record record = new GenericData.Record(schema);
         record.put("ts", (JULIAN_YEAR_1 * 24L + 8) * 3_600_000_000L);
         try (DataFileWriter<GenericData.Record> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
-            writer.setMeta("org.apache.spark.version", "4.1.0").setMeta("org.apache.spark.legacyDateTime", "").setMeta("org.apache.spark.timeZone", "America/Los_Angeles");
+            writer.setMeta("org.apache.spark.version", "4.1.0")
+                    .setMeta("org.apache.spark.legacyDateTime", "")
+                    .setMeta("org.apache.spark.timeZone", "America/Los_Angeles");
             writer.create(schema, folder.resolve("a.avro").toFile()).append(record);
         }
         done("import", path("a.avro"), "d.t");
@@ -128,56 +175,129 @@ class UnusualFilesTest extends TransferCase {
     @ParameterizedTest
     @ValueSource(strings = {"array", "l_tuple"})
     void anOldListWhoseGroupHasOneFieldHoldsStructs(String group) throws IOException {
-        importAndAdopt(parquet("optional group l (LIST) { repeated group " + group + " { required int32 x; } }", 1, (row, i) -> row.addGroup("l").addGroup(group).append("x", 7)));
+        importAndAdopt(parquet(
+                "optional group l (LIST) { repeated group " + group + " { required int32 x; } }",
+                1,
+                (row, i) -> row.addGroup("l").addGroup(group).append("x", 7)));
         assertThat(columns("d.imported")).containsExactly("l list<struct<x: int>>");
         inBoth("unnest(l).x", "7");
     }
 
     @Test
     void aRepeatedGroupOfOneRepeatedFieldIsTheElement() throws IOException {
-        importAndAdopt(parquet("optional group l (LIST) { repeated group g { repeated int32 x; } }", 1, (row, i) -> row.addGroup("l").addGroup("g").append("x", 7).append("x", 8)));
+        importAndAdopt(parquet(
+                "optional group l (LIST) { repeated group g { repeated int32 x; } }",
+                1,
+                (row, i) -> row.addGroup("l").addGroup("g").append("x", 7).append("x", 8)));
         inBoth("unnest(l).x", "\"[7,8]\"");
     }
 
     @Test
     void aRepeatedGroupOutsideAListHoldsStructs() throws IOException {
-        importAndAdopt(parquet("repeated group l { required int32 x; }", 1, (row, i) -> row.addGroup("l").append("x", 7)));
+        importAndAdopt(parquet(
+                "repeated group l { required int32 x; }",
+                1,
+                (row, i) -> row.addGroup("l").append("x", 7)));
         inBoth("unnest(l).x", "7");
     }
 
     @Test
     void aMapMayHaveOnlyKeys() throws IOException {
-        importAndAdopt(parquet("optional group m (MAP) { repeated group key_value { required int32 key; } }", 1, (row, i) -> row.addGroup("m").addGroup("key_value").append("key", 7)));
+        importAndAdopt(parquet(
+                "optional group m (MAP) { repeated group key_value { required int32 key; } }",
+                1,
+                (row, i) -> row.addGroup("m").addGroup("key_value").append("key", 7)));
         inBoth("map_keys(m)", "[7]");
     }
 
     @Test
     void decimalsMayBeSplitByByte() throws IOException {
-        importAndAdopt(parquet("required fixed_len_byte_array(2) split (DECIMAL(4, 2));", 1, (row, i) -> row.append("split", Binary.fromConstantByteArray(new byte[] {1, 2}))));
- inBoth("split", "2.58");
+        importAndAdopt(parquet(
+                "required fixed_len_byte_array(2) split (DECIMAL(4, 2));",
+                1,
+                (row, i) -> row.append("split", Binary.fromConstantByteArray(new byte[] {1, 2}))));
+        inBoth("split", "2.58");
     }
 
     @Test
     void aShreddedVariantMayLackItsValueColumn() throws IOException {
-        MessageType schema = Types.buildMessage().optionalGroup().as(LogicalTypeAnnotation.variantType((byte) 1))
-                .required(PrimitiveTypeName.BINARY).named("metadata").optional(PrimitiveTypeName.INT32).named("typed_value").named("v").named("m");
-        importAndAdopt(parquet(schema, Map.of(), 1, (row, i) -> row.addGroup("v").append("metadata", Binary.fromConstantByteArray(new byte[] {1, 0, 0})).append("typed_value", 7)));
+        MessageType schema = Types.buildMessage()
+                .optionalGroup()
+                .as(LogicalTypeAnnotation.variantType((byte) 1))
+                .required(PrimitiveTypeName.BINARY)
+                .named("metadata")
+                .optional(PrimitiveTypeName.INT32)
+                .named("typed_value")
+                .named("v")
+                .named("m");
+        importAndAdopt(parquet(
+                schema,
+                Map.of(),
+                1,
+                (row, i) -> row.addGroup("v")
+                        .append("metadata", Binary.fromConstantByteArray(new byte[] {1, 0, 0}))
+                        .append("typed_value", 7)));
         inBoth("v", "7");
+    }
+
+    @Test
+    void anImportDoesNotTurnAVariantsTimestampIntoText() throws IOException {
+        MessageType schema = Types.buildMessage()
+                .optionalGroup()
+                .as(LogicalTypeAnnotation.variantType((byte) 1))
+                .required(PrimitiveTypeName.BINARY)
+                .named("metadata")
+                .required(PrimitiveTypeName.BINARY)
+                .named("value")
+                .named("v")
+                .named("m");
+        byte[] zonedNanos = {18 << 2, 1, 0, 0, 0, 0, 0, 0, 0};
+        String file = parquet(
+                schema,
+                Map.of(),
+                1,
+                (row, i) -> row.addGroup("v")
+                        .append("metadata", Binary.fromConstantByteArray(new byte[] {1, 0, 0}))
+                        .append("value", Binary.fromConstantByteArray(zonedNanos)));
+        assertThat(refused("import", file, "d.t", "--property", "format-version=3"))
+                .contains("nanosecond timestamp with a zone");
     }
 
     @Test
     void anImportKeepsCoordinateSystems() throws IOException {
         String system = "{\"name\": \"Albers\", \"id\": {\"authority\": \"EPSG\", \"code\": 5070}}";
         MessageType schema = Types.buildMessage()
-                .optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.geometryType("srid:5070")).named("a")
-                .optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.geometryType(system)).named("b")
-                .optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.geometryType("projjson:albers")).named("c")
-                .optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.geographyType()).named("d")
+                .optional(PrimitiveTypeName.BINARY)
+                .as(LogicalTypeAnnotation.geometryType("srid:5070"))
+                .named("a")
+                .optional(PrimitiveTypeName.BINARY)
+                .as(LogicalTypeAnnotation.geometryType(system))
+                .named("b")
+                .optional(PrimitiveTypeName.BINARY)
+                .as(LogicalTypeAnnotation.geometryType("projjson:albers"))
+                .named("c")
+                .optional(PrimitiveTypeName.BINARY)
+                .as(LogicalTypeAnnotation.geographyType())
+                .named("d")
                 .named("m");
-        String geo = "{\"version\": \"1.0.0\", \"primary_column\": \"g\", \"columns\": {\"g\": {\"encoding\": \"WKB\", \"geometry_types\": [], \"crs\": " + system + "}}}";
+        String geo =
+                "{\"version\": \"1.0.0\", \"primary_column\": \"g\", \"columns\": {\"g\": {\"encoding\": \"WKB\", \"geometry_types\": [], \"crs\": "
+                        + system + "}}}";
         String shapes = parquet(schema, Map.of("albers", system), 1, (row, i) -> {});
-        done("import", shapes, parquet(message("optional binary g;"), Map.of("geo", geo), 1, (row, i) -> {}), "d.t", "--property", "format-version=3");
-        assertThat(columns("d.t")).containsExactly("a geometry(srid:5070)", "b geometry(EPSG:5070)", "c geometry(EPSG:5070)", "d geography", "g geometry(EPSG:5070)");
+        done(
+                "import",
+                shapes,
+                parquet(message("optional binary g;"), Map.of("geo", geo), 1, (row, i) -> {}),
+                "d.t",
+                "--property",
+                "format-version=3");
+        assertThat(columns("d.t"))
+                .containsExactly(
+                        "a geometry(srid:5070)",
+                        "b geometry(EPSG:5070)",
+                        "c geometry(EPSG:5070)",
+                        "d geography",
+                        "g geometry(EPSG:5070)");
 
         sql("CREATE TABLE d.other (a GEOMETRY) TBLPROPERTIES ('format-version' = '3')");
         assertThat(refused("import", shapes, "d.other", "--evolve")).contains("'a'", "srid:5070");
@@ -187,7 +307,12 @@ class UnusualFilesTest extends TransferCase {
     void orcWithoutColumnsIsRefusedForThat() throws IOException {
         try (RawLocalFileSystem system = new RawLocalFileSystem()) {
             system.initialize(folder.toUri(), new Configuration(false));
-            OrcFile.createWriter(new org.apache.hadoop.fs.Path(path("bare.orc")), OrcFile.writerOptions(system.getConf()).fileSystem(system).setSchema(TypeDescription.createInt())).close();
+            OrcFile.createWriter(
+                            new org.apache.hadoop.fs.Path(path("bare.orc")),
+                            OrcFile.writerOptions(system.getConf())
+                                    .fileSystem(system)
+                                    .setSchema(TypeDescription.createInt()))
+                    .close();
         }
         assertThat(refused("import", path("bare.orc"), "d.t")).contains("bare.orc has no columns", "struct");
     }
@@ -198,7 +323,8 @@ class UnusualFilesTest extends TransferCase {
     }
 
     private void adopt(String file) {
-        sql("CALL system.snapshot(source_table => '`parquet`.`" + file + "`', table => 'd.adopted', properties => map('format-version', '3'))");
+        sql("CALL system.snapshot(source_table => '`parquet`.`" + file
+                + "`', table => 'd.adopted', properties => map('format-version', '3'))");
     }
 
     private void inBoth(String value, String expected) {
@@ -221,10 +347,15 @@ class UnusualFilesTest extends TransferCase {
         return parquet(message(columns), Map.of(), rows, fill);
     }
 
-    private String parquet(MessageType schema, Map<String, String> entries, int rows, ObjIntConsumer<Group> fill) throws IOException {
+    private String parquet(MessageType schema, Map<String, String> entries, int rows, ObjIntConsumer<Group> fill)
+            throws IOException {
         Path file = folder.resolve(++written + ".parquet");
-        try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file)).withType(schema).withExtraMetaData(entries)
-                .withDictionaryEncoding(false).withByteStreamSplitEncoding("split", true).build()) {
+        try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
+                .withType(schema)
+                .withExtraMetaData(entries)
+                .withDictionaryEncoding(false)
+                .withByteStreamSplitEncoding("split", true)
+                .build()) {
             for (int i = 0; i < rows; i++) {
                 Group row = new SimpleGroup(schema);
                 fill.accept(row, i);

@@ -7,6 +7,7 @@ import dev.serac.engine.internal.fence.Fence;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.CancelledException;
+import dev.serac.error.UnsupportedFeatureException;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -331,7 +332,11 @@ public final class Workspace implements AutoCloseable {
             instance.close();
         }
         fallbacks().examine(this, failure, sql);
-        return failure;
+        // With no cause, since an import would then take the value row by row, as text.
+        return String.valueOf(failure.getMessage()).startsWith("Can't convert VARIANT of type 'TIMESTAMP_NANOS_TZ'")
+                ? new UnsupportedFeatureException(
+                        "Serac cannot write a variant that holds a nanosecond timestamp with a zone. Use such a file where it lies, and change its rows by merge-on-read deletes.")
+                : failure;
     }
 
     private DuckDBConnection connection() throws SQLException {

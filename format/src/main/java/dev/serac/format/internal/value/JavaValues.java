@@ -216,9 +216,11 @@ public final class JavaValues {
 
     private static long ticks(Type type, Instant instant) {
         long perSecond = Values.isNanos(type) ? 1_000_000_000 : 1_000_000;
+        // The earliest timestamp fits a long, but the start of its second does not.
+        long carry = instant.getEpochSecond() < 0 ? 1 : 0;
         return Math.addExact(
-                Math.multiplyExact(instant.getEpochSecond(), perSecond),
-                instant.getNano() / (1_000_000_000 / perSecond));
+                Math.multiplyExact(instant.getEpochSecond() + carry, perSecond),
+                instant.getNano() / (1_000_000_000 / perSecond) - carry * perSecond);
     }
 
     private static InvalidInputException nullInRequired(Field field) {

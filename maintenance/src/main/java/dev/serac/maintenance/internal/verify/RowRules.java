@@ -15,10 +15,13 @@ import dev.serac.format.internal.metrics.MetricsPolicy;
 import dev.serac.format.internal.schema.NameMapping;
 import dev.serac.format.internal.schema.ReservedFields;
 import dev.serac.format.internal.schema.Schemas;
+import dev.serac.format.internal.value.RawText;
 import dev.serac.maintenance.internal.Progress;
 import dev.serac.rows.internal.StoredRows;
+import dev.serac.rows.internal.file.LeafMapping;
 import dev.serac.rows.internal.file.RowInspector;
 import dev.serac.schema.Field;
+import dev.serac.schema.Type;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -26,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -87,10 +91,13 @@ final class RowRules {
                 .map(entry -> watches.of(entry, shapes.layout(schemaId, entry.specId())))
                 .toList();
         RowInspector inspector = new RowInspector(columns);
+        // Writers partition a string that is not UTF-8 as they show it.
+        UnaryOperator<List<@Nullable Object>> asShown =
+                LeafMapping.rows(columns, type -> type.kind() == Type.Kind.STRING ? RawText::shown : null);
         while (rows.hasNext()) {
             List<@Nullable Object> row = rows.next();
             inspector.add(row);
-            watches.see(row);
+            watches.see(asShown.apply(row));
             if (inspector.rows() % ROWS_BETWEEN_CANCEL_CHECKS == 0) {
                 progress.checkNotCancelled();
             }

@@ -80,7 +80,15 @@ public final class AvroSource implements RowSource {
 
     @Override
     public Cursor readInWritersCalendar(List<Field> selected) {
-        return new SparkCalendar(entries()).convert(read(selected), selected, false);
+        SparkCalendar calendar = new SparkCalendar(entries());
+        if (!calendar.isLegacy(false)) {
+            return read(selected);
+        }
+        // Avro's timestamps are instants unless they are called local. Only Iceberg's writers add a property to say so.
+        String timestamp = "\"logicalType\":\"timestamp-";
+        Schema marked = new Schema.Parser()
+                .parse(file.getSchema().toString().replace(timestamp, "\"adjust-to-utc\":true," + timestamp));
+        return calendar.convert(read(selected), AvroFields.of(marked), false);
     }
 
     @Override

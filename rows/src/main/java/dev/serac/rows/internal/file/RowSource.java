@@ -28,6 +28,8 @@ public interface RowSource extends Closeable {
     /**
      * As {@link #read}, but converts dates and timestamps that the file counts in the Julian calendar. No Iceberg reader does
      * that for a table's file.
+     *
+     * @param selected all of {@link #fields}
      */
     Cursor readInWritersCalendar(List<Field> selected) throws IOException;
 

@@ -62,7 +62,15 @@ public final class OrcSource implements RowSource {
         }
         SingleFileSystem system = new SingleFileSystem(path);
         options = OrcFile.readerOptions(system.getConf()).filesystem(system).useUTCTimestamp(true);
-        file = OrcFile.createReader(SingleFileSystem.NAME, options);
+        try {
+            file = OrcFile.createReader(SingleFileSystem.NAME, options);
+        } catch (IOException e) {
+            if (String.valueOf(e.getMessage()).contains("future ORC version")) {
+                throw new UnsupportedFeatureException(
+                        location + " is in a later version of ORC than Serac reads. Write it as version 0.12.");
+            }
+            throw e;
+        }
         if (file.getColumnEncryptionKeys().length > 0) {
             file.close();
             throw new UnsupportedFeatureException(location + " is encrypted, and Serac does not support encryption.");

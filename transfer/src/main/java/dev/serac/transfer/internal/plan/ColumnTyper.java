@@ -44,6 +44,9 @@ final class ColumnTyper {
      * @param declared whether the user named its type
      */
     Notation notation(String column, Census census, Type type, boolean isNew, boolean declared) {
+        if (!isNew) {
+            StoredTypes.requireSameCoordinates(column, census.stored, type);
+        }
         boolean inferred = isNew && !declared;
         if (census.unmarked != null) {
             note(

@@ -1,10 +1,13 @@
 package dev.serac.transfer.internal.plan;
 
+import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
 import dev.serac.transfer.internal.value.Conversion;
 import java.util.Collection;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reconciles the types that several files give one column. */
@@ -26,6 +29,32 @@ final class StoredTypes {
             }
         }
         return common;
+    }
+
+    /** A file that names no coordinate system of its own may be in any. */
+    static void requireSameCoordinates(String column, Collection<Type> stored, Type target) {
+        for (Type type : stored) {
+            if (Values.isShape(target)
+                    && !crsOf(type).equals(Types.DEFAULT_CRS)
+                    && !isSame(crsOf(type), crsOf(target))) {
+                throw new InvalidInputException(
+                        "The column '" + column + "' has the type " + target + ", and a file's shapes are " + type
+                                + ". An import converts no coordinates: load them into a column of their own type.");
+            }
+        }
+    }
+
+    private static String crsOf(Type type) {
+        return type instanceof Type.Geometry shape
+                ? shape.crs()
+                : type instanceof Type.Geography shape ? shape.crs() : Types.DEFAULT_CRS;
+    }
+
+    /** Files hold longitude first whatever the system says, so EPSG:4326 is the default one. */
+    private static boolean isSame(String one, String other) {
+        UnaryOperator<String> plain =
+                crs -> crs.toUpperCase(Locale.ROOT).replace("SRID:", "EPSG:").replace("EPSG:4326", Types.DEFAULT_CRS);
+        return plain.apply(one).equals(plain.apply(other));
     }
 
     private static @Nullable Type common(Type one, Type other) {
