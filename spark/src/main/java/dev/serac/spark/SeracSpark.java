@@ -1,5 +1,7 @@
 package dev.serac.spark;
 
+import dev.serac.spark.internal.host.ApplicationAttempt;
+import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.serac.spark.internal.host.Isolation;
@@ -25,10 +27,13 @@ public final class SeracSpark {
         SparkCluster cluster =
                 new SparkCluster(() -> SparkSession.builder().config(conf).getOrCreate());
         // A cluster manager gives up on a driver that starts no session.
-        if (conf.get("spark.submit.deployMode", "client").equals("cluster")) {
-            cluster.size();
-        }
-        int status = Isolation.call(serac -> serac.command(cluster, List.of(arguments)));
+        Optional<String> refusal = conf.get("spark.submit.deployMode", "client").equals("cluster")
+                ? ApplicationAttempt.refusal(cluster.attemptId())
+                : Optional.empty();
+        refusal.ifPresent(System.err::println);
+        int status = refusal.isPresent()
+                ? ApplicationAttempt.UNKNOWN_OUTCOME
+                : Isolation.call(serac -> serac.command(cluster, List.of(arguments)));
         SparkSession.getDefaultSession().foreach(session -> {
             session.stop();
             return session;

@@ -1,5 +1,6 @@
 package dev.serac.spark.internal.host;
 
+import scala.Option;
 import dev.serac.spark.internal.bridge.Cluster;
 import dev.serac.spark.internal.bridge.Product;
 import dev.serac.spark.internal.bridge.SetUpFailure;
@@ -44,6 +45,12 @@ public final class SparkCluster implements Cluster {
 
     public SparkCluster(Supplier<SparkSession> starter) {
         this.starter = starter;
+    }
+
+    /** Starts the session. Null where the cluster manager counts no attempts. */
+    public @Nullable String attemptId() {
+        Option<String> id = spark().sc().applicationAttemptId();
+        return id.isDefined() ? id.get() : null;
     }
 
     @Override
