@@ -1,5 +1,7 @@
 package dev.serac.core.internal.data;
 
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.core.internal.Environment;
@@ -120,14 +122,31 @@ public final class PositionDeletes {
                 .forEach(data -> groups.computeIfAbsent(
                                 arePerFile(table) ? data.path() : data.partition(), key -> new ArrayList<>())
                         .add(data));
-        for (List<ContentFile> group : groups.values()) {
-            Map<String, PositionSet> byPath = new LinkedHashMap<>();
-            group.forEach(data -> byPath.put(data.path(), positions.get(data)));
-            ContentFile.DeleteScope scope = new ContentFile.DeleteScope(
-                    List.of(), group.size() == 1 ? group.get(0).path() : null, null, null);
-            engine.writePositions(table, group.get(0).partition(), byPath)
-                    .forEach(file -> written.add(file.withScope(scope)));
+        // Each file is small, and mostly waits for its store. The shared threads may be the ones that called.
+        Environment threads = environment.on(Environment.ownThread("serac-deletes"), environment.parallelism());
+        Queue<ContentFile> finished = new ConcurrentLinkedQueue<>();
+        try {
+            written.addAll(threads.map(List.copyOf(groups.values()), group -> {
+                        List<ContentFile> files = writeGroup(group, positions);
+                        finished.addAll(files);
+                        return files;
+                    })
+                    .flatMap(List::stream)
+                    .toList());
+        } catch (RuntimeException e) {
+            written.addAll(finished);
+            throw e;
         }
+    }
+
+    private List<ContentFile> writeGroup(List<ContentFile> group, Map<ContentFile, PositionSet> positions) {
+        Map<String, PositionSet> byPath = new LinkedHashMap<>();
+        group.forEach(data -> byPath.put(data.path(), positions.get(data)));
+        ContentFile.DeleteScope scope =
+                new ContentFile.DeleteScope(List.of(), group.size() == 1 ? group.get(0).path() : null, null, null);
+        return engine.writePositions(table, group.get(0).partition(), byPath).stream()
+                .map(file -> file.withScope(scope))
+                .toList();
     }
 
     private void writeVectors(Map<ContentFile, PositionSet> positions, List<ContentFile> written) {
