@@ -1,13 +1,13 @@
 package dev.serac.spark;
 
-import dev.serac.spark.internal.host.ApplicationAttempt;
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.serac.spark.internal.host.ApplicationAttempt;
 import dev.serac.spark.internal.host.Isolation;
 import dev.serac.spark.internal.host.SparkCluster;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 

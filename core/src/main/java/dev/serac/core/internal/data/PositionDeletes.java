@@ -1,7 +1,5 @@
 package dev.serac.core.internal.data;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.core.internal.Environment;
@@ -25,7 +23,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Reads deletion vectors, and writes position deletes in the form that a table's version asks for. */
 public final class PositionDeletes {
@@ -142,8 +142,8 @@ public final class PositionDeletes {
     private List<ContentFile> writeGroup(List<ContentFile> group, Map<ContentFile, PositionSet> positions) {
         Map<String, PositionSet> byPath = new LinkedHashMap<>();
         group.forEach(data -> byPath.put(data.path(), positions.get(data)));
-        ContentFile.DeleteScope scope =
-                new ContentFile.DeleteScope(List.of(), group.size() == 1 ? group.get(0).path() : null, null, null);
+        ContentFile.DeleteScope scope = new ContentFile.DeleteScope(
+                List.of(), group.size() == 1 ? group.get(0).path() : null, null, null);
         return engine.writePositions(table, group.get(0).partition(), byPath).stream()
                 .map(file -> file.withScope(scope))
                 .toList();

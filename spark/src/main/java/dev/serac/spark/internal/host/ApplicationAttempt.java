@@ -16,7 +16,7 @@ public final class ApplicationAttempt {
      * @param id null where the cluster manager counts no attempts
      */
     public static Optional<String> refusal(@Nullable String id) {
-        return id == null || !id.matches("\\d+") || id.equals("1")
+        return id == null || !id.matches("(appattempt_.*_)?\\d+") || id.matches("(.*_)?0*1")
                 ? Optional.empty()
                 : Optional.of("error: This is attempt " + id + " of the application, and an earlier one may have"
                         + " committed. Nothing was run. See the first attempt's log and the table, and submit again if"

@@ -1,6 +1,5 @@
 package dev.serac.spark.internal.host;
 
-import scala.Option;
 import dev.serac.spark.internal.bridge.Cluster;
 import dev.serac.spark.internal.bridge.Product;
 import dev.serac.spark.internal.bridge.SetUpFailure;
@@ -21,6 +20,7 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 import scala.concurrent.ExecutionContext;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.runtime.AbstractFunction1;
