@@ -1,5 +1,6 @@
 package dev.serac.data;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Bytes;
 import dev.serac.format.internal.value.Names;
@@ -59,7 +60,8 @@ public final class Row {
     }
 
     public @Nullable Object get(String name) {
-        String found = Names.match(name, names).orElseThrow(() -> Names.unknown("column", name, names));
+        String found = Names.match(name, names)
+                .orElseThrow(() -> Names.unknown(ErrorCode.UNRESOLVED_COLUMN, "column", name, names));
         return values[names.indexOf(found)];
     }
 

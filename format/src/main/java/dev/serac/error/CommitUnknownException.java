@@ -7,6 +7,10 @@ public final class CommitUnknownException extends SeracException {
     private static final long serialVersionUID = 1L;
 
     public CommitUnknownException(String message, @Nullable Throwable cause) {
-        super(ErrorCode.COMMIT_STATE_UNKNOWN, message, cause);
+        this(ErrorCode.COMMIT_STATE_UNKNOWN, message, cause);
+    }
+
+    public CommitUnknownException(ErrorCode code, String message, @Nullable Throwable cause) {
+        super(code, message, cause);
     }
 }

@@ -2,6 +2,7 @@ package dev.serac.schema;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Limits;
 import java.util.List;
@@ -72,7 +73,9 @@ public sealed interface Type {
     record Decimal(int precision, int scale) implements Type {
         public Decimal {
             if (precision < 1 || precision > 38) {
-                throw new InvalidInputException("A decimal's precision must be from 1 to 38, not " + precision + ".");
+                throw new InvalidInputException(
+                        precision > 38 ? ErrorCode.DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION : ErrorCode.INVALID_INPUT,
+                        "A decimal's precision must be from 1 to 38, not " + precision + ".");
             }
         }
 

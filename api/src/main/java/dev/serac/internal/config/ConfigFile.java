@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.core.internal.storage.Location;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.StorageException;
@@ -129,7 +130,8 @@ final class ConfigFile {
         try {
             return Files.readAllLines(file, UTF_8);
         } catch (NoSuchFileException e) {
-            throw new NotFoundException("The configuration file " + file + " does not exist.", e);
+            throw new NotFoundException(
+                    ErrorCode.PATH_NOT_FOUND, "The configuration file " + file + " does not exist.", e);
         } catch (CharacterCodingException e) {
             throw new InvalidInputException("The configuration file " + file + " is not text in UTF-8.", e);
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package dev.serac.internal.config;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.value.Names;
@@ -47,8 +48,10 @@ public final class Configuration {
         return defaultName.equals(EMBEDDED_NAME)
                 ? defaultName
                 : Names.match(defaultName, names())
-                        .orElseThrow(() -> new NotFoundException(defaultOrigin + " names the catalog '" + defaultName
-                                + "', which is not defined." + Names.suggestion(defaultName, names())));
+                        .orElseThrow(() -> new NotFoundException(
+                                ErrorCode.CATALOG_NOT_FOUND,
+                                defaultOrigin + " names the catalog '" + defaultName + "', which is not defined."
+                                        + Names.suggestion(defaultName, names())));
     }
 
     Optional<Path> file() {

@@ -1,5 +1,6 @@
 package dev.serac.jdbc.internal;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.SeracException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.sql.internal.SessionTransaction;
@@ -48,7 +49,9 @@ public final class JdbcConnection implements ConnectionVariants {
             schema = values.remove(ConnectionSettings.SCHEMA);
             connection = new JdbcConnection(
                     SharedWarehouse.acquire(new ConnectionSettings(ConnectionSettings.folderOf(url), values)));
-        } catch (SeracException | InvalidPathException e) {
+        } catch (SeracException e) {
+            throw new SQLNonTransientConnectionException(e.messageWithCode(), "08001", e);
+        } catch (InvalidPathException e) {
             throw new SQLNonTransientConnectionException(e.getMessage(), "08001", e);
         }
         try {
@@ -171,8 +174,11 @@ public final class JdbcConnection implements ConnectionVariants {
         run(current -> {
             String name = new NameResolver(current)
                     .catalogNamed(catalog)
-                    .orElseThrow(() ->
-                            Names.unknown("catalog", catalog, current.catalogs().names()));
+                    .orElseThrow(() -> Names.unknown(
+                            ErrorCode.CATALOG_NOT_FOUND,
+                            "catalog",
+                            catalog,
+                            current.catalogs().names()));
             if (!name.equals(current.scope().catalog())) {
                 current.use(NameScope.of(name));
             }

@@ -33,7 +33,9 @@ public record JdbcParameters(int count) implements ParameterMetaData, Unwrappabl
     static Parameter of(@Nullable Object value) throws SQLException {
         try {
             return Parameter.of(plain(value));
-        } catch (SeracException | DateTimeException e) {
+        } catch (SeracException e) {
+            throw new SQLDataException(e.messageWithCode(), "22023", e);
+        } catch (DateTimeException e) {
             throw new SQLDataException(e.getMessage(), "22023", e);
         }
     }

@@ -1,5 +1,6 @@
 package dev.serac.jdbc.internal;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Outcome;
@@ -114,7 +115,7 @@ public final class JdbcResultSet implements RowGetters, ForwardOnlyRows, ReadOnl
         requireOpen();
         Integer position = positions.get(label);
         if (position == null) {
-            throw SqlStates.of(Names.unknown("column", label, names));
+            throw SqlStates.of(Names.unknown(ErrorCode.UNRESOLVED_COLUMN, "column", label, names));
         }
         return positions.size() < names.size() && names.contains(label) ? names.indexOf(label) + 1 : position;
     }

@@ -2,6 +2,7 @@ package dev.serac.cli.internal;
 
 import dev.serac.cli.internal.output.OutputFormat;
 import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.internal.Warehouse;
@@ -94,7 +95,7 @@ final class AccessCommand {
             throw warehouse.catalogs().isDefined(resource.catalog())
                     ? new InvalidInputException("The catalog " + resource.catalog()
                             + " has principals of its own. Choose it with --catalog.")
-                    : Names.unknown("catalog", resource.catalog(), served);
+                    : Names.unknown(ErrorCode.CATALOG_NOT_FOUND, "catalog", resource.catalog(), served);
         }
         return resource;
     }

@@ -1,5 +1,6 @@
 package dev.serac.sql.internal;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.format.internal.metadata.Property;
 import dev.serac.format.internal.value.Names;
 import java.time.DateTimeException;
@@ -61,7 +62,7 @@ public final class SessionSettings {
         return ALL.stream()
                 .filter(setting -> setting.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(() -> Names.unknown("setting", name, names()));
+                .orElseThrow(() -> Names.unknown(ErrorCode.SQL_CONF_NOT_FOUND, "setting", name, names()));
     }
 
     private static ZoneId zone(String text) {

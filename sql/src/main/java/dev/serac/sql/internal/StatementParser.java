@@ -1,6 +1,7 @@
 package dev.serac.sql.internal;
 
 import dev.serac.engine.internal.QueryRows;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.sql.internal.call.Procedures;
@@ -119,8 +120,11 @@ public final class StatementParser {
             case "COMMIT" -> SessionStatements.transaction(in, SessionTransaction::commit, "Committed.");
             case "ROLLBACK" -> SessionStatements.transaction(in, SessionTransaction::rollback, "Rolled back.");
             default ->
-                throw new InvalidInputException("Syntax error. Serac has no statement '" + first.text() + "'."
-                        + Names.suggestion(first.text(), KINDS) + in.script().pointAt(first.start()));
+                throw new InvalidInputException(
+                        ErrorCode.PARSE_SYNTAX_ERROR,
+                        "Syntax error. Serac has no statement '" + first.text() + "'."
+                                + Names.suggestion(first.text(), KINDS)
+                                + in.script().pointAt(first.start()));
         };
     }
 

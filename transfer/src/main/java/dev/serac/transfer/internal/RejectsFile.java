@@ -1,6 +1,7 @@
 package dev.serac.transfer.internal;
 
 import dev.serac.error.AlreadyExistsException;
+import dev.serac.error.ErrorCode;
 import dev.serac.transfer.internal.export.OutputFile;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -22,6 +23,7 @@ final class RejectsFile implements AutoCloseable {
             this.channel = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         } catch (FileAlreadyExistsException e) {
             throw new AlreadyExistsException(
+                    ErrorCode.PATH_ALREADY_EXISTS,
                     "The file " + path + " exists already, and may hold the bad rows of an earlier import."
                             + " Move it away, or give --rejects another name.");
         } catch (IOException e) {

@@ -4,6 +4,7 @@ import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.core.internal.storage.TableLocations;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;
 import dev.serac.format.internal.metadata.Commit;
@@ -195,6 +196,7 @@ public record LocationCatalog(@Override Storage storage, Environment environment
 
     private static InvalidInputException readOnly() {
         return new InvalidInputException(
+                ErrorCode.READ_ONLY,
                 "A table that is named by its location is read-only, since no catalog guards its commits. To change it, give it a name with register_table.");
     }
 }

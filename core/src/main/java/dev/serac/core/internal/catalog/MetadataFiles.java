@@ -6,6 +6,7 @@ import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.DamagedFileException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.avro.Compression;
@@ -57,8 +58,10 @@ public record MetadataFiles(Storage storage, String folder, Environment environm
     public String highest(List<String> passedOver) {
         NavigableMap<Long, List<String>> byVersion = byVersion(passedOver);
         if (byVersion.isEmpty()) {
-            throw new NotFoundException("There is no metadata file in " + folder
-                    + ". Give a table's folder, or its current metadata file.");
+            throw new NotFoundException(
+                    ErrorCode.PATH_NOT_FOUND,
+                    "There is no metadata file in " + folder
+                            + ". Give a table's folder, or its current metadata file.");
         }
         List<String> latest = byVersion.lastEntry().getValue();
         List<String> rivals = byVersion.values().stream()

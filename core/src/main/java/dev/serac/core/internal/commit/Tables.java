@@ -2,6 +2,7 @@ package dev.serac.core.internal.commit;
 
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.catalog.TableName;
+import dev.serac.error.ErrorCode;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.value.Names;
 import java.util.List;
@@ -28,6 +29,7 @@ public interface Tables {
     default TableMetadata load(TableName name) {
         return find(name)
                 .orElseThrow(() -> Names.unknown(
+                        ErrorCode.TABLE_OR_VIEW_NOT_FOUND,
                         "table",
                         name.toString(),
                         catalog().listTables(name.namespace()).stream()

@@ -1,6 +1,7 @@
 package dev.serac.core.internal.evolve;
 
 import dev.serac.core.internal.commit.Change;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.Property;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -61,11 +62,15 @@ public final class SchemaChanges {
 
     /** SQL engines match names without regard to case, and could not tell such columns apart. */
     public static void refuseAlikeNames(List<Field> fields) {
+        refuseAlikeNames(fields, ErrorCode.COLUMN_ALREADY_EXISTS);
+    }
+
+    static void refuseAlikeNames(List<Field> fields, ErrorCode code) {
         Set<String> names = new HashSet<>();
         for (Field field : fields) {
             if (!names.add(field.name().toLowerCase(Locale.ROOT))) {
                 throw new InvalidInputException(
-                        "There is a column named '" + field.name() + "' already. Choose another name.");
+                        code, "There is a column named '" + field.name() + "' already. Choose another name.");
             }
             refuseAlikeNames(field.type().children());
         }

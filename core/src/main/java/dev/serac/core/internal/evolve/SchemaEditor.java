@@ -1,5 +1,6 @@
 package dev.serac.core.internal.evolve;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.schema.FieldPath;
@@ -93,7 +94,10 @@ public final class SchemaEditor {
                             : 1
                                     + names.indexOf(Names.match(name, names)
                                             .orElseThrow(() -> Names.unknown(
-                                                    "column beside '" + path.dotted() + "' named", name, names))),
+                                                    ErrorCode.UNRESOLVED_COLUMN,
+                                                    "column beside '" + path.dotted() + "' named",
+                                                    name,
+                                                    names))),
                     path.leaf());
         });
     }
@@ -106,6 +110,7 @@ public final class SchemaEditor {
         }
         if (!Schemas.canPromote(field.type(), type, table.formatVersion()) || isInMapKey(path.fields())) {
             throw new InvalidInputException(
+                    ErrorCode.NOT_SUPPORTED_CHANGE_COLUMN,
                     "The column '" + path.dotted() + "' cannot change from " + field.type() + " to " + type
                             + ". Outside map keys, the spec allows int to long, float to double, a decimal to more precision with the same scale and, from format version 3, date to timestamp_ntz or timestamp_ns, and unknown to any type.");
         }
@@ -200,9 +205,11 @@ public final class SchemaEditor {
                 .forEach(field -> {
                     if (!List.of(Transform.YEAR, Transform.MONTH, Transform.DAY, Transform.VOID)
                             .contains(field.transform())) {
-                        throw new InvalidInputException("The column '" + path.dotted()
-                                + "' cannot become a timestamp, since that would change the values of the partition field '"
-                                + field.name() + "'.");
+                        throw new InvalidInputException(
+                                ErrorCode.NOT_SUPPORTED_CHANGE_COLUMN,
+                                "The column '" + path.dotted()
+                                        + "' cannot become a timestamp, since that would change the values of the partition field '"
+                                        + field.name() + "'.");
                     }
                 });
     }
@@ -228,7 +235,7 @@ public final class SchemaEditor {
         }
         List<Field> fields = new ArrayList<>(struct.children());
         edit.accept(fields);
-        SchemaChanges.refuseAlikeNames(fields);
+        SchemaChanges.refuseAlikeNames(fields, ErrorCode.FIELD_ALREADY_EXISTS);
         if (path.isEmpty()) {
             columns = fields;
         } else {

@@ -9,6 +9,7 @@ import dev.serac.core.internal.commit.Change;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.CommitConflictException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.metadata.Commit;
@@ -138,7 +139,8 @@ public final class TableCreation implements Change {
     @Override
     public List<Update> plan(TableMetadata base, Attempt attempt) {
         if (replaced == null) {
-            throw new AlreadyExistsException("The table " + attempt.tableName() + " exists already.");
+            throw new AlreadyExistsException(
+                    ErrorCode.TABLE_OR_VIEW_ALREADY_EXISTS, "The table " + attempt.tableName() + " exists already.");
         }
         if (!base.schemas().equals(replaced.schemas())
                 || !base.specs().equals(replaced.specs())

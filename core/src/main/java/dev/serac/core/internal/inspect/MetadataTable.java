@@ -3,6 +3,7 @@ package dev.serac.core.internal.inspect;
 import dev.serac.core.internal.data.DataEngine;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.error.ErrorCode;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.value.Names;
@@ -33,6 +34,7 @@ public enum MetadataTable {
                 .filter(table -> table.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> Names.unknown(
+                        ErrorCode.TABLE_OR_VIEW_NOT_FOUND,
                         "metadata table",
                         name,
                         Stream.of(values())

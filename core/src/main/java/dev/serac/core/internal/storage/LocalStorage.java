@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.serac.core.internal.Environment;
 import dev.serac.error.DamagedFileException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.StorageException;
@@ -233,7 +234,7 @@ public final class LocalStorage implements Storage {
         try {
             return action.on(localPath(location));
         } catch (NoSuchFileException e) {
-            throw new NotFoundException("The file " + location + " does not exist.", e);
+            throw new NotFoundException(ErrorCode.PATH_NOT_FOUND, "The file " + location + " does not exist.", e);
         } catch (IOException e) {
             throw failure(verb, location, e);
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.json.Json;
@@ -49,7 +50,8 @@ public final class QueryScreen {
         }
         JsonObject parsed = JsonObject.of(Json.parse(json.toString(), "DuckDB's parse"), "DuckDB's parse");
         if (parsed.bool("error") && parsed.string("error_type").equals("parser")) {
-            throw new InvalidInputException("Syntax error. " + parsed.string("error_message"));
+            throw new InvalidInputException(
+                    ErrorCode.PARSE_SYNTAX_ERROR, "Syntax error. " + parsed.string("error_message"));
         }
         if (parsed.bool("error") || parsed.objects("statements").size() != 1) {
             throw refusal("anything but one query here. A PIVOT must list its values with IN");

@@ -8,6 +8,7 @@ import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.cache.Excerpt;
 import dev.serac.engine.internal.cache.FileCache;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.StorageException;
@@ -85,7 +86,7 @@ public final class LooseFiles {
                     .sorted(Comparator.comparing(Storage.Listed::location))
                     .toList();
             if (found.isEmpty()) {
-                throw new NotFoundException("No file matches " + pattern + ".");
+                throw new NotFoundException(ErrorCode.PATH_NOT_FOUND, "No file matches " + pattern + ".");
             }
             return found;
         }

@@ -1,5 +1,6 @@
 package dev.serac.engine.internal.sql;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.format.internal.value.ValueJson;
@@ -33,10 +34,12 @@ public final class AssignmentSql {
         List<Field> children = to.children();
         return switch (to.isNested() && source != to.kind() ? Type.Kind.VARIANT : to.kind()) {
             case UNKNOWN ->
-                "CASE WHEN " + value + " IS NOT NULL THEN error("
-                        + Sql.string("The column '" + column
-                                + "' has the type unknown, and takes only NULL. Give it a type with ALTER COLUMN.")
-                        + ") END";
+                "CASE WHEN " + value + " IS NOT NULL THEN "
+                        + ErrorSql.raise(
+                                ErrorCode.INCOMPATIBLE_DATA_FOR_TABLE,
+                                "The column '" + column
+                                        + "' has the type unknown, and takes only NULL. Give it a type with ALTER COLUMN.")
+                        + " END";
             case BINARY, FIXED ->
                 source == Type.Kind.STRING
                         ? "encode(" + value + ")"
@@ -97,7 +100,9 @@ public final class AssignmentSql {
     }
 
     private static InvalidInputException misfit(String column, EngineType from, Type to, String remedy) {
-        return new InvalidInputException("The column '" + column + "' has the type " + to
-                + ", and cannot take a value of type " + from.nearest() + "." + remedy);
+        return new InvalidInputException(
+                ErrorCode.INCOMPATIBLE_DATA_FOR_TABLE,
+                "The column '" + column + "' has the type " + to + ", and cannot take a value of type " + from.nearest()
+                        + "." + remedy);
     }
 }

@@ -1,7 +1,9 @@
 package dev.serac.engine.internal.write;
 
+import dev.serac.engine.internal.sql.ErrorSql;
 import dev.serac.engine.internal.sql.NestedSql;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.Schemas;
@@ -29,10 +31,10 @@ final class StoredSql {
             if (path.leaf().required()) {
                 checks.append(" WHEN ")
                         .append(hasNull(value, path.fields(), 0))
-                        .append(" THEN error(")
-                        .append(Sql.string(
-                                "The column '" + path.dotted() + "' is NOT NULL, and a row has NULL for it."))
-                        .append(")");
+                        .append(" THEN ")
+                        .append(ErrorSql.raise(
+                                ErrorCode.NOT_NULL_ASSERT_VIOLATION,
+                                "The column '" + path.dotted() + "' is NOT NULL, and a row has NULL for it."));
             }
         }
         String stored = stored(value, column.type(), 0);

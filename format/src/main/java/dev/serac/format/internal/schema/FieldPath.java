@@ -1,5 +1,6 @@
 package dev.serac.format.internal.schema;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Field;
@@ -94,6 +95,7 @@ public record FieldPath(List<Field> fields) {
     public static FieldPath require(List<Field> columns, String dotted) {
         return find(columns, dotted)
                 .orElseThrow(() -> Names.unknown(
+                        ErrorCode.UNRESOLVED_COLUMN,
                         "column",
                         dotted,
                         all(columns).stream().map(FieldPath::dotted).toList()));

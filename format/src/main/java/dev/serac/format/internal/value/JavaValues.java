@@ -1,6 +1,7 @@
 package dev.serac.format.internal.value;
 
 import dev.serac.data.Row;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.schema.Field;
@@ -68,8 +69,10 @@ public final class JavaValues {
     /** A user's row as internal values in field order, with write defaults filled in and required fields checked. */
     public static List<@Nullable Object> fromRow(List<Field> fields, Row row) {
         if (row.names().isEmpty() && row.size() != fields.size()) {
-            throw new InvalidInputException("A row has " + row.size() + " values, but there are " + fields.size()
-                    + " columns: " + fields.stream().map(Field::name).toList() + ".");
+            throw new InvalidInputException(
+                    ErrorCode.INSERT_COLUMN_ARITY_MISMATCH,
+                    "A row has " + row.size() + " values, but there are " + fields.size() + " columns: "
+                            + fields.stream().map(Field::name).toList() + ".");
         }
         int[] positions = positionsIn(row, fields);
         List<@Nullable Object> values = new ArrayList<>(fields.size());
@@ -123,10 +126,11 @@ public final class JavaValues {
         Arrays.setAll(positions, i -> row.names().isEmpty() ? i : -1);
         for (int i = 0; i < row.names().size(); i++) {
             String given = row.names().get(i);
-            int field =
-                    names.indexOf(Names.match(given, names).orElseThrow(() -> Names.unknown("column", given, names)));
+            int field = names.indexOf(Names.match(given, names)
+                    .orElseThrow(() -> Names.unknown(ErrorCode.UNRESOLVED_COLUMN, "column", given, names)));
             if (positions[field] >= 0) {
-                throw new InvalidInputException("A row gives the column '" + given + "' twice.");
+                throw new InvalidInputException(
+                        ErrorCode.COLUMN_ALREADY_EXISTS, "A row gives the column '" + given + "' twice.");
             }
             positions[field] = i;
         }
@@ -143,7 +147,7 @@ public final class JavaValues {
         try {
             return toInternal(field.type(), value);
         } catch (InvalidInputException e) {
-            throw new InvalidInputException("In '" + field.name() + "': " + e.getMessage(), e);
+            throw new InvalidInputException(e.code(), "In '" + field.name() + "': " + e.getMessage(), e);
         }
     }
 
@@ -224,11 +228,14 @@ public final class JavaValues {
     }
 
     private static InvalidInputException nullInRequired(Field field) {
-        return new InvalidInputException("'" + field.name() + "' is required, and a row has no value for it.");
+        return new InvalidInputException(
+                ErrorCode.NOT_NULL_ASSERT_VIOLATION,
+                "'" + field.name() + "' is required, and a row has no value for it.");
     }
 
     private static InvalidInputException misfit(Type type, Object value, @Nullable Throwable cause) {
         return new InvalidInputException(
+                ErrorCode.CAST_INVALID_INPUT,
                 "The " + value.getClass().getSimpleName() + " " + text(value) + " does not fit the type " + type + ".",
                 cause);
     }

@@ -2,6 +2,7 @@ package dev.serac.format.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.schema.Type;
 import java.math.BigDecimal;
@@ -83,7 +84,8 @@ public final class ValueBytes {
     public static byte[] decimalOfWidth(BigDecimal value, int width) {
         byte[] least = value.unscaledValue().toByteArray();
         if (least.length > width) {
-            throw new InvalidInputException("The value " + value + " is too wide for its decimal type.");
+            throw new InvalidInputException(
+                    ErrorCode.NUMERIC_VALUE_OUT_OF_RANGE, "The value " + value + " is too wide for its decimal type.");
         }
         byte[] padded = new byte[width];
         Arrays.fill(padded, 0, width - least.length, (byte) (value.signum() < 0 ? -1 : 0));

@@ -3,6 +3,7 @@ package dev.serac.maintenance.internal.upkeep;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.commit.Transaction;
 import dev.serac.error.AlreadyExistsException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
@@ -15,7 +16,9 @@ public final class Preconditions {
     /** A rollback could not undo what these procedures do to files. */
     public static void outsideTransaction(Job job, String procedure) {
         if (job.tables() instanceof Transaction) {
-            throw new InvalidInputException(procedure + " cannot run in a transaction. Commit or roll back first.");
+            throw new InvalidInputException(
+                    ErrorCode.NOT_ALLOWED_IN_TRANSACTION,
+                    procedure + " cannot run in a transaction. Commit or roll back first.");
         }
     }
 
@@ -36,7 +39,9 @@ public final class Preconditions {
 
     public static void nameIsFree(Job job, TableName name) {
         if (job.tables().find(name).isPresent()) {
-            throw new AlreadyExistsException("The table " + name + " exists already. Choose another name.");
+            throw new AlreadyExistsException(
+                    ErrorCode.TABLE_OR_VIEW_ALREADY_EXISTS,
+                    "The table " + name + " exists already. Choose another name.");
         }
     }
 }

@@ -9,6 +9,7 @@ import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.DamagedFileException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.metadata.MetadataReader;
@@ -36,6 +37,7 @@ public record Registration(
         try {
             if (catalog.findTable(name).isPresent()) {
                 throw new AlreadyExistsException(
+                        ErrorCode.TABLE_OR_VIEW_ALREADY_EXISTS,
                         "The table " + name + " exists already. Choose another name, or drop it first, without PURGE.");
             }
         } catch (DamagedFileException | NotFoundException unreadable) {

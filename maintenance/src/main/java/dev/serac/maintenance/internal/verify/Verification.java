@@ -2,6 +2,7 @@ package dev.serac.maintenance.internal.verify;
 
 import dev.serac.core.internal.catalog.LocationCatalog;
 import dev.serac.error.DamagedFileException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.SnapshotRef;
@@ -76,8 +77,9 @@ public final class Verification implements Verify {
         TableMetadata latest = job.tables()
                 .find(job.name())
                 .filter(now -> Objects.equals(now.uuid(), table.uuid()))
-                .orElseThrow(() ->
-                        new NotFoundException("The table " + job.name() + " was dropped while it was being verified."));
+                .orElseThrow(() -> new NotFoundException(
+                        ErrorCode.TABLE_OR_VIEW_NOT_FOUND,
+                        "The table " + job.name() + " was dropped while it was being verified."));
         return report.withoutWhatLeft(latest);
     }
 

@@ -7,6 +7,7 @@ import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.core.internal.storage.TableFolders;
 import dev.serac.error.AlreadyExistsException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.Commit;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -224,7 +225,8 @@ public final class Confinement {
         } catch (LocationRefusedException e) {
             // Of two clients that create one table in one place, the slower should hear that it exists.
             if (wish.pointer() == null && catalog.findTable(name).isPresent()) {
-                throw new AlreadyExistsException("Table already exists: " + name);
+                throw new AlreadyExistsException(
+                        ErrorCode.TABLE_OR_VIEW_ALREADY_EXISTS, "Table already exists: " + name);
             }
             throw e;
         }

@@ -1,5 +1,6 @@
 package dev.serac.server.internal.confine;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.SeracException;
 
 /** The server will not reach a location on a client's word. */
@@ -7,6 +8,6 @@ public final class LocationRefusedException extends SeracException {
     private static final long serialVersionUID = 1L;
 
     LocationRefusedException(String location, String reason) {
-        super("The server may not use " + location + ": " + reason + ".", null);
+        super(ErrorCode.ACCESS_DENIED, "The server may not use " + location + ": " + reason + ".", null);
     }
 }

@@ -2,6 +2,7 @@ package dev.serac.server.internal.explorer;
 
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.catalog.TableName;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
 import dev.serac.format.internal.json.Json;
@@ -39,7 +40,8 @@ record CatalogRoutes(Services services) {
                 Need.onPath(Level.READ),
                 call -> Reply.json(TableJson.view(call.catalog()
                         .findView(call.table())
-                        .orElseThrow(() -> new NotFoundException("There is no view " + call.table() + ".")))));
+                        .orElseThrow(() -> new NotFoundException(
+                                ErrorCode.VIEW_NOT_FOUND, "There is no view " + call.table() + ".")))));
     }
 
     private Reply session(Call call) {

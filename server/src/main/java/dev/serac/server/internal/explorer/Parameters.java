@@ -1,5 +1,6 @@
 package dev.serac.server.internal.explorer;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -48,15 +49,17 @@ record Parameters(Call call) {
     Optional<Snapshot> snapshot(String name, TableMetadata table) {
         return number(name)
                 .map(id -> table.findSnapshot(id)
-                        .orElseThrow(() ->
-                                new NotFoundException("The table has no snapshot " + id + ". It may have expired.")));
+                        .orElseThrow(() -> new NotFoundException(
+                                ErrorCode.SNAPSHOT_NOT_FOUND,
+                                "The table has no snapshot " + id + ". It may have expired.")));
     }
 
     /** The chosen snapshot, or else the current one. */
     Snapshot snapshot(TableMetadata table) {
         return snapshot("snapshot", table)
                 .or(table::currentSnapshot)
-                .orElseThrow(() -> new NotFoundException("The table's main branch has no snapshot yet."));
+                .orElseThrow(() -> new NotFoundException(
+                        ErrorCode.SNAPSHOT_NOT_FOUND, "The table's main branch has no snapshot yet."));
     }
 
     Spot spot() {

@@ -1,6 +1,7 @@
 package dev.serac.server.internal.explorer;
 
 import dev.serac.core.internal.scan.Scan;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.metadata.Snapshot;
@@ -119,7 +120,8 @@ final class TableRoutes {
     static TableMetadata load(Call call) {
         return call.catalog()
                 .findTable(call.table())
-                .orElseThrow(() -> new NotFoundException("There is no table " + call.table() + "."));
+                .orElseThrow(() -> new NotFoundException(
+                        ErrorCode.TABLE_OR_VIEW_NOT_FOUND, "There is no table " + call.table() + "."));
     }
 
     private OpenTable open(Call call) {

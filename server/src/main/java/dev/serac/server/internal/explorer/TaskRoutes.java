@@ -8,6 +8,7 @@ import dev.serac.core.internal.commit.RefChanges;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.fence.ResultText;
 import dev.serac.error.CommitConflictException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
@@ -138,7 +139,7 @@ record TaskRoutes(Services services, Sandbox sandbox, Tasks tasks) {
 
     private void requireWritable() {
         if (services.warehouse().isReadOnly()) {
-            throw HttpError.forbidden("This server is read-only.");
+            throw new HttpError(403, "ForbiddenException", "This server is read-only.", ErrorCode.READ_ONLY);
         }
     }
 

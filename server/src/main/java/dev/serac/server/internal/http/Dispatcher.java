@@ -1,6 +1,7 @@
 package dev.serac.server.internal.http;
 
 import dev.serac.error.CommitUnknownException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.StorageException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.json.Json;
@@ -152,7 +153,10 @@ public final class Dispatcher {
             notices.accept("error: Fault " + id + " in " + request.getMethod() + " "
                     + request.getHttpURI().getPath() + ": " + trace);
             return new HttpError(
-                    500, "InternalServerError", "This is a fault of Serac. The server's log has it as " + id + ".");
+                    500,
+                    "InternalServerError",
+                    "This is a fault of Serac. The server's log has it as " + id + ".",
+                    ErrorCode.INTERNAL_ERROR);
         });
     }
 }

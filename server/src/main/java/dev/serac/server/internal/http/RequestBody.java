@@ -30,9 +30,6 @@ public final class RequestBody {
 
     private static final int VALUE_BYTES = 64;
 
-    private static final Pattern DAMAGE =
-            Pattern.compile(SOURCE + " is damaged: (.*)\\. Restore the file .*", Pattern.DOTALL);
-
     private RequestBody() {}
 
     /**
@@ -57,14 +54,6 @@ public final class RequestBody {
         } catch (NumberFormatException e) {
             throw beyondLimits();
         }
-    }
-
-    /** Rewords what a JSON reader said of a request body, as it speaks of files. */
-    static Optional<HttpError> problemIn(String message) {
-        Matcher damage = DAMAGE.matcher(message);
-        return damage.matches()
-                ? Optional.of(HttpError.badRequest("Malformed request body: " + damage.group(1) + "."))
-                : Optional.empty();
     }
 
     private static void checkShape(@Nullable Object tree, int depth) {

@@ -2,7 +2,9 @@ package dev.serac.spark.internal.isolated;
 
 import dev.serac.error.CancelledException;
 import dev.serac.error.DamagedFileException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
+import dev.serac.error.SeracException;
 import dev.serac.error.StorageException;
 import dev.serac.maintenance.internal.wire.Wire;
 import dev.serac.spark.internal.bridge.AttemptFailure;
@@ -13,24 +15,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * An executor's exception, from which the driver makes one of the same kind.
  *
+ * @param code null unless it is a {@link SeracException}
  * @param location of a damaged file, whose problem is then the message
  */
-record Failure(String type, String message, @Nullable String location, String trace) {
-    private static final String OUT_OF_MEMORY = "Out of memory";
+record Failure(
+        String type,
+        @Nullable ErrorCode code,
+        String message,
+        @Nullable String location,
+        String trace) {
 
     static Failure of(RuntimeException e) {
         StringWriter trace = new StringWriter();
         e.printStackTrace(new PrintWriter(trace));
         String message = String.valueOf(e.getMessage());
+        ErrorCode code = e instanceof SeracException ours ? ours.code() : null;
         if (e instanceof DamagedFileException damage) {
-            return new Failure(e.getClass().getName(), damage.problem(), damage.location(), trace.toString());
+            return new Failure(e.getClass().getName(), code, damage.problem(), damage.location(), trace.toString());
         }
-        if (e instanceof StorageException && message.startsWith(OUT_OF_MEMORY)) {
+        if (code == ErrorCode.UNABLE_TO_ACQUIRE_MEMORY) {
             message = "A task ran out of memory. Raise spark.executor.memoryOverhead, or lower spark.executor.cores.";
         } else if (e instanceof StorageException || e instanceof NotFoundException) {
             message += " This was on an executor.";
         }
-        return new Failure(e.getClass().getName(), message, null, trace.toString());
+        return new Failure(e.getClass().getName(), code, message, null, trace.toString());
     }
 
     /** Whatever made a job fail. */
@@ -69,10 +77,11 @@ record Failure(String type, String message, @Nullable String location, String tr
         }
         try {
             if (type.startsWith("dev.serac.")) {
-                return Class.forName(type)
-                        .asSubclass(RuntimeException.class)
-                        .getConstructor(String.class, Throwable.class)
-                        .newInstance(message, origin);
+                Class<? extends RuntimeException> kind = Class.forName(type).asSubclass(RuntimeException.class);
+                return code == null
+                        ? kind.getConstructor(String.class, Throwable.class).newInstance(message, origin)
+                        : kind.getConstructor(ErrorCode.class, String.class, Throwable.class)
+                                .newInstance(code, message, origin);
             }
         } catch (ReflectiveOperationException e) {
             origin.addSuppressed(e);

@@ -1,5 +1,6 @@
 package dev.serac.sql.internal.call;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.value.Names;
@@ -51,12 +52,17 @@ public final class Procedures {
         List<String> name = in.dottedName();
         String last = name.get(name.size() - 1);
         if (name.size() > 3 || (name.size() > 1 && !name.get(name.size() - 2).equalsIgnoreCase("system"))) {
-            throw new NotFoundException("Procedures are in the namespace system: CALL system." + last + "(...).");
+            throw new NotFoundException(
+                    ErrorCode.FAILED_TO_LOAD_ROUTINE,
+                    "Procedures are in the namespace system: CALL system." + last + "(...).");
         }
         Procedure procedure = all().filter(candidate -> candidate.name().equalsIgnoreCase(last))
                 .findFirst()
                 .orElseThrow(() -> Names.unknown(
-                        "procedure", last, all().map(Procedure::name).toList()));
+                        ErrorCode.FAILED_TO_LOAD_ROUTINE,
+                        "procedure",
+                        last,
+                        all().map(Procedure::name).toList()));
         Map<Integer, Cursor> given = bind(
                 procedure,
                 in.parenthesised(inner -> inner.atEnd() ? List.of() : inner.separated(Procedures::argument)));
@@ -71,6 +77,7 @@ public final class Procedures {
                     .filter(parameter -> parameter.required() && !values.containsKey(parameter.name()))
                     .forEach(missing -> {
                         throw new InvalidInputException(
+                                ErrorCode.REQUIRED_PARAMETER_NOT_FOUND,
                                 procedure.name() + " needs the argument '" + missing.name() + "'.");
                     });
             return Outcome.of(
@@ -87,6 +94,7 @@ public final class Procedures {
                         .names()
                         .catalogNamed(name.get(0))
                         .orElseThrow(() -> Names.unknown(
+                                ErrorCode.CATALOG_NOT_FOUND,
                                 "catalog",
                                 name.get(0),
                                 execution.session().catalogs().names()));
@@ -109,6 +117,7 @@ public final class Procedures {
             if (name == null && (named || bound.size() == names.size())) {
                 throw argument.value()
                         .error(
+                                named ? ErrorCode.UNEXPECTED_POSITIONAL_ARGUMENT : ErrorCode.WRONG_NUM_ARGS,
                                 named
                                         ? "An argument after a named one needs a name too"
                                         : procedure.name() + " takes only " + String.join(", ", names));
@@ -117,10 +126,16 @@ public final class Procedures {
             int position = name == null
                     ? bound.size()
                     : names.indexOf(Names.match(name, names)
-                            .orElseThrow(
-                                    () -> Names.unknown("argument of " + procedure.name() + " named", name, names)));
+                            .orElseThrow(() -> Names.unknown(
+                                    ErrorCode.UNRECOGNIZED_PARAMETER_NAME,
+                                    "argument of " + procedure.name() + " named",
+                                    name,
+                                    names)));
             if (bound.put(position, argument.value()) != null) {
-                throw argument.value().error("The argument '" + names.get(position) + "' is given twice");
+                throw argument.value()
+                        .error(
+                                ErrorCode.DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT,
+                                "The argument '" + names.get(position) + "' is given twice");
             }
         }
         return bound;

@@ -1,5 +1,6 @@
 package dev.serac.sql.internal.ddl;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.JavaValues;
 import dev.serac.schema.Field;
@@ -60,11 +61,14 @@ record ColumnDefinition(Field field, @Nullable Cursor defaultValue) {
                                 || (i + 1 < tokens.size() && tokens.get(i + 1).isParentheses())));
         if (varying) {
             throw new InvalidInputException(
+                    ErrorCode.INVALID_DEFAULT_VALUE,
                     "The default of '" + column.name() + "' must be a constant, since Iceberg stores its value.");
         }
         if (column.type().kind() == Type.Kind.STRUCT && !expression.at("NULL")) {
-            throw new InvalidInputException("The struct '" + column.name()
-                    + "' cannot have a default. Give its fields defaults with ADD COLUMN.");
+            throw new InvalidInputException(
+                    ErrorCode.INVALID_DEFAULT_VALUE,
+                    "The struct '" + column.name()
+                            + "' cannot have a default. Give its fields defaults with ADD COLUMN.");
         }
         return Constants.evaluate(execution, expression, column);
     }

@@ -4,6 +4,7 @@ import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.evolve.SchemaChanges;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.error.AlreadyExistsException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.metadata.ViewMetadata;
@@ -106,8 +107,10 @@ public final class ViewStatements {
                 .map(EngineType.Member::toField)
                 .toList();
         if (!declared.isEmpty() && declared.size() != actual.size()) {
-            throw new InvalidInputException("The view names " + Outcome.count(declared.size(), "column")
-                    + ", but its query has " + actual.size() + ".");
+            throw new InvalidInputException(
+                    ErrorCode.CREATE_VIEW_COLUMN_ARITY_MISMATCH,
+                    "The view names " + Outcome.count(declared.size(), "column") + ", but its query has "
+                            + actual.size() + ".");
         }
         SchemaChanges.refuseAlikeNames(actual);
         List<Field> columns = IntStream.range(0, actual.size())
@@ -129,7 +132,9 @@ public final class ViewStatements {
     private static Outcome keep(Execution execution, QuerySource.View view, boolean replace) {
         Map<String, QuerySource> views = execution.session().temporaryViews();
         if (!replace && views.containsKey(view.name())) {
-            throw new AlreadyExistsException("The temporary view " + view.name() + " exists already.");
+            throw new AlreadyExistsException(
+                    ErrorCode.TEMP_TABLE_OR_VIEW_ALREADY_EXISTS,
+                    "The temporary view " + view.name() + " exists already.");
         }
         views.put(view.name(), view);
         return Outcome.done("");

@@ -1,6 +1,7 @@
 package dev.serac.sql.internal.dml;
 
 import dev.serac.engine.internal.sql.NestedSql;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.Schemas;
@@ -45,6 +46,7 @@ record Assignments(List<List<String>> targets, List<Cursor> values) {
                     .anyMatch(other -> other.fields().contains(path.leaf())
                             || path.fields().contains(other.leaf()))) {
                 throw new InvalidInputException(
+                        ErrorCode.DATATYPE_MISMATCH,
                         "'" + path.dotted() + "' is set twice, or together with a part or the whole of it.");
             }
             paths.add(path);

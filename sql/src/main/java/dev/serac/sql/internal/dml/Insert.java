@@ -8,6 +8,7 @@ import dev.serac.core.internal.scan.Scan;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.write.TableWriter;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.expr.Condition;
 import dev.serac.format.internal.expr.Expr;
@@ -177,6 +178,7 @@ public final class Insert implements Statement {
                     .noneMatch(field ->
                             field.sourceId() == column.id() && field.transform().equals(Transform.IDENTITY))) {
                 throw new InvalidInputException(
+                        ErrorCode.NON_PARTITION_COLUMN,
                         "PARTITION names only columns that the table is partitioned by as they are, and '"
                                 + column.name() + "' is not one.");
             }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.expr.Expr;
@@ -162,6 +163,7 @@ public final class Merge implements Statement {
                             + " HAVING count(*) > 1 LIMIT 1",
                     row -> {
                         throw new InvalidInputException(
+                                ErrorCode.MERGE_CARDINALITY_VIOLATION,
                                 row.getLong(1) + " source rows match one row of "
                                         + edit.target().place()
                                         + ", so it is not clear which should change it. Remove the duplicates from the source, or narrow the ON condition.");
@@ -244,6 +246,7 @@ public final class Merge implements Statement {
                 } else {
                     builder.text(Sql.name(Names.match(column, sourceNames)
                             .orElseThrow(() -> new NotFoundException(
+                                    ErrorCode.UNRESOLVED_COLUMN,
                                     "A star needs every column of the table in the source, which has no '" + column
                                             + "'. Add it, or list the columns."))));
                 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.serac.engine.internal.sql.AssignmentSql;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.format.internal.value.ValueJson;
@@ -26,10 +27,11 @@ public final class NewRows {
         List<String> all = columns.stream().map(Field::name).toList();
         List<Field> found = new ArrayList<>();
         for (String name : names) {
-            Field column = columns.get(
-                    all.indexOf(Names.match(name, all).orElseThrow(() -> Names.unknown("column", name, all))));
+            Field column = columns.get(all.indexOf(Names.match(name, all)
+                    .orElseThrow(() -> Names.unknown(ErrorCode.UNRESOLVED_COLUMN, "column", name, all))));
             if (found.contains(column)) {
-                throw new InvalidInputException("The column '" + name + "' is given twice.");
+                throw new InvalidInputException(
+                        ErrorCode.COLUMN_ALREADY_EXISTS, "The column '" + name + "' is given twice.");
             }
             found.add(column);
         }
@@ -62,10 +64,12 @@ public final class NewRows {
 
     static void requireCount(int values, List<Field> given) {
         if (values != given.size()) {
-            throw new InvalidInputException("There " + (values == 1 ? "is " : "are ") + Outcome.count(values, "value")
-                    + " for " + Outcome.count(given.size(), "column") + ": "
-                    + given.stream().map(Field::name).collect(joining(", "))
-                    + ". Give one for each, or name the columns to fill.");
+            throw new InvalidInputException(
+                    ErrorCode.INSERT_COLUMN_ARITY_MISMATCH,
+                    "There " + (values == 1 ? "is " : "are ") + Outcome.count(values, "value")
+                            + " for " + Outcome.count(given.size(), "column") + ": "
+                            + given.stream().map(Field::name).collect(joining(", "))
+                            + ". Give one for each, or name the columns to fill.");
         }
     }
 

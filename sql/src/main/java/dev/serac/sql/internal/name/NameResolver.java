@@ -5,6 +5,7 @@ import dev.serac.core.internal.catalog.CatalogService;
 import dev.serac.core.internal.catalog.Forbidden;
 import dev.serac.core.internal.catalog.LocationCatalog;
 import dev.serac.core.internal.catalog.TableName;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.StorageException;
@@ -81,7 +82,8 @@ public final class NameResolver {
     public TableMetadata require(Place place) {
         return find(place)
                 .orElseThrow(() -> place.catalog().findView(place.name()).isPresent()
-                        ? new InvalidInputException(place + " is a view, and this needs a table.")
+                        ? new InvalidInputException(
+                                ErrorCode.EXPECT_TABLE_NOT_VIEW, place + " is a view, and this needs a table.")
                         : unknown(place));
     }
 
@@ -124,11 +126,13 @@ public final class NameResolver {
                 .flatMap(namespace -> membersOf(catalog, namespace))
                 .map(TableName::toString)
                 .toList();
-        return new NotFoundException("Unknown table '" + place.name() + "' in the catalog " + catalog.name() + "."
-                + (candidates.isEmpty() && !(catalog instanceof CatalogService)
-                        ? " It has no tables; the catalogs are "
-                                + session.catalogs().names() + "."
-                        : Names.suggestion(place.name().toString(), candidates)));
+        return new NotFoundException(
+                ErrorCode.TABLE_OR_VIEW_NOT_FOUND,
+                "Unknown table '" + place.name() + "' in the catalog " + catalog.name() + "."
+                        + (candidates.isEmpty() && !(catalog instanceof CatalogService)
+                                ? " It has no tables; the catalogs are "
+                                        + session.catalogs().names() + "."
+                                : Names.suggestion(place.name().toString(), candidates)));
     }
 
     /** A namespace that may not exist yet. A first part that names a catalog is that catalog, if more parts follow. */
@@ -151,6 +155,7 @@ public final class NameResolver {
                 .filter(name -> parts.size() == 1)
                 .map(name -> new NameScope(name, List.of()))
                 .orElseThrow(() -> Names.unknown(
+                        ErrorCode.SCHEMA_NOT_FOUND,
                         "namespace",
                         String.join(".", scope.namespace()),
                         namespacesToSuggest(catalog, List.of())

@@ -3,6 +3,7 @@ package dev.serac.sql.internal.query;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.name.NameScope;
@@ -139,6 +140,7 @@ public final class QueryRewriter {
     void view(QuerySource.View view) {
         if (enclosingViews.contains(view.name()) || enclosingViews.size() > DEEPEST_VIEW) {
             throw new InvalidInputException(
+                    ErrorCode.RECURSIVE_VIEW,
                     "The view " + view.name() + " refers to itself, through " + enclosingViews + ".");
         }
         List<String> positions = Sql.numbered("c", view.columns().size());

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.sql.TransformCallSql;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Limits;
 import dev.serac.format.internal.value.Names;
@@ -60,7 +61,9 @@ final class Spellings {
         if (parameter != null) {
             emit(ParameterSql.at(in, parameter), in.next());
         } else if (token.is("?")) {
-            throw in.error("This parameter has no value. Only the Java API and JDBC can give one");
+            throw in.error(
+                    ErrorCode.UNBOUND_SQL_PARAMETER,
+                    "This parameter has no value. Only the Java API and JDBC can give one");
         } else if (in.accept("<", "=", ">")) {
             emit(" IS NOT DISTINCT FROM ", token);
         } else if (in.accept(":", ":")) {
@@ -190,7 +193,10 @@ final class Spellings {
             }
             default ->
                 throw Names.unknown(
-                        "system function", function, List.of("bucket", "truncate", "years", "months", "days", "hours"));
+                        ErrorCode.UNRESOLVED_ROUTINE,
+                        "system function",
+                        function,
+                        List.of("bucket", "truncate", "years", "months", "days", "hours"));
         };
         Cursor argument = inner.until(",");
         inner.expectEnd();

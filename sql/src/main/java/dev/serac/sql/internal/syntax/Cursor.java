@@ -1,5 +1,6 @@
 package dev.serac.sql.internal.syntax;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Values;
 import java.util.ArrayList;
@@ -215,7 +216,11 @@ public final class Cursor {
     }
 
     public InvalidInputException error(String problem) {
-        return script.syntaxError(peek().start(), problem);
+        return error(ErrorCode.PARSE_SYNTAX_ERROR, problem);
+    }
+
+    public InvalidInputException error(ErrorCode code, String problem) {
+        return script.syntaxError(code, peek().start(), problem);
     }
 
     private String shown() {

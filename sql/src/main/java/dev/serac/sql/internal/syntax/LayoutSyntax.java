@@ -1,5 +1,6 @@
 package dev.serac.sql.internal.syntax;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.SortKey;
@@ -52,7 +53,7 @@ public final class LayoutSyntax {
             entry.accept("=");
             boolean bare = entry.peek().kind() == Token.Kind.NUMBER || entry.at("TRUE") || entry.at("FALSE");
             if (properties.put(key, bare ? entry.next().text().toLowerCase(Locale.ROOT) : entry.string()) != null) {
-                throw new InvalidInputException("The property '" + key + "' is given twice.");
+                throw new InvalidInputException(ErrorCode.DUPLICATE_KEY, "The property '" + key + "' is given twice.");
             }
             return key;
         });

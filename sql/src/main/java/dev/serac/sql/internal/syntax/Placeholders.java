@@ -1,5 +1,6 @@
 package dev.serac.sql.internal.syntax;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Values;
 import java.util.ArrayList;
@@ -18,8 +19,10 @@ public final class Placeholders {
     public static Cursor bind(Cursor statement, List<Parameter> parameters) {
         int wanted = count(statement.remaining());
         if (wanted != parameters.size()) {
-            throw new InvalidInputException("The statement has " + wanted + " ? and is given " + parameters.size()
-                    + ". Give one value for each.");
+            throw new InvalidInputException(
+                    wanted > parameters.size() ? ErrorCode.UNBOUND_SQL_PARAMETER : ErrorCode.INVALID_INPUT,
+                    "The statement has " + wanted + " ? and is given " + parameters.size()
+                            + ". Give one value for each.");
         }
         Iterator<Parameter> next = parameters.iterator();
         return statement.over(replace(statement.remaining(), mark -> bound(mark, next.next())));

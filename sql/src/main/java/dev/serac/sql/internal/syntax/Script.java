@@ -1,5 +1,6 @@
 package dev.serac.sql.internal.syntax;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Limits;
 import java.util.ArrayList;
@@ -24,7 +25,9 @@ public final class Script {
     /** The only statement or expression of a text. */
     public static Cursor single(String text) {
         Script script = new Script(text);
-        Cursor first = script.next().orElseThrow(() -> new InvalidInputException("The SQL text is empty."));
+        Cursor first = script.next()
+                .orElseThrow(
+                        () -> new InvalidInputException(ErrorCode.PARSE_EMPTY_STATEMENT, "The SQL text is empty."));
         script.next().ifPresent(second -> {
             throw second.error("Only one statement is allowed here");
         });
@@ -91,7 +94,11 @@ public final class Script {
     }
 
     public InvalidInputException syntaxError(int offset, String problem) {
-        return new InvalidInputException("Syntax error. " + problem + "." + pointAt(offset));
+        return syntaxError(ErrorCode.PARSE_SYNTAX_ERROR, offset, problem);
+    }
+
+    InvalidInputException syntaxError(ErrorCode code, int offset, String problem) {
+        return new InvalidInputException(code, "Syntax error. " + problem + "." + pointAt(offset));
     }
 
     /** Further lines for a message: the line and column, and the place with a caret under it. */

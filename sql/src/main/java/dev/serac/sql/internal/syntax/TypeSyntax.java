@@ -3,6 +3,7 @@ package dev.serac.sql.internal.syntax;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Limits;
 import dev.serac.format.internal.value.Names;
@@ -163,8 +164,10 @@ public final class TypeSyntax {
                     return new Type.MapOf(key, part("value", inner, depth));
                 });
             default ->
-                throw new InvalidInputException("Unknown type '" + word.text() + "'."
-                        + Names.suggestion(word.text(), NAMES) + in.script().pointAt(word.start()));
+                throw new InvalidInputException(
+                        ErrorCode.UNSUPPORTED_DATATYPE,
+                        "Unknown type '" + word.text() + "'." + Names.suggestion(word.text(), NAMES)
+                                + in.script().pointAt(word.start()));
         };
     }
 

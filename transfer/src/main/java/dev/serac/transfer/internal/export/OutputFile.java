@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.AlreadyExistsException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;
 import java.io.IOException;
@@ -102,7 +103,8 @@ public final class OutputFile implements AutoCloseable {
     }
 
     private AlreadyExistsException taken() {
-        return new AlreadyExistsException("The file " + name + " exists already. Give --overwrite to replace it.");
+        return new AlreadyExistsException(
+                ErrorCode.PATH_ALREADY_EXISTS, "The file " + name + " exists already. Give --overwrite to replace it.");
     }
 
     static Path real(Path path) throws IOException {

@@ -1,5 +1,6 @@
 package dev.serac.transfer.internal.file;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.transfer.internal.value.Cell;
 import java.io.IOException;
@@ -119,6 +120,7 @@ final class CsvRecords {
             int c = peek(0);
             if (c < 0) {
                 throw new InvalidInputException(
+                        ErrorCode.MALFORMED_RECORD_IN_PARSING,
                         name + ", line " + first
                                 + ": a quote opens and never closes. Mend the file or, if it quotes nothing, give --quote none.");
             }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.maintenance.internal.upkeep.adopt.HiveValues;
@@ -103,7 +104,7 @@ public final class InputFinder {
             } else if (local == null) {
                 addFolder(argument, argument, null);
             } else {
-                throw new NotFoundException("The file " + argument + " does not exist.");
+                throw new NotFoundException(ErrorCode.PATH_NOT_FOUND, "The file " + argument + " does not exist.");
             }
         }
     }
@@ -141,6 +142,7 @@ public final class InputFinder {
         }
         if (taken == 0) {
             throw new NotFoundException(
+                    ErrorCode.PATH_NOT_FOUND,
                     glob != null
                             ? "No file matches " + argument + "."
                             : "There is no file to import at " + argument + ".");
@@ -151,7 +153,10 @@ public final class InputFinder {
         try {
             return FileSystems.getDefault().getPathMatcher("glob:" + glob.replace("**/", "{**/,}"));
         } catch (PatternSyntaxException e) {
-            throw new NotFoundException("The file " + argument + " does not exist, and is no valid pattern either.", e);
+            throw new NotFoundException(
+                    ErrorCode.PATH_NOT_FOUND,
+                    "The file " + argument + " does not exist, and is no valid pattern either.",
+                    e);
         }
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.transfer.internal.value.JsonValues;
 import dev.serac.transfer.internal.value.Members;
@@ -43,6 +44,7 @@ final class JsonDocument implements SourceRows {
         } catch (JsonProcessingException e) {
             JsonLocation at = parser.currentLocation();
             throw new InvalidInputException(
+                    ErrorCode.MALFORMED_RECORD_IN_PARSING,
                     name + ", line " + at.getLineNr() + ", character " + at.getColumnNr() + ": this is not JSON: "
                             + JsonValues.problem(e) + ". Mend the file.",
                     e);

@@ -2,6 +2,7 @@ package dev.serac.transfer.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;
 import dev.serac.format.internal.json.Json;
@@ -51,7 +52,8 @@ public final class Leftovers implements AutoCloseable {
     /** @param message the problem with its place */
     void reject(FileReading from, SourceRow row, @Nullable Misfit misfit, String message, String problem) {
         if (file == null) {
-            throw new InvalidInputException(message + " --rejects FILE sets such rows aside.");
+            throw new InvalidInputException(
+                    ErrorCode.MALFORMED_RECORD_IN_PARSING, message + " --rejects FILE sets such rows aside.");
         }
         if (rejected++ == 0) {
             firstProblem = message;

@@ -1,5 +1,6 @@
 package dev.serac.catalog.jdbc.internal;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import java.util.LinkedHashMap;
@@ -50,7 +51,10 @@ final class NamespaceRows {
     void require(List<String> namespace) {
         if (!exists(namespace)) {
             throw Names.unknown(
-                    "namespace", key(namespace), all().map(NamespaceRows::key).toList());
+                    ErrorCode.SCHEMA_NOT_FOUND,
+                    "namespace",
+                    key(namespace),
+                    all().map(NamespaceRows::key).toList());
         }
     }
 

@@ -2,6 +2,7 @@ package dev.serac.catalog.jdbc.internal;
 
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.error.AlreadyExistsException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.metadata.StaleCommitException;
@@ -91,6 +92,7 @@ final class PointerRows {
         database.query("SELECT " + typeExpression() + " FROM iceberg_tables" + NAMED, key(name))
                 .forEach(row -> {
                     throw new AlreadyExistsException(
+                            isOfViews() ? ErrorCode.VIEW_ALREADY_EXISTS : ErrorCode.TABLE_OR_VIEW_ALREADY_EXISTS,
                             "The " + row.get(0).toLowerCase(Locale.ROOT) + " " + name + " exists already.");
                 });
     }
@@ -120,9 +122,14 @@ final class PointerRows {
 
     private NotFoundException unknown(TableName name) {
         return Names.unknown(
+                isOfViews() ? ErrorCode.VIEW_NOT_FOUND : ErrorCode.TABLE_OR_VIEW_NOT_FOUND,
                 type.toLowerCase(Locale.ROOT),
                 name.toString(),
                 list(name.namespace()).stream().map(TableName::toString).toList());
+    }
+
+    private boolean isOfViews() {
+        return type.equals("VIEW");
     }
 
     private String ofType() {

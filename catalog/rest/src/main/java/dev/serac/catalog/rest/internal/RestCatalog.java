@@ -10,6 +10,7 @@ import dev.serac.core.internal.catalog.ListedTables;
 import dev.serac.core.internal.catalog.TableDirectory;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.StorageRouter;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
@@ -114,7 +115,8 @@ public final class RestCatalog implements CatalogService {
     public void dropNamespace(List<String> namespace) {
         Reply reply = server().change(Endpoint.DROP_NAMESPACE, null, server().segment(namespace));
         if (reply.status() == 409 && !reply.isInDoubt()) {
-            throw new InvalidInputException(reply.summary() + ". Drop what is in the namespace first.");
+            throw new InvalidInputException(
+                    ErrorCode.SCHEMA_NOT_EMPTY, reply.summary() + ". Drop what is in the namespace first.");
         }
         reply.requireSuccess();
     }

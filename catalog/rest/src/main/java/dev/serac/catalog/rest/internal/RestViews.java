@@ -8,6 +8,7 @@ import dev.serac.catalog.rest.internal.wire.LoadResult;
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.Location;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.metadata.ViewCommit;
 import dev.serac.format.internal.metadata.ViewMetadata;
@@ -47,7 +48,8 @@ record RestViews(Server server, Environment environment) {
     }
 
     void updateProperties(TableName name, Map<String, String> set, Set<String> unset) {
-        ViewMetadata old = find(name).orElseThrow(() -> new NotFoundException("Unknown view '" + name + "'."));
+        ViewMetadata old = find(name)
+                .orElseThrow(() -> new NotFoundException(ErrorCode.VIEW_NOT_FOUND, "Unknown view '" + name + "'."));
         commit(name, ViewCommit.properties(old, set, unset));
     }
 

@@ -3,6 +3,7 @@ package dev.serac.core.internal.storage.remote;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Route;
 import dev.serac.core.internal.storage.StorageProperties;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
 import dev.serac.error.StorageException;
@@ -68,7 +69,7 @@ final class Requests {
         String detail = " (" + failure.getMessage() + ").";
         String checkEndpoint = " Check " + store.advice().endpoint() + ".";
         if (failure.kind() == StoreFailure.Kind.NO_FILE && verb.equals("read")) {
-            return new NotFoundException("The file " + location + " does not exist.");
+            return new NotFoundException(ErrorCode.PATH_NOT_FOUND, "The file " + location + " does not exist.");
         }
         String reason = switch (failure.kind()) {
             case NO_BUCKET ->
@@ -86,7 +87,9 @@ final class Requests {
             case PASSING -> endpoint + " kept failing" + detail + " Try again later.";
             case NO_FILE, BEYOND_END, OTHER -> "the request to " + endpoint + " failed" + detail;
         };
-        return new StorageException("Cannot " + verb + " " + location + ": " + reason, null);
+        ErrorCode code =
+                failure.kind() == StoreFailure.Kind.DENIED ? ErrorCode.ACCESS_DENIED : ErrorCode.STORAGE_FAILURE;
+        return new StorageException(code, "Cannot " + verb + " " + location + ": " + reason, null);
     }
 
     /** Doubles with each try. Chance keeps throttled threads from coming back together. */

@@ -3,6 +3,7 @@ package dev.serac.maintenance.internal.upkeep.adopt;
 import dev.serac.core.internal.catalog.MetadataFiles;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.UnsupportedFeatureException;
@@ -71,7 +72,7 @@ record HiveFolder(String location, FileFormat format, List<String> keys, List<Hi
             if (!Location.parse(folder).scheme().equals("file") && storage.exists(folder)) {
                 return single(storage, folder, format);
             }
-            throw new NotFoundException("There are no data files in " + folder + ".");
+            throw new NotFoundException(ErrorCode.PATH_NOT_FOUND, "There are no data files in " + folder + ".");
         }
         Map.Entry<List<String>, List<Member>> only =
                 byKeys.entrySet().iterator().next();

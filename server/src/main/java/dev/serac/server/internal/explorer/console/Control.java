@@ -67,10 +67,12 @@ public final class Control {
             return work.apply(this);
         } catch (CancelledException e) {
             throw overdue
-                    ? new InvalidInputException("This was stopped at the explorer's limit of "
-                            + Amounts.count(requireNonNull(limit).toSeconds(), "second")
-                            + ". Narrow it, or run it with serac sql.")
-                    : new HttpError(409, "CancelledException", "Cancelled.");
+                    ? new InvalidInputException(
+                            e.code(),
+                            "This was stopped at the explorer's limit of "
+                                    + Amounts.count(requireNonNull(limit).toSeconds(), "second")
+                                    + ". Narrow it, or run it with serac sql.")
+                    : new HttpError(409, "CancelledException", "Cancelled.", e.code());
         } finally {
             end = System.nanoTime();
         }

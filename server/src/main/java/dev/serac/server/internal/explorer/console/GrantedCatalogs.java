@@ -8,6 +8,7 @@ import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.engine.internal.fence.Fence;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.metadata.Commit;
@@ -117,7 +118,8 @@ public final class GrantedCatalogs implements Catalogs {
         private TableMetadata load(TableName name) {
             return Optional.ofNullable(loaded.get(name))
                     .or(() -> findTable(name))
-                    .orElseThrow(() -> new NotFoundException("Unknown table '" + name + "'."));
+                    .orElseThrow(() ->
+                            new NotFoundException(ErrorCode.TABLE_OR_VIEW_NOT_FOUND, "Unknown table '" + name + "'."));
         }
     }
 }

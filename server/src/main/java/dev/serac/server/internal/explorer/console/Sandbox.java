@@ -6,6 +6,7 @@ import dev.serac.core.internal.storage.ScratchFolder;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.EngineSettings;
 import dev.serac.engine.internal.fence.Fence;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;
 import dev.serac.maintenance.internal.TaskRunner;
@@ -68,10 +69,12 @@ public final class Sandbox {
             return work.apply(new GrantedSession(session, catalogs, control.progress()));
         } catch (StorageException e) {
             // The engine's advice is for whoever starts the process.
-            if (String.valueOf(e.getMessage()).startsWith("Out of memory")) {
-                throw new InvalidInputException("This needs more than the explorer's " + Amounts.bytes(memory)
-                        + " of memory and " + Amounts.bytes(limits.spillBytes())
-                        + " of disk. Narrow it, or run it with serac sql.");
+            if (e.code() == ErrorCode.UNABLE_TO_ACQUIRE_MEMORY) {
+                throw new InvalidInputException(
+                        e.code(),
+                        "This needs more than the explorer's " + Amounts.bytes(memory)
+                                + " of memory and " + Amounts.bytes(limits.spillBytes())
+                                + " of disk. Narrow it, or run it with serac sql.");
             }
             throw e;
         }

@@ -8,6 +8,7 @@ import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.CommitConflictException;
 import dev.serac.error.CommitUnknownException;
 import dev.serac.error.DamagedFileException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
@@ -109,24 +110,29 @@ public final class Reply {
         }
         String said = summary() + ".";
         if (errorType().equals(ErrorBody.NAMESPACE_NOT_EMPTY)) {
-            return new InvalidInputException(said + " Drop what is in the namespace first.");
+            return new InvalidInputException(
+                    ErrorCode.SCHEMA_NOT_EMPTY, said + " Drop what is in the namespace first.");
         }
         if (errorType().equals(ErrorBody.NO_SUCH_NAMESPACE) && request.method().equals("POST")) {
-            return new NotFoundException(said + " Make it first, with CREATE NAMESPACE.");
+            return new NotFoundException(ErrorCode.SCHEMA_NOT_FOUND, said + " Make it first, with CREATE NAMESPACE.");
         }
         return switch (status()) {
             case 400, 413, 414, 422 -> new InvalidInputException(said);
-            case 401, 419 -> new StorageException(said + " Check the catalog's " + signInSettings + ".", null);
+            case 401, 419 ->
+                new StorageException(
+                        ErrorCode.ACCESS_DENIED, said + " Check the catalog's " + signInSettings + ".", null);
             case 403 ->
                 new StorageException(
+                        ErrorCode.ACCESS_DENIED,
                         said + " Check the catalog's " + signInSettings + ", and what that identity is granted.",
                         new Forbidden());
-            case 404 -> new NotFoundException(said + (error().isEmpty() ? " Check the catalog's 'uri'." : ""));
+            case 404 ->
+                new NotFoundException(codeOfAbsence(), said + (error().isEmpty() ? " Check the catalog's 'uri'." : ""));
             case 405, 406, 501 -> new UnsupportedFeatureException(said + " It does not support this.");
             case 409 ->
                 errorType().equals(ErrorBody.COMMIT_FAILED)
                         ? new CommitConflictException(said + " Nothing was changed; run it again.")
-                        : new AlreadyExistsException(said);
+                        : new AlreadyExistsException(codeOfTakenName(), said);
             case 301, 302, 303, 307, 308 ->
                 new StorageException(
                         said
@@ -146,5 +152,26 @@ public final class Reply {
 
     private byte[] body() {
         return Compression.gunzipIfNeeded(response.body(), "The reply");
+    }
+
+    private ErrorCode codeOfAbsence() {
+        return switch (errorType()) {
+            case ErrorBody.NO_SUCH_TABLE -> ErrorCode.TABLE_OR_VIEW_NOT_FOUND;
+            case ErrorBody.NO_SUCH_VIEW -> ErrorCode.VIEW_NOT_FOUND;
+            case ErrorBody.NO_SUCH_NAMESPACE -> ErrorCode.SCHEMA_NOT_FOUND;
+            case ErrorBody.NO_SUCH_WAREHOUSE -> ErrorCode.CATALOG_NOT_FOUND;
+            default -> ErrorCode.OBJECT_NOT_FOUND;
+        };
+    }
+
+    /** The spec has one type for all of these, so the endpoint tells them apart. */
+    private ErrorCode codeOfTakenName() {
+        String path = request.uri().getRawPath();
+        if (path.endsWith("/namespaces")) {
+            return ErrorCode.SCHEMA_ALREADY_EXISTS;
+        }
+        return path.endsWith("/views") || path.endsWith("/views/rename")
+                ? ErrorCode.VIEW_ALREADY_EXISTS
+                : ErrorCode.TABLE_OR_VIEW_ALREADY_EXISTS;
     }
 }
