@@ -1,18 +1,7 @@
 package dev.serac.jdbc.internal;
 
-import dev.serac.engine.internal.EngineFailure;
-import dev.serac.error.AlreadyExistsException;
-import dev.serac.error.CancelledException;
-import dev.serac.error.CommitConflictException;
-import dev.serac.error.CommitUnknownException;
-import dev.serac.error.DamagedFileException;
-import dev.serac.error.InvalidInputException;
-import dev.serac.error.NotFoundException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.SeracException;
-import dev.serac.error.StorageException;
-import dev.serac.error.UnsupportedFeatureException;
-import dev.serac.sql.internal.SessionTransaction;
-import dev.serac.sql.internal.SqlSession;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -20,17 +9,17 @@ import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTransactionRollbackException;
-import java.util.Map;
 
 /** Serac's errors as JDBC's, with the SQLStates that programs and pools act on. */
 final class SqlStates {
     private SqlStates() {}
 
     static SQLException of(RuntimeException failure) {
-        String message = failure instanceof SeracException
-                ? String.valueOf(failure.getMessage())
-                : "This is a fault of Serac: " + failure;
-        SQLException error = error(message, stateOf(failure, message));
+        SQLException error = failure instanceof SeracException ours
+                ? error(ours.messageWithCode(), stateOf(ours.code()))
+                : error(
+                        ErrorCode.INTERNAL_ERROR.label("This is a fault of Serac: " + failure),
+                        stateOf(ErrorCode.INTERNAL_ERROR));
         error.initCause(failure);
         return error;
     }
@@ -72,50 +61,28 @@ final class SqlStates {
         return position - 1;
     }
 
-    private static String stateOf(RuntimeException failure, String message) {
-        if (failure instanceof InvalidInputException) {
-            return stateOfBadInput(message, failure.getCause() instanceof EngineFailure engine ? engine.type() : "");
-        }
-        if (failure instanceof NotFoundException) {
-            return message.startsWith("Unknown table")
-                    ? "42S02"
-                    : message.startsWith("Unknown column")
-                            ? "42S22"
-                            : message.startsWith("Unknown namespace") ? "3F000" : "42704";
-        }
-        // An unknown outcome is not of class 40, which frameworks run again by themselves.
-        return Map.<Class<?>, String>of(
-                        AlreadyExistsException.class, "42S01",
-                        UnsupportedFeatureException.class, "0A000",
-                        CommitConflictException.class, "40001",
-                        CommitUnknownException.class, "08007",
-                        CancelledException.class, "57014",
-                        StorageException.class, "58030",
-                        DamagedFileException.class, "XX001")
-                .getOrDefault(failure.getClass(), failure instanceof SeracException ? "HY000" : "XX000");
-    }
-
-    private static String stateOfBadInput(String message, String engineType) {
-        if (message.startsWith("Syntax error") || engineType.equals("PARSER")) {
-            return "42601";
-        }
-        if (message.startsWith("Unknown column")) {
-            return "42S22";
-        }
-        if (message.contains("is NOT NULL, and a row has NULL")) {
-            return "23502";
-        }
-        if (message.equals(SqlSession.READ_ONLY)) {
-            return "25006";
-        }
-        if (message.contains(SessionTransaction.REFUSED_WITHIN)) {
-            return "25001";
-        }
-        return switch (engineType) {
-            case "CONVERSION" -> "22018";
-            case "OUT OF RANGE" -> "22003";
-            case "INVALID INPUT" -> "22000";
-            default -> "42000";
+    /** The code's own state, except where JDBC's tools know another, or would take Spark's for no fault of the statement. */
+    private static String stateOf(ErrorCode code) {
+        return switch (code) {
+            case TABLE_OR_VIEW_NOT_FOUND, VIEW_NOT_FOUND -> "42S02";
+            case UNRESOLVED_COLUMN, UNRESOLVED_USING_COLUMN_FOR_JOIN -> "42S22";
+            case SCHEMA_NOT_FOUND -> "3F000";
+            case TABLE_OR_VIEW_ALREADY_EXISTS,
+                    VIEW_ALREADY_EXISTS,
+                    TEMP_TABLE_OR_VIEW_ALREADY_EXISTS,
+                    SCHEMA_ALREADY_EXISTS,
+                    PATH_ALREADY_EXISTS,
+                    REF_ALREADY_EXISTS,
+                    OBJECT_ALREADY_EXISTS -> "42S01";
+            case NOT_NULL_ASSERT_VIOLATION -> "23502";
+            case OPERATION_CANCELED -> "57014";
+            case FAILED_TO_LOAD_ROUTINE -> "42704";
+            case INCOMPATIBLE_DATA_FOR_TABLE,
+                    DUPLICATE_KEY,
+                    DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION,
+                    UNSUPPORTED_DATATYPE,
+                    NOT_SUPPORTED_CHANGE_COLUMN -> "42000";
+            default -> code.sqlState();
         };
     }
 }

@@ -125,7 +125,7 @@ final class MaintainCommand extends WarehouseCommand {
                 throw e;
             } catch (SeracException e) {
                 report.failed(String.valueOf(e.getMessage()));
-                terminal.say("error: " + place + ": " + e.getMessage());
+                terminal.say("error: " + place + ": " + e.messageWithCode());
             }
         }
         if (format == ReportFormat.JSON) {
@@ -143,7 +143,7 @@ final class MaintainCommand extends WarehouseCommand {
         try {
             return TableChoice.named(session, target);
         } catch (SeracException e) {
-            terminal.say("error: " + e.getMessage());
+            terminal.say("error: " + e.messageWithCode());
             return List.of();
         }
     }

@@ -138,7 +138,7 @@ final class VerifyCommand extends WarehouseCommand {
                 } catch (SeracException e) {
                     // One table's trouble does not keep the others from their turn.
                     report.failed(String.valueOf(e.getMessage()));
-                    terminal.say("error: " + (tables.size() > 1 ? place + ": " : "") + e.getMessage());
+                    terminal.say("error: " + (tables.size() > 1 ? place + ": " : "") + e.messageWithCode());
                 }
             }
         }

@@ -3,6 +3,7 @@ package dev.serac.cli.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.error.CommitUnknownException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.SeracException;
 import dev.serac.internal.ByteSize;
@@ -155,20 +156,24 @@ abstract class WarehouseCommand implements Callable<Integer> {
             return task.run();
         } catch (SeracException e) {
             return report(
-                    "error: " + e.getMessage(), e, e instanceof CommitUnknownException ? OUTCOME_UNKNOWN : FAILED);
+                    "error: " + e.messageWithCode(), e, e instanceof CommitUnknownException ? OUTCOME_UNKNOWN : FAILED);
         } catch (IOException e) {
             // Whoever reads our rows has seen enough.
             return isClosedPipe(e)
                     ? FAILED
-                    : report("error: Cannot write the output: " + e.getMessage() + ".", e, FAILED);
+                    : report(
+                            ErrorCode.STORAGE_FAILURE.label("error: Cannot write the output: " + e.getMessage() + "."),
+                            e,
+                            FAILED);
         } catch (OutOfMemoryError e) {
             return report(
-                    "error: Java ran out of memory. Give it more, for example with SERAC_JAVA_OPTS=-Xmx8g.",
+                    ErrorCode.UNABLE_TO_ACQUIRE_MEMORY.label(
+                            "error: Java ran out of memory. Give it more, for example with SERAC_JAVA_OPTS=-Xmx8g."),
                     e,
                     OUR_FAULT);
         } catch (RuntimeException | LinkageError | StackOverflowError e) {
             return report(
-                    "error: This is a fault of Serac: " + e
+                    ErrorCode.INTERNAL_ERROR.label("error: This is a fault of Serac: " + e)
                             + (verbose ? "" : "\nRun it again with --verbose, and report what that prints."),
                     e,
                     OUR_FAULT);

@@ -98,7 +98,10 @@ class CommandLineTest {
     void stopsAtTheFirstFailureWithStatus1() {
         Run run = sql("CREATE TABLE db.t (id INT);\nSELECT nope FROM db.t;\nDROP TABLE db.t");
         assertThat(run.status()).isEqualTo(1);
-        assertThat(run.err()).contains("error: ", "line 2, column 8").doesNotContain("\tat ");
+        assertThat(run.err())
+                .containsPattern("(?m)^error: Unknown column 'nope'.* \\[UNRESOLVED_COLUMN]$")
+                .contains("line 2, column 8")
+                .doesNotContain("\tat ");
         assertThat(sql("SELECT nope", "--verbose").err()).contains("\tat ");
         assertThat(sql("BEGIN; INSERT INTO db.t VALUES (1)"))
                 .matches(open -> open.status() == 1 && open.err().contains("COMMIT"));

@@ -70,20 +70,13 @@ public final class EngineFailure extends Exception {
         }
     }
 
-    private final String type;
     private final String sql;
     private final int offset;
 
-    private EngineFailure(SQLException cause, String type, String sql, int offset) {
+    private EngineFailure(SQLException cause, String sql, int offset) {
         super(cause);
-        this.type = type.toUpperCase(Locale.ROOT);
         this.sql = sql;
         this.offset = offset;
-    }
-
-    /** DuckDB's name for the kind of error, in upper case. */
-    public String type() {
-        return type;
     }
 
     public String sql() {
@@ -104,7 +97,7 @@ public final class EngineFailure extends Exception {
                 : Map.of();
         String type = details.getOrDefault("exception_type", text.substring(0, Math.max(0, text.indexOf(" Error"))));
         String message = details.getOrDefault("exception_message", text).strip();
-        EngineFailure cause = new EngineFailure(error, type, sql, offsetIn(sql, details.get("position")));
+        EngineFailure cause = new EngineFailure(error, sql, offsetIn(sql, details.get("position")));
         String kind = String.join(
                         "/", type, details.getOrDefault("error_subtype", ""), details.getOrDefault("type", ""), "")
                 .toUpperCase(Locale.ROOT);

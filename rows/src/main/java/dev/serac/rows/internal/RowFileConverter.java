@@ -98,7 +98,8 @@ public final class RowFileConverter implements FileConverter {
                 try {
                     inspector.add(row);
                 } catch (InvalidInputException e) {
-                    throw new InvalidInputException(file.location() + " does not fit the table. " + e.getMessage(), e);
+                    throw new InvalidInputException(
+                            e.code(), file.location() + " does not fit the table. " + e.getMessage(), e);
                 }
             }
             return reader.summary(inspector);

@@ -4,6 +4,7 @@ import dev.serac.core.internal.data.FileSummary;
 import dev.serac.core.internal.storage.LocalCopy;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.DamagedFileException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
@@ -62,7 +63,7 @@ final class RowFileReader implements AutoCloseable {
         this.location = file.location();
         this.format = format;
         if (!Files.exists(path)) {
-            throw new NotFoundException("The file " + location + " does not exist.");
+            throw new NotFoundException(ErrorCode.PATH_NOT_FOUND, "The file " + location + " does not exist.");
         }
         if (!Files.isReadable(path) || Files.isDirectory(path)) {
             throw new StorageException("Cannot read " + location + ": it is a folder, or permission is denied.", null);

@@ -1,6 +1,9 @@
 package dev.serac.sql.internal;
 
+import dev.serac.engine.internal.EngineFailure;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.ErrorCode;
+import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import java.util.Collection;
 import java.util.regex.Matcher;
@@ -9,6 +12,9 @@ import java.util.stream.Stream;
 
 /** Rewords the engine's errors, which speak of the generated query, in terms of the user's own. */
 public final class EngineMessages {
+    /** Starts the cast of a listed value to its column's type, which a failure there tells from a cast of the user's. */
+    public static final String CAST_FOR_COLUMN = "CAST(/*in*/";
+
     private static final String SLOT = "serac:for:";
     private static final Pattern SLOT_CAST =
             Pattern.compile(" when casting from source column \"?" + SLOT + "(.*?)\"?$", Pattern.DOTALL);
@@ -24,15 +30,36 @@ public final class EngineMessages {
         return Sql.name(SLOT + column);
     }
 
-    /** @param columns those of the statement's tables */
-    static String reworded(String message, Collection<String> columns) {
+    /**
+     * @param columns those of the statement's tables
+     * @param place where in the user's text the error is
+     */
+    static InvalidInputException reworded(InvalidInputException failure, Collection<String> columns, String place) {
+        ErrorCode code = failure.code();
+        String message = String.valueOf(failure.getMessage());
         Matcher cast = SLOT_CAST.matcher(message);
-        if (cast.find()) {
-            return "The column '" + cast.group(1) + "' cannot take a value: " + message.substring(0, cast.start());
+        if (code == ErrorCode.UNRESOLVED_COLUMN) {
+            message = unknownColumn(message, columns);
+        } else if (cast.find()) {
+            message = "The column '" + cast.group(1) + "' cannot take a value: " + message.substring(0, cast.start());
+            code = forColumn(code);
+        } else if (failure.getCause() instanceof EngineFailure cause
+                && cause.sql().startsWith(CAST_FOR_COLUMN, cause.offset())) {
+            code = forColumn(code);
         }
-        if (message.contains("httpfs") || message.contains("extension azure")) {
-            return "A location in an object store must be a plain string, or a list of them, in read_parquet, read_csv or read_json.";
-        }
+        return new InvalidInputException(code, message + place, failure.getCause());
+    }
+
+    /** The code of a failed cast, when that was of a value on its way into a column. */
+    private static ErrorCode forColumn(ErrorCode code) {
+        return switch (code) {
+            case CAST_OVERFLOW, NUMERIC_VALUE_OUT_OF_RANGE -> ErrorCode.CAST_OVERFLOW_IN_TABLE_INSERT;
+            case DATATYPE_MISMATCH -> ErrorCode.INCOMPATIBLE_DATA_FOR_TABLE;
+            default -> code;
+        };
+    }
+
+    private static String unknownColumn(String message, Collection<String> columns) {
         Matcher qualified = NOT_IN_RELATION.matcher(message);
         if (qualified.lookingAt()) {
             return "Unknown column '" + qualified.group(2) + "' in " + qualified.group(1) + "."

@@ -225,7 +225,8 @@ public final class Execution implements AutoCloseable {
 
     /** Points an engine error at the user's own text. */
     RuntimeException located(RuntimeException failure) {
-        if (!(failure instanceof InvalidInputException) || !(failure.getCause() instanceof EngineFailure cause)) {
+        if (!(failure instanceof InvalidInputException invalid)
+                || !(failure.getCause() instanceof EngineFailure cause)) {
             return failure;
         }
         String place = texts.stream()
@@ -234,8 +235,7 @@ public final class Execution implements AutoCloseable {
                 .findFirst()
                 .map(script::pointAt)
                 .orElse("");
-        return new InvalidInputException(
-                EngineMessages.reworded(String.valueOf(failure.getMessage()), names.columnsSeen()) + place, cause);
+        return EngineMessages.reworded(invalid, names.columnsSeen(), place);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.commit.Committer;
 import dev.serac.core.internal.commit.Tables;
 import dev.serac.core.internal.commit.Transaction;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A session's BEGIN, COMMIT and ROLLBACK. It may read several catalogs, and write one. */
 public final class SessionTransaction {
-    public static final String REFUSED_WITHIN = " cannot run inside a transaction. ";
 
     private final Environment environment;
     private final Map<Catalog, Transaction> byCatalog = new LinkedHashMap<>();
@@ -32,7 +32,9 @@ public final class SessionTransaction {
 
     public void begin() {
         if (open) {
-            throw new InvalidInputException("A transaction is open already. COMMIT or ROLLBACK it first.");
+            throw new InvalidInputException(
+                    ErrorCode.NOT_ALLOWED_IN_TRANSACTION,
+                    "A transaction is open already. COMMIT or ROLLBACK it first.");
         }
         open = true;
     }
@@ -57,8 +59,10 @@ public final class SessionTransaction {
     public Tables tablesToWrite(Catalog catalog) {
         catalog.requireWritable();
         if (open && written != null && !written.equals(catalog.name())) {
-            throw new InvalidInputException("This transaction has changed the catalog " + written
-                    + ", and a commit is atomic in only one. COMMIT before changing " + catalog.name() + ".");
+            throw new InvalidInputException(
+                    ErrorCode.NOT_ALLOWED_IN_TRANSACTION,
+                    "This transaction has changed the catalog " + written
+                            + ", and a commit is atomic in only one. COMMIT before changing " + catalog.name() + ".");
         }
         written = open ? catalog.name() : null;
         return tables(catalog);
@@ -67,7 +71,8 @@ public final class SessionTransaction {
     /** For what takes effect at once, and could not be rolled back. */
     public void refuseWithin(String what) {
         if (open) {
-            throw new InvalidInputException(what + REFUSED_WITHIN + advice);
+            throw new InvalidInputException(
+                    ErrorCode.NOT_ALLOWED_IN_TRANSACTION, what + " cannot run inside a transaction. " + advice);
         }
     }
 
@@ -78,7 +83,8 @@ public final class SessionTransaction {
 
     private void end(Consumer<Transaction> ending) {
         if (!open) {
-            throw new InvalidInputException("No transaction is open. Start one with BEGIN.");
+            throw new InvalidInputException(
+                    ErrorCode.NO_ACTIVE_TRANSACTION, "No transaction is open. Start one with BEGIN.");
         }
         List<Transaction> ended = List.copyOf(byCatalog.values());
         byCatalog.clear();

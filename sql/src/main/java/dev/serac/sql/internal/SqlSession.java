@@ -6,6 +6,7 @@ import dev.serac.core.internal.commit.Tables;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.error.CommitConflictException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.maintenance.internal.Job;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The state between statements: the current namespace, settings, temporary views and any open transaction. One thread uses it; any may cancel. */
 public final class SqlSession implements AutoCloseable {
-    public static final String READ_ONLY = "This would change the warehouse, which is open read-only.";
 
     private final Catalogs catalogs;
     private final Engine engine;
@@ -176,7 +176,8 @@ public final class SqlSession implements AutoCloseable {
 
     public void requireWritable() {
         if (isReadOnly()) {
-            throw new InvalidInputException(READ_ONLY);
+            throw new InvalidInputException(
+                    ErrorCode.READ_ONLY, "This would change the warehouse, which is open read-only.");
         }
     }
 

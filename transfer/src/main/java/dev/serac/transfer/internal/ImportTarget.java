@@ -9,6 +9,7 @@ import dev.serac.core.internal.commit.Transaction;
 import dev.serac.core.internal.evolve.SchemaChanges;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.CommitConflictException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
@@ -40,7 +41,8 @@ record ImportTarget(
         Place place = found.map(NameResolver.Found::place)
                 .orElseGet(() -> names.locateNew(name, execution.session().scope()));
         if (found.isEmpty() && place.catalog().findView(place.name()).isPresent()) {
-            throw new AlreadyExistsException(place + " is a view, and an import needs a table.");
+            throw new AlreadyExistsException(
+                    ErrorCode.TABLE_OR_VIEW_ALREADY_EXISTS, place + " is a view, and an import needs a table.");
         }
         if (!options.dryRun()) {
             execution.tablesToWrite(place);
@@ -83,7 +85,8 @@ record ImportTarget(
         List<String> key = (options.key().isEmpty() ? identifiers() : options.key())
                 .stream()
                         .map(column -> ColumnNames.match(column, names)
-                                .orElseThrow(() -> Names.unknown("key column", column, names)))
+                                .orElseThrow(
+                                        () -> Names.unknown(ErrorCode.UNRESOLVED_COLUMN, "key column", column, names)))
                         .distinct()
                         .toList();
         if (key.isEmpty()) {

@@ -12,6 +12,7 @@ import dev.serac.core.internal.evolve.TableCreation;
 import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.data.Row;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -120,6 +121,7 @@ record Load(
                     && upserts == null
                     && !plan.row().positions().isEmpty()) {
                 throw new InvalidInputException(
+                        ErrorCode.NOT_NULL_ASSERT_VIOLATION,
                         "The files lack the column '" + column.name() + "', which is NOT NULL and has no default.");
             }
         }
@@ -280,6 +282,7 @@ record Load(
     private void setAside(Counts counts, Path rows) {
         if (counts.rows == 0 && counts.rejected > 0 && upserts == null) {
             throw new InvalidInputException(
+                    ErrorCode.MALFORMED_RECORD_IN_PARSING,
                     "Every row is bad, so nothing was changed. The first: " + counts.notes.get(0));
         }
         if (counts.rows == 0 && target.isOverwritten(options) && !options.allowEmpty()) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.scan.SameRows;
 import dev.serac.core.internal.scan.Scan;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.manifest.ContentFile;
@@ -38,6 +39,7 @@ public record CherryPick(long snapshotId) implements Change {
                 .toList();
         if (staged.isEmpty()) {
             throw Names.unknown(
+                    ErrorCode.SNAPSHOT_NOT_FOUND,
                     "WAP id",
                     wapId,
                     table.snapshots().stream()

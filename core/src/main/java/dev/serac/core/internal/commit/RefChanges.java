@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.serac.core.internal.scan.SameRows;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.error.AlreadyExistsException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.metadata.Snapshot;
@@ -80,6 +81,7 @@ public final class RefChanges {
             SnapshotRef old = base.refs().get(name);
             if (old != null && mode == Mode.CREATE) {
                 throw new AlreadyExistsException(
+                        ErrorCode.REF_ALREADY_EXISTS,
                         "The " + old.type() + " '" + name + "' exists already. Use CREATE OR REPLACE to move it.");
             }
             if (old != null || mode == Mode.REPLACE) {
@@ -154,8 +156,9 @@ public final class RefChanges {
         return moveMain(table -> ancestry(table, SnapshotRef.MAIN).stream()
                 .filter(snapshot -> snapshot.timestampMs() < time.toEpochMilli())
                 .findFirst()
-                .orElseThrow(() ->
-                        new NotFoundException("No ancestor of the current snapshot is older than " + time + ".")));
+                .orElseThrow(() -> new NotFoundException(
+                        ErrorCode.SNAPSHOT_NOT_FOUND,
+                        "No ancestor of the current snapshot is older than " + time + ".")));
     }
 
     /** Creates the branch if it does not exist. Maintenance that the branch has had since the two parted is left behind. */

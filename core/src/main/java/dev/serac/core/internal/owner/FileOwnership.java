@@ -8,6 +8,7 @@ import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.error.CancelledException;
 import dev.serac.error.CommitConflictException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
 import dev.serac.format.internal.manifest.ManifestEntry;
@@ -148,7 +149,8 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
         // Where tables are read by name, this one may have been renamed since it was listed.
         TableMetadata other = directory
                 .read(entry)
-                .orElseThrow(() -> new NotFoundException("The table " + entry.label() + " is gone."));
+                .orElseThrow(() -> new NotFoundException(
+                        ErrorCode.TABLE_OR_VIEW_NOT_FOUND, "The table " + entry.label() + " is gone."));
         ReachedFiles reached = new ReachedFiles(other, directory.storageOf(other), environment);
         Map<String, ManifestFile> manifests = reached.manifestsOf(other.snapshots());
         shared.accept(ReachedFiles.namedBy(other).toList());

@@ -12,6 +12,7 @@ import dev.serac.core.internal.storage.TableFolders;
 import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.error.CommitConflictException;
 import dev.serac.error.DamagedFileException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -48,7 +49,8 @@ public record PointerMoves(TableDirectory directory, Environment environment) {
                 directory, environment, name, Footprints.of(table).folders(), lease -> {
                     refuseIfJustDropped(name, table, file);
                     if (!storage.exists(file)) {
-                        throw new NotFoundException("The file " + file + " has just been deleted.");
+                        throw new NotFoundException(
+                                ErrorCode.PATH_NOT_FOUND, "The file " + file + " has just been deleted.");
                     }
                     lease.requireHeld();
                     point.run();

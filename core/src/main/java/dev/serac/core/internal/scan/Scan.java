@@ -2,6 +2,7 @@ package dev.serac.core.internal.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.metadata.Snapshot;
@@ -56,12 +57,14 @@ public record Scan(
 
     public static Scan asOf(TableMetadata table, Instant time) {
         long id = table.snapshotIdAt(time.toEpochMilli())
-                .orElseThrow(() -> new NotFoundException("The table had no snapshot at " + time + "."
-                        + table.snapshotLog().stream()
-                                .findFirst()
-                                .map(first ->
-                                        " Its history starts at " + Instant.ofEpochMilli(first.timestampMs()) + ".")
-                                .orElse("")));
+                .orElseThrow(() -> new NotFoundException(
+                        ErrorCode.SNAPSHOT_NOT_FOUND,
+                        "The table had no snapshot at " + time + "."
+                                + table.snapshotLog().stream()
+                                        .findFirst()
+                                        .map(first -> " Its history starts at "
+                                                + Instant.ofEpochMilli(first.timestampMs()) + ".")
+                                        .orElse("")));
         Scan scan = ofSnapshot(table, table.snapshot(id));
         // The next commit may still fall before a time that follows the last one.
         return table.currentSnapshot().equals(Optional.of(table.snapshot(id))) ? scan.through(SnapshotRef.MAIN) : scan;

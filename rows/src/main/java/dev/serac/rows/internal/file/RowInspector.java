@@ -2,6 +2,7 @@ package dev.serac.rows.internal.file;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.metrics.ColumnStats;
@@ -84,7 +85,9 @@ public final class RowInspector {
         void add(@Nullable Object value) {
             if (value == null) {
                 if (field.required()) {
-                    throw new InvalidInputException("'" + name + "' is required, and a row has no value for it.");
+                    throw new InvalidInputException(
+                            ErrorCode.NOT_NULL_ASSERT_VIOLATION,
+                            "'" + name + "' is required, and a row has no value for it.");
                 }
                 return;
             }

@@ -7,9 +7,6 @@ import dev.serac.format.internal.json.JsonObject;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Parses bodies within the server's limits. */

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -187,6 +188,20 @@ class ConsoleTest {
             assertThat(writer.refusal(sql)).as(sql).doesNotContain(SECRET);
         }
         assertThat(reader.rows("FROM open.t")).containsExactly(List.of("1", "one"));
+    }
+
+    @Test
+    void aFailureHasItsCodeAndAHiddenTableThatOfAMissingOne() {
+        Map.of(
+                        "nope = 1", "UNRESOLVED_COLUMN",
+                        "word = (FROM closed.vault)", "TABLE_OR_VIEW_NOT_FOUND",
+                        "word = (FROM open.nope)", "TABLE_OR_VIEW_NOT_FOUND")
+                .forEach((filter, code) -> assertThat(reader.get("open.t", "pruning?filter=" + UrlText.encode(filter))
+                                .json()
+                                .object("error")
+                                .string("condition"))
+                        .as(filter)
+                        .isEqualTo(code));
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.serac.core.internal.evolve.TableCreation;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.write.TableWriter;
 import dev.serac.error.AlreadyExistsException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.manifest.ContentFile;
@@ -118,10 +119,12 @@ public final class CreateTable implements Statement {
         try {
             if (mode == Mode.CREATE && existing != null) {
                 throw new AlreadyExistsException(
+                        ErrorCode.TABLE_OR_VIEW_ALREADY_EXISTS,
                         "The table " + place + " exists already. Use CREATE OR REPLACE TABLE to replace it.");
             }
             if (place.catalog().findView(place.name()).isPresent()) {
-                throw new AlreadyExistsException("The view " + place + " exists already.");
+                throw new AlreadyExistsException(
+                        ErrorCode.TABLE_OR_VIEW_ALREADY_EXISTS, "The view " + place + " exists already.");
             }
             return create(execution, place, existing);
         } catch (AlreadyExistsException taken) {

@@ -85,7 +85,10 @@ public final class NewRows {
                 case STRUCT, LIST, MAP, BINARY, FIXED, GEOMETRY, GEOGRAPHY, UNKNOWN -> false;
                 default -> true;
             };
-            value(query.text((i == 0 ? "" : ", ") + (cast ? "CAST(" : "")), cells.get(i), given.get(i));
+            value(
+                    query.text((i == 0 ? "" : ", ") + (cast ? EngineMessages.CAST_FOR_COLUMN : "")),
+                    cells.get(i),
+                    given.get(i));
             query.text(cast ? " AS " + Sql.type(type) + ")" : "");
         }
     }

@@ -11,6 +11,7 @@ import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.read.ChangeFeed;
 import dev.serac.engine.internal.read.ChangeRelation;
 import dev.serac.engine.internal.sql.RowSpool;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;
 import dev.serac.error.UnsupportedFeatureException;
@@ -66,7 +67,9 @@ public final class Sources {
             }
         }
         if (travel != null) {
-            throw new InvalidInputException(String.join(".", name) + " is a view, and only tables have versions.");
+            throw new InvalidInputException(
+                    ErrorCode.EXPECT_TABLE_NOT_VIEW,
+                    String.join(".", name) + " is a view, and only tables have versions.");
         }
         return source;
     }
@@ -96,7 +99,9 @@ public final class Sources {
         Deque<String> suffixes = new ArrayDeque<>(found.suffixes());
         Optional<Scan> selected = suffixes.isEmpty() ? Optional.empty() : selected(table, suffixes.getFirst());
         if (selected.isPresent() && travel != null) {
-            throw new InvalidInputException("Choose the version with the table's name or with AS OF, not both.");
+            throw new InvalidInputException(
+                    ErrorCode.MULTIPLE_TIME_TRAVEL_SPEC,
+                    "Choose the version with the table's name or with AS OF, not both.");
         }
         selected.ifPresent(scan -> suffixes.removeFirst());
         Scan scan = selected.orElseGet(() -> travel != null

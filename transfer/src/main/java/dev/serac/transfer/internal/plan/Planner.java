@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Field;
@@ -71,6 +72,7 @@ public final class Planner {
                 .filter(name -> !typesUsed.contains(name))
                 .forEach(name -> {
                     throw Names.unknown(
+                            ErrorCode.UNRESOLVED_COLUMN,
                             "column",
                             name,
                             row.type().children().stream().map(Field::name).toList());
