@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.Serac;
 import dev.serac.Session;
+import dev.serac.catalog.jdbc.internal.JdbcCatalog;
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.data.DataEngine;
 import dev.serac.core.internal.storage.LocalStorage;
@@ -56,7 +57,14 @@ public final class Warehouse extends SessionCalls implements Serac {
         this.nativeEngine = settings.nativeEngine;
         this.readOnly = settings.readOnly;
         this.progress = settings.progress;
-        this.runners = settings.runners.apply(catalogs);
+        TaskRunner.Factory chosen = settings.runners.apply(catalogs);
+        // Other machines reach storage without the catalog, which is what keeps work out of another warehouse.
+        this.runners = (catalog, name, onStorage) -> (catalog instanceof JdbcCatalog jdbc
+                                && !chosen.equals(TaskRunner.Factory.LOCAL)
+                                && jdbc.isForeign(name)
+                        ? TaskRunner.Factory.LOCAL
+                        : chosen)
+                .runnerFor(catalog, name, onStorage);
     }
 
     /** The caller closes it. */

@@ -51,6 +51,7 @@ public final class Main {
         commands.put("export", () -> new ExportCommand(terminal));
         commands.put("maintain", () -> new MaintainCommand(terminal));
         commands.put("verify", () -> new VerifyCommand(terminal));
+        commands.put("relocate", () -> new RelocateCommand(terminal));
         commands.put("serve", () -> new ServeCommand(terminal));
         commands.put("access", () -> AccessCommand.create(terminal));
         commands.put("demo", () -> new DemoCommand(terminal));

@@ -23,6 +23,7 @@ import dev.serac.maintenance.CopyTable;
 import dev.serac.maintenance.RewriteTablePath;
 import dev.serac.maintenance.internal.Progress;
 import dev.serac.maintenance.internal.upkeep.expire.SnapshotExpiry;
+import dev.serac.maintenance.internal.upkeep.move.FolderMove;
 import dev.serac.maintenance.internal.upkeep.move.PathRewrite;
 import dev.serac.maintenance.internal.upkeep.move.TableCopy;
 import dev.serac.maintenance.internal.upkeep.orphan.OrphanRemoval;
@@ -38,6 +39,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MovingTablesTest extends UpkeepCase {
     /** Every snapshot's rows, with their lineage and sequence numbers. */
@@ -137,6 +139,43 @@ class MovingTablesTest extends UpkeepCase {
         assertTidy(OTHER);
     }
 
+    /** OLD stands for the absolute path that the table's files are named by. */
+    @ParameterizedTest
+    @ValueSource(strings = {"./t", ".", "../t/", "file://t", "OLD/../x/../NAME", "OLD/."})
+    void copiesAMovedFolderWhoseLocationIsSpelledOtherwiseThanItsPaths(String spelling) throws IOException {
+        create();
+        append(1);
+        append(2);
+        List<Object> history = history(T);
+        String old = table().location();
+        String current = Location.fileName(table().fileLocation());
+        Path file = moveSource().resolve("metadata").resolve(current);
+        String location = spelling.replace("OLD", old).replace("NAME", Location.fileName(old));
+        Files.writeString(file, Files.readString(file).replace('"' + old + '"', '"' + location + '"'));
+
+        TableCopy.ofFolder(job(OTHER), file.toString()).execute();
+        assertThat(history(OTHER)).isEqualTo(history);
+        assertTidy(OTHER);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "./t, t/data/f, /new/data/f",
+        "t, ./t/data/f, /new/data/f",
+        "., data/f, /new/data/f",
+        "../w/t, ./../w/t/data/f, /new/data/f",
+        "file://./t, file://t/data/f, /new/data/f",
+        "file:t, t//data/f, /new/data/f",
+        "./t, t2/data/f, t2/data/f",
+        "./t, /t/data/f, /t/data/f",
+        "., ../data/f, ../data/f",
+        "t, t/../data/f, t/../data/f",
+        "s3://b/t, s3://b/./t/f, s3://b/./t/f"
+    })
+    void findsARelativePathInItsFolder(String folder, String path, String moved) {
+        assertThat(new FolderMove(List.of(folder), "/new").apply(path)).isEqualTo(moved);
+    }
+
     @Test
     void anUnfinishedExpiryInACopiedFolderLeavesTheOriginalAlone() throws IOException {
         create();
@@ -203,7 +242,7 @@ class MovingTablesTest extends UpkeepCase {
     @ParameterizedTest
     @CsvSource({"2, true", "2, false", "3, false"})
     void stagesAFullCopyAndThenAnIncrement(String version, boolean targetReachable) throws IOException {
-        fill("format-version", version);
+        fill("format-version", version, "write.delete.granularity", "partition");
         String target = root + "/target";
         Supplier<RewriteTablePath> rewrite = () -> new PathRewrite(job(T), root + "/wh/", target);
         RewriteTablePath.Result full = rewrite.get().execute();

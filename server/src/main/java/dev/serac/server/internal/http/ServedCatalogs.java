@@ -1,5 +1,7 @@
 package dev.serac.server.internal.http;
 
+import dev.serac.catalog.jdbc.internal.DatabaseHome;
+import dev.serac.catalog.jdbc.internal.JdbcCatalog;
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.sql.internal.Catalogs;
 import java.util.List;
@@ -17,6 +19,10 @@ public final class ServedCatalogs {
     public ServedCatalogs(Catalogs catalogs) {
         this.catalogs = catalogs;
         known.add(catalogs.defaultName());
+        // Clients write and delete files themselves, wherever a table's metadata says.
+        if (catalogs.get(catalogs.defaultName()) instanceof JdbcCatalog jdbc) {
+            jdbc.database().home().ifPresent(DatabaseHome::requireNoOrigin);
+        }
     }
 
     public String defaultName() {

@@ -7,6 +7,7 @@ import dev.serac.error.StorageException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -30,28 +31,36 @@ public final class CatalogDatabase implements AutoCloseable {
     private final Statements statements;
     private final boolean readOnly;
     private final Set<String> knownTables = ConcurrentHashMap.newKeySet();
+    private final @Nullable DatabaseHome home;
     private volatile boolean hasTypes;
 
     /** A SQLite file. */
     public CatalogDatabase(Path file, boolean readOnly) {
-        this(new SqliteConnections(file, readOnly), readOnly);
+        this(new SqliteConnections(file, readOnly), file, readOnly);
     }
 
-    private CatalogDatabase(Connections connections, boolean readOnly) {
+    private CatalogDatabase(Connections connections, @Nullable Path file, boolean readOnly) {
         this.connections = connections;
         this.statements = new Statements(connections);
         this.readOnly = readOnly;
+        this.home = file == null ? null : new DatabaseHome(this, file);
     }
 
     /** @param settings the driver's, such as {@code user} and {@code password} */
     public static CatalogDatabase postgres(
             String uri, Map<String, String> settings, int connections, boolean readOnly) {
-        return new CatalogDatabase(PostgresConnections.to(new PostgresAddress(uri, settings), connections), readOnly);
+        return new CatalogDatabase(
+                PostgresConnections.to(new PostgresAddress(uri, settings), connections), null, readOnly);
     }
 
     /** Loads SQLite's driver and its native library, if it can. A failure shows when a catalog is used. */
     public static void loadLibrary() {
         SqliteConnections.loadLibrary();
+    }
+
+    /** Empty for PostgreSQL, which is not copied with a folder. */
+    public Optional<DatabaseHome> home() {
+        return Optional.ofNullable(home);
     }
 
     public List<String> catalogNames() {
@@ -130,6 +139,7 @@ public final class CatalogDatabase implements AutoCloseable {
         connections.close();
         knownTables.clear();
         hasTypes = false;
+        home().ifPresent(DatabaseHome::forget);
     }
 
     /** Whether every transaction waits for the one before, so that fewer and larger ones get more done. */
@@ -148,6 +158,9 @@ public final class CatalogDatabase implements AutoCloseable {
         if (!statements.isInTransaction()) {
             create(TABLES, TABLE_COLUMNS);
             create(NAMESPACES, NAMESPACE_COLUMNS);
+            if (home != null) {
+                home.record(this::changeLayout);
+            }
         }
     }
 

@@ -50,7 +50,7 @@ public final class JdbcCatalog implements Catalog {
     private final String name;
     private final CatalogDatabase database;
     private final String warehouse;
-    private final Storage storage;
+    private final WarehouseStorage storage;
     private final Environment environment;
     private final NamespaceRows namespaces;
     private final PointerRows tables;
@@ -74,7 +74,7 @@ public final class JdbcCatalog implements Catalog {
         this.name = name;
         this.database = database;
         this.warehouse = warehouse;
-        this.storage = storage;
+        this.storage = new WarehouseStorage(storage, database.home().orElse(null), warehouse);
         this.environment = environment;
         this.namespaces = new NamespaceRows(database, storedName);
         this.tables = new PointerRows(database, storedName, "TABLE");
@@ -91,8 +91,24 @@ public final class JdbcCatalog implements Catalog {
         return storage;
     }
 
+    /** False for a folder that is another warehouse's, where {@link #storage} changes nothing. */
+    public boolean mayWriteTo(String folder) {
+        return storage.refusal(folder).isEmpty();
+    }
+
+    /** Whether the table lies in another warehouse, or this one is a copy that has not been relocated. */
+    public boolean isForeign(TableName table) {
+        return database.home().flatMap(DatabaseHome::origin).isPresent()
+                || tables.find(table).filter(file -> !mayWriteTo(file)).isPresent();
+    }
+
     public CatalogDatabase database() {
         return database;
+    }
+
+    /** The catalog whose rows in this database have that name, with this one's settings. */
+    public JdbcCatalog sibling(String storedName) {
+        return new JdbcCatalog(storedName, database, warehouse, storage.unguarded(), environment);
     }
 
     public Pointers tablePointers() {
@@ -163,11 +179,13 @@ public final class JdbcCatalog implements Catalog {
 
     @Override
     public List<TableName> listTables(List<String> namespace) {
+        announceOrigin();
         return tables.list(namespace);
     }
 
     @Override
     public Optional<TableMetadata> findTable(TableName table) {
+        announceOrigin();
         return tables.find(table).map(location -> {
             TableMetadata cached = lastRead.get(table);
             if (cached != null && location.equals(cached.fileLocation())) {
@@ -178,7 +196,7 @@ public final class JdbcCatalog implements Catalog {
             } catch (NotFoundException e) {
                 // Later commits may have removed the file since the pointer was read.
                 if (tables.find(table).equals(Optional.of(location))) {
-                    throw e;
+                    throw missing(location, e);
                 }
                 return findTable(table).orElse(null);
             }
@@ -269,7 +287,14 @@ public final class JdbcCatalog implements Catalog {
 
     @Override
     public Optional<ViewMetadata> findView(TableName view) {
-        return views.find(view).map(location -> ViewMetadata.read(storage.read(location), location));
+        announceOrigin();
+        return views.find(view).map(location -> {
+            try {
+                return ViewMetadata.read(storage.read(location), location);
+            } catch (NotFoundException e) {
+                throw missing(location, e);
+            }
+        });
     }
 
     @Override
@@ -322,6 +347,17 @@ public final class JdbcCatalog implements Catalog {
     @Override
     public void renameView(TableName from, TableName to) {
         rename(views, from, to);
+    }
+
+    private void announceOrigin() {
+        database.home().ifPresent(home -> home.announce(environment.notices()));
+    }
+
+    private NotFoundException missing(String metadataFile, NotFoundException failure) {
+        return database.home()
+                .flatMap(home -> home.explainMissing(metadataFile))
+                .map(reason -> new NotFoundException(failure.code(), failure.getMessage() + " " + reason, failure))
+                .orElse(failure);
     }
 
     private void point(PointerRows rows, TableName key, @Nullable String expected, String location) {

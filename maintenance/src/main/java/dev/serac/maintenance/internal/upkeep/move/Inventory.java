@@ -77,7 +77,7 @@ final class Inventory {
         }
     }
 
-    private static List<TrackedManifest> manifestsOf(Snapshot snapshot, Manifests reader, Relocation relocation) {
+    static List<TrackedManifest> manifestsOf(Snapshot snapshot, Manifests reader, Relocation relocation) {
         String list = snapshot.manifestList();
         if (list == null) {
             return snapshot.manifests().stream()

@@ -134,7 +134,13 @@ public final class PathRewrite implements RewriteTablePath {
                 ? stagingLocation
                 : new TableLocations(table)
                         .metadataFile("copy-table-staging-" + job.environment().newId());
-        Relocation relocation = new Relocation(sourcePrefix, sourcePrefix, targetPrefix, staging, false, "");
+        Relocation relocation = new Relocation(
+                FolderMove.NONE,
+                new FolderMove(sourcePrefix, targetPrefix),
+                staging,
+                Relocation.Outside.REFUSED,
+                "",
+                "");
         relocation.copied(table.location());
         Relocator.requireEmpty(job.storage(), staging, "staging_location");
         return relocation;

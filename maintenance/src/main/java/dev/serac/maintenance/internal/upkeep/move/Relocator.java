@@ -6,11 +6,13 @@ import static java.util.Objects.requireNonNull;
 import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.avro.Compression;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
 import dev.serac.format.internal.manifest.ManifestPatch;
+import dev.serac.format.internal.metadata.MetadataReader;
 import dev.serac.format.internal.metadata.MetadataWriter;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
@@ -22,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the files of a relocation, each after those whose sizes it records. It can take back all that it wrote. */
 final class Relocator {
-    private static final List<String> FOLDER_PROPERTIES = List.of(
+    static final List<String> FOLDER_PROPERTIES = List.of(
             TableProperties.DATA_PATH.name(),
             TableProperties.METADATA_PATH.name(),
             "write.object-storage.path",
@@ -38,11 +41,13 @@ final class Relocator {
 
     private final Job job;
     private final Relocation relocation;
+    private final SummarySizes sizes;
     private final Queue<String> written = new ConcurrentLinkedQueue<>();
 
     Relocator(Job job, Relocation relocation) {
         this.job = job;
         this.relocation = relocation;
+        this.sizes = new SummarySizes(job.storage(), relocation);
     }
 
     static void requireEmpty(Storage storage, String folder, String argument) {
@@ -88,24 +93,12 @@ final class Relocator {
     Map<String, @Nullable Object> relocated(TableMetadata version) {
         Map<String, @Nullable Object> tree = MetadataWriter.toTree(version);
         JsonObject json = JsonObject.of(tree, version.location());
-        tree.put(
-                "location",
-                relocation
-                        .within(version.location())
-                        .map(rest -> relocation.target() + rest)
-                        .orElse(version.location()));
+        tree.put("location", relocation.copy().apply(version.location()));
         tree.put("properties", relocatedProperties(version));
-        UnaryOperator<String> rewritten = path -> relocation.covers(path) ? relocation.rewritten(path) : path;
         tree.put(
                 "snapshots",
                 json.objects("snapshots").stream()
-                        .map(snapshot -> snapshot.has("manifest-list")
-                                ? snapshot.with("manifest-list", rewritten.apply(snapshot.string("manifest-list")))
-                                : snapshot.with(
-                                        "manifests",
-                                        snapshot.strings("manifests").stream()
-                                                .map(rewritten)
-                                                .toList()))
+                        .map(snapshot -> relocated(snapshot, version))
                         .toList());
         tree.put(
                 "metadata-log",
@@ -124,6 +117,25 @@ final class Relocator {
         return tree;
     }
 
+    /**
+     * Writes the relocated table's only metadata file, and gives its location.
+     *
+     * @param previous the file that it is numbered after
+     * @param uuid null to keep the table's
+     */
+    String writeFirstVersion(TableMetadata table, @Nullable String previous, @Nullable UUID uuid) {
+        Map<String, @Nullable Object> tree = relocated(table);
+        tree.put("metadata-log", List.of());
+        if (uuid != null) {
+            tree.put("table-uuid", uuid.toString());
+        }
+        String file = new TableLocations(MetadataReader.read(Json.write(tree).getBytes(UTF_8), table.location()))
+                .nextVersionFile(
+                        previous, uuid != null ? uuid : job.environment().newId());
+        writeVersion(tree, file);
+        return file;
+    }
+
     /** Readers tell a gzipped metadata file by its name. */
     void writeVersion(Map<String, @Nullable Object> tree, String location) {
         byte[] json = Json.write(tree).getBytes(UTF_8);
@@ -136,7 +148,20 @@ final class Relocator {
         Cleanup.discard(job.storage(), job.environment(), written);
     }
 
-    /** The copy must never write to a folder of the original, so one outside the source gives way to the default. */
+    private Map<String, @Nullable Object> relocated(JsonObject snapshot, TableMetadata version) {
+        UnaryOperator<String> rewritten = path -> relocation.covers(path) ? relocation.rewritten(path) : path;
+        Map<String, @Nullable Object> tree = snapshot.has("manifest-list")
+                ? snapshot.with("manifest-list", rewritten.apply(snapshot.string("manifest-list")))
+                : snapshot.with(
+                        "manifests",
+                        snapshot.strings("manifests").stream().map(rewritten).toList());
+        tree.computeIfPresent(
+                "summary",
+                (name, old) -> sizes.summaryOf(version, version.snapshot(snapshot.longValue("snapshot-id"))));
+        return tree;
+    }
+
+    /** A copy must never write to a folder of the original, so one outside the source gives way to the default. */
     private Map<String, String> relocatedProperties(TableMetadata version) {
         Map<String, String> properties = new LinkedHashMap<>(version.properties());
         for (String name : FOLDER_PROPERTIES) {
@@ -144,13 +169,17 @@ final class Relocator {
                     name,
                     (unused, folder) -> relocation
                             .within(folder)
-                            .map(rest -> relocation.target() + rest)
+                            .map(rest -> relocation.copy().to() + rest)
                             .orElse(
-                                    Location.parse(folder).path().startsWith("/") || folder.contains("://")
+                                    isAbsolute(folder) && relocation.outside() != Relocation.Outside.KEPT
                                             ? null
                                             : folder));
         }
         return properties;
+    }
+
+    static boolean isAbsolute(String folder) {
+        return Location.parse(folder).path().startsWith("/") || folder.contains("://");
     }
 
     private String rewriteList(String list, Map<String, Long> lengths) {

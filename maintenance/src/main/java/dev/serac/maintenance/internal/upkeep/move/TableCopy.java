@@ -1,19 +1,14 @@
 package dev.serac.maintenance.internal.upkeep.move;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.SplitStorage;
 import dev.serac.core.internal.storage.Storage;
-import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.CommitUnknownException;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.UnsupportedFeatureException;
-import dev.serac.format.internal.json.Json;
-import dev.serac.format.internal.metadata.MetadataReader;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.maintenance.CopyTable;
 import dev.serac.maintenance.internal.Job;
@@ -44,7 +39,7 @@ public final class TableCopy implements CopyTable {
                 job,
                 () -> {
                     TableMetadata table = source.get();
-                    return new FoundTable(table, table.location());
+                    return new FoundTable(table, List.of(table.location()), table.location());
                 },
                 sourceStorage);
     }
@@ -70,11 +65,11 @@ public final class TableCopy implements CopyTable {
         String target = location != null ? location : job.tables().catalog().newLocation(job.name(), id);
         boolean inPlace = isInPlace(found, target);
         Relocation relocation = new Relocation(
-                table.location(),
-                found.folder(),
+                found.move(),
+                new FolderMove(found.spellings(), target),
                 target,
-                target,
-                true,
+                Relocation.Outside.GATHERED,
+                "",
                 inPlace ? id.toString().substring(0, 8) + "-" : "");
         Job spanning = sourceStorage.equals(job.storage())
                 ? job
@@ -87,17 +82,11 @@ public final class TableCopy implements CopyTable {
         try {
             relocator.run("Copying files", copies);
             relocator.rewrite(inventory, file -> false);
-            Map<String, @Nullable Object> tree = relocator.relocated(table);
-            tree.put("metadata-log", List.of());
             // In place, the old metadata files stay in the folder, where another UUID would mark them as another
             // table's.
-            if (!inPlace) {
-                tree.put("table-uuid", id.toString());
-            }
-            String file = new TableLocations(
-                            MetadataReader.read(Json.write(tree).getBytes(UTF_8), target))
-                    .nextVersionFile(inPlace ? table.fileLocation() : null, id);
-            relocator.writeVersion(tree, file);
+            String file = inPlace
+                    ? relocator.writeFirstVersion(table, table.fileLocation(), null)
+                    : relocator.writeFirstVersion(table, null, id);
             register(file);
             return new Result(file, copies.size(), inventory.rewritable().count() + 1);
         } catch (CommitUnknownException e) {
@@ -110,7 +99,9 @@ public final class TableCopy implements CopyTable {
 
     private boolean isInPlace(FoundTable found, String target) {
         Aliases aliases = new Aliases();
-        if (aliases.isWithin(target, found.table().location())) {
+        // A relative location says nothing of where the table was.
+        if ((Relocator.isAbsolute(found.table().location()) || !found.isMoved())
+                && aliases.isWithin(target, found.table().location())) {
             throw new InvalidInputException("The location " + target + " is within the table's own, "
                     + found.table().location()
                     + ". Choose another folder or, to name the table where it is, use register_table with "
