@@ -38,6 +38,11 @@
       <version>1.28.0</version>
     </dependency>
     <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.18.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.fulcrumgenomics</groupId>
       <artifactId>jlibdeflate</artifactId>
       <version>0.1.0</version>
