@@ -36,7 +36,7 @@ final class ReadingOptions {
             names = "--encoding",
             paramLabel = "NAME",
             converter = Encoding.class,
-            description = "Such as windows-1251. Default: UTF-8, UTF-16 or Windows-1252, by the bytes.")
+            description = "Of a file with no byte-order mark, such as windows-1252. Default: UTF-8.")
     @Nullable
     String encoding;
 

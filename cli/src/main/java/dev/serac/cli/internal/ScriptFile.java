@@ -5,11 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.StorageException;
+import dev.serac.transfer.internal.file.InputBytes;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -22,13 +23,9 @@ public final class ScriptFile {
         String shown = name.equals("-") ? "Standard input" : name;
         try {
             byte[] bytes = name.equals("-") ? standardInput.readAllBytes() : Files.readAllBytes(Path.of(name));
-            boolean wide = bytes.length >= 2
-                    && ((bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE)
-                            || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF));
-            String text = (wide ? StandardCharsets.UTF_16 : UTF_8)
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString();
+            StringWriter whole = new StringWriter();
+            InputBytes.text(new ByteArrayInputStream(bytes), UTF_8).transferTo(whole);
+            String text = whole.toString();
             if (text.indexOf('\0') >= 0) {
                 throw new CharacterCodingException();
             }

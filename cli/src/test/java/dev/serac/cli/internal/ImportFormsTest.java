@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files as people save them give the table of a clean one, or a message that names the flag. */
 class ImportFormsTest extends TransferCase {
@@ -36,8 +37,8 @@ class ImportFormsTest extends TransferCase {
                 form("clean.csv", CLEAN),
                 form("mark.csv", "\uFEFF" + CLEAN),
                 arguments("utf-16le.csv", ("\uFEFF" + CLEAN).getBytes(UTF_16LE)),
-                arguments("utf-16be without mark.csv", CLEAN.getBytes(UTF_16BE)),
-                arguments("windows-1252.csv", CLEAN.getBytes(Charset.forName("windows-1252"))),
+                arguments("utf-16be.csv", ("\uFEFF" + CLEAN).getBytes(UTF_16BE)),
+                arguments("utf-32le.csv", ("\uFEFF" + CLEAN).getBytes(Charset.forName("UTF-32LE"))),
                 arguments("zipped.CSV.gz", gzip(CLEAN.getBytes(UTF_8))),
                 form("crlf.csv", CLEAN.replace("\n", "\r\n")),
                 form("cr.csv", CLEAN.replace("\n", "\r")),
@@ -83,6 +84,27 @@ class ImportFormsTest extends TransferCase {
     @MethodSource("forms")
     void givesTheCleanTable(String name, byte[] content) {
         done("import", file(name, content), "db.t");
+        assertClean();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"windows-1252", "UTF-16BE", "UTF-16LE"})
+    void anEncodingThatNoMarkNamesIsAskedFor(String encoding) {
+        String file = file("a.csv", CLEAN.getBytes(Charset.forName(encoding)));
+        assertThat(refused("import", file, "db.t")).contains("--encoding", encoding);
+        done("import", file, "db.t", "--encoding", encoding);
+        assertClean();
+    }
+
+    @Test
+    void aZeroInAValueIsText() {
+        done("import", file("a.csv", "a,b\nx\0y,1\n"), "db.t");
+        assertThat(sql("SELECT length(a) FROM db.t")).containsExactly("3");
+    }
+
+    @Test
+    void aMarkCountsForMoreThanTheFlag() {
+        done("import", file("a.csv", "\uFEFF" + CLEAN), "db.t", "--encoding", "windows-1252");
         assertClean();
     }
 

@@ -297,9 +297,11 @@ class OnePassTest {
     }
 
     @Test
-    void aLateByteDecidesTheEncoding() throws IOException {
-        byte[] csv = ("id,v\n" + "x,some plain text\n".repeat(20_000) + "y,Köln\n").getBytes(ISO_8859_1);
-        assertThat(outcome(Files.write(folder.resolve("late.csv"), csv), null, SAMPLE))
+    void aLateByteOfAnotherEncodingIsNotMissed() throws IOException {
+        String csv = "id,v\n" + "x,some plain text\n".repeat(20_000) + "y,Köln\n";
+        assertThat(outcome(Files.write(folder.resolve("late.csv"), csv.getBytes(ISO_8859_1)), null, SAMPLE))
+                .contains("late.csv, line 20002: this is not UTF-8", "--encoding");
+        assertThat(outcome(Files.writeString(folder.resolve("late.csv"), csv), null, SAMPLE))
                 .contains("[y, Köln]");
     }
 

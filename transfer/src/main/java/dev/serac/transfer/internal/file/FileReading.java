@@ -1,6 +1,11 @@
 package dev.serac.transfer.internal.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.serac.engine.internal.Workspace;
+import dev.serac.error.InvalidInputException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
@@ -8,6 +13,7 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +29,9 @@ public record FileReading(
         String encoding,
         @Nullable CsvLayout csv,
         boolean byEngine) {
-    /** Work on a file, which may have to start again in another encoding. */
+    private static final Pattern ZERO_IN_FIRST_LINE = Pattern.compile("[^\\r\\n]*[\\r\\n]?\\x00");
+
+    /** Work on the rows of a file. */
     public interface Work<T> {
         /** @param reading null for a file with nothing in it */
         T on(@Nullable FileReading reading, List<String> notes) throws IOException;
@@ -37,15 +45,26 @@ public record FileReading(
         if (head.length == 0 || format.isTyped()) {
             return work.on(head.length == 0 ? null : new FileReading(file, format, "", null, false), new ArrayList<>());
         }
-        Charset encoding = options.encoding() == null ? Encodings.presume(head) : Charset.forName(options.encoding());
+        Charset unmarked = Charset.forName(requireNonNullElse(options.encoding(), "UTF-8"));
+        Charset encoding = Charset.forName(
+                InputBytes.text(new ByteArrayInputStream(head), unmarked).getEncoding());
+        // UTF-16 with no mark is often valid UTF-8 too, with a zero between its letters.
+        if (options.encoding() == null
+                && encoding.equals(UTF_8)
+                && ZERO_IN_FIRST_LINE.matcher(new String(head, UTF_8)).lookingAt()) {
+            throw new InvalidInputException(
+                    file.name()
+                            + " has zero bytes in its first line, as UTF-16 has. Name its encoding, as in --encoding UTF-16LE, UTF-16BE or UTF-8.");
+        }
         List<String> notes = new ArrayList<>();
         try {
             return work.on(ofText(file, bytes, format, encoding, options, typesKnown, notes), notes);
         } catch (CharacterCodingException e) {
-            Charset other = Encodings.instead(encoding, options.encoding() != null, bytes, file.linesBefore());
-            notes = new ArrayList<>(
-                    List.of(file.name() + " is not UTF-8, and is read as Windows-1252. --encoding names another."));
-            return work.on(ofText(file, bytes, format, other, options, typesKnown, notes), notes);
+            throw new InvalidInputException(
+                    file.name() + ", line " + (file.linesBefore() + bytes.firstLineNotIn(encoding)) + ": this is not "
+                            + encoding
+                            + " text. Mend the file, or name its encoding with --encoding. In Western Europe and America, Excel's is windows-1252.",
+                    e);
         }
     }
 

@@ -1,6 +1,12 @@
 package dev.serac.transfer.internal.file;
 
+import static java.nio.charset.CodingErrorAction.REPLACE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.apache.commons.io.ByteOrderMark.UTF_16BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_16LE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32LE;
+import static org.apache.commons.io.ByteOrderMark.UTF_8;
 
 import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.core.internal.storage.Storage;
@@ -10,6 +16,7 @@ import dev.serac.error.SeracException;
 import dev.serac.error.StorageException;
 import dev.serac.error.UnsupportedFeatureException;
 import java.io.BufferedInputStream;
+import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,21 +24,23 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The content of a file on any store, which may be compressed with gzip. */
 public record InputBytes(String name, String location, Storage storage, Workspace workspace) {
     private static final int BUFFER = 1 << 16;
     private static final int HEAD = 512;
+    private static final String NO_CHARACTER = "\uFFFF";
 
     private static final Map<String, String> UNSUPPORTED = Map.of(
             "PK\3\4", "a zip archive or a workbook. Unpack it, or save the sheet as CSV",
@@ -94,15 +103,32 @@ public record InputBytes(String name, String location, Storage storage, Workspac
         }
     }
 
-    /** Without a byte-order mark. Bytes that the encoding lacks are an error. */
-    public Reader text(Charset encoding) throws IOException {
-        InputStream in = open();
-        in.mark(HEAD);
-        byte[] mark = Encodings.markOf(encoding);
-        if (!Arrays.equals(in.readNBytes(mark.length), mark)) {
-            in.reset();
+    /** In the encoding that a byte-order mark names, or else the given one. Bytes that the encoding lacks are an error. */
+    public static InputStreamReader text(InputStream bytes, Charset unmarked) throws IOException {
+        BOMInputStream in = BOMInputStream.builder()
+                .setInputStream(bytes)
+                .setByteOrderMarks(UTF_8, UTF_16LE, UTF_16BE, UTF_32LE, UTF_32BE)
+                .get();
+        return new InputStreamReader(
+                in, (in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : unmarked).newDecoder());
+    }
+
+    public Reader text(Charset unmarked) throws IOException {
+        return text(open(), unmarked);
+    }
+
+    /** The number of the first line that has bytes which the encoding lacks. */
+    long firstLineNotIn(Charset encoding) throws IOException {
+        CharsetDecoder decoder = encoding.newDecoder()
+                .onMalformedInput(REPLACE)
+                .onUnmappableCharacter(REPLACE)
+                .replaceWith(NO_CHARACTER);
+        try (BufferedReader text = new BufferedReader(new InputStreamReader(open(), decoder))) {
+            return 1
+                    + text.lines()
+                            .takeWhile(line -> !line.contains(NO_CHARACTER))
+                            .count();
         }
-        return new InputStreamReader(in, encoding.newDecoder());
     }
 
     byte[] head() throws IOException {
