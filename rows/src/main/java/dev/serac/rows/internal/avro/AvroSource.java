@@ -7,7 +7,6 @@ import dev.serac.rows.internal.file.FileBlocks;
 import dev.serac.rows.internal.file.RowSource;
 import dev.serac.rows.internal.file.SparkCalendar;
 import dev.serac.schema.Field;
-import dev.serac.sql.internal.syntax.Cursor;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;

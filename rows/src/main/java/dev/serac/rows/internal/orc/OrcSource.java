@@ -14,7 +14,6 @@ import dev.serac.rows.internal.file.StoredFields;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
-import dev.serac.sql.internal.syntax.Cursor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,7 +9,6 @@ import dev.serac.rows.internal.file.RowSource;
 import dev.serac.rows.internal.file.SparkCalendar;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
-import dev.serac.sql.internal.syntax.Cursor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
