@@ -1,6 +1,7 @@
 package dev.serac.transfer.internal.export;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
@@ -18,7 +19,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A file that is written aside, and takes its name only when it is whole. */
@@ -27,6 +27,7 @@ public final class OutputFile implements AutoCloseable {
     private final @Nullable Storage store;
     private final boolean overwrite;
     private final Path target;
+    private final PartFile part;
     private final Path draft;
 
     /**
@@ -39,7 +40,8 @@ public final class OutputFile implements AutoCloseable {
         this.overwrite = overwrite;
         this.target = store == null ? real(Path.of(Location.parse(name).path())) : scratch;
         // Beside a local target, so that it gets there by a rename.
-        this.draft = target.resolveSibling(".serac-" + UUID.randomUUID() + ".part");
+        this.part = new PartFile(requireNonNullElse(target.getParent(), target));
+        this.draft = part.path();
         if (store == null && Files.isDirectory(target)) {
             throw new InvalidInputException(name + " is a folder. Name a file in it.");
         }
@@ -66,7 +68,7 @@ public final class OutputFile implements AutoCloseable {
 
     /** Makes the draft, empty. A file that it will replace lends it its permissions, so that none are widened. */
     Path draft() throws IOException {
-        Files.createFile(draft);
+        part.create();
         if (store == null
                 && Files.exists(target)
                 && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
@@ -99,7 +101,7 @@ public final class OutputFile implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        Files.deleteIfExists(draft);
+        part.close();
     }
 
     private AlreadyExistsException taken() {
