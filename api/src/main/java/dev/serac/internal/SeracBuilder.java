@@ -3,6 +3,8 @@ package dev.serac.internal;
 import dev.serac.Serac;
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.core.internal.storage.StorageRouter;
+import dev.serac.core.internal.storage.remote.ObjectStore;
 import dev.serac.engine.internal.cache.CacheSettings;
 import dev.serac.error.InvalidInputException;
 import dev.serac.internal.config.ConfiguredCatalogs;
@@ -12,7 +14,9 @@ import dev.serac.sql.internal.Catalogs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -45,6 +49,7 @@ public final class SeracBuilder implements Serac.Builder {
     boolean nativeEngine = true;
     Consumer<String> notices = notice -> System.getLogger("dev.serac").log(System.Logger.Level.INFO, notice);
     Progress.Listener progress = (step, done, total) -> {};
+    BiFunction<Map<String, String>, Path, StorageRouter> routers = StorageRouter::new;
     UnaryOperator<Storage> storage = UnaryOperator.identity();
 
     UnaryOperator<Catalogs> sessionCatalogs = UnaryOperator.identity();
@@ -159,6 +164,12 @@ public final class SeracBuilder implements Serac.Builder {
 
     public SeracBuilder storage(Storage other) {
         storage = own -> other;
+        return this;
+    }
+
+    /** In the place of the clouds' modules on the class path. */
+    public SeracBuilder stores(List<ObjectStore.Provider> providers) {
+        routers = (properties, temp) -> new StorageRouter(properties, temp, providers, Environment::sleep);
         return this;
     }
 

@@ -8,8 +8,11 @@ import dev.serac.catalog.jdbc.internal.JdbcCatalog;
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.data.DataEngine;
 import dev.serac.core.internal.storage.LocalStorage;
+import dev.serac.core.internal.storage.StorageRouter;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.EngineSettings;
+import dev.serac.engine.internal.cache.CacheSettings;
+import dev.serac.engine.internal.cache.FileCache;
 import dev.serac.internal.config.Configuration;
 import dev.serac.internal.config.ConfiguredCatalogs;
 import dev.serac.maintenance.internal.Progress;
@@ -19,6 +22,8 @@ import dev.serac.rows.internal.RowsEngine;
 import dev.serac.sql.internal.Catalogs;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.name.Place;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
@@ -42,12 +47,17 @@ public final class Warehouse extends SessionCalls implements Serac {
                 requireNonNullElse(settings.environment, Environment.system(threads, parallelism, settings.notices));
         Configuration configuration =
                 new Configuration(settings.configFile, settings.configFromEnvironment, settings.variables);
+        CacheSettings cache = settings.cache;
+        Path tempFolder = settings.tempFolder;
+        Function<Map<String, String>, StorageRouter> routers = properties -> settings.routers
+                .apply(properties, tempFolder)
+                .onDeleted(locations -> FileCache.forget(cache, tempFolder, locations));
         this.catalogs = new ConfiguredCatalogs(
                 configuration,
                 settings.catalog != null ? settings.catalog : configuration.defaultName(),
                 settings.properties,
                 new ConfiguredCatalogs.Shared(
-                        settings.folder, settings.tempFolder, settings.readOnly, settings.storage, environment));
+                        settings.folder, routers, settings.readOnly, settings.storage, environment));
         this.sessionCatalogs = settings.sessionCatalogs.apply(catalogs);
         this.engine = new Engine(
                 new EngineSettings(settings.memoryLimit, settings.threads, settings.tempFolder, settings.cache),

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +38,15 @@ public final class ConfiguredCatalogs implements Catalogs, AutoCloseable {
     /**
      * What all catalogs of a warehouse share.
      *
+     * @param routers makes the storage for a catalog's properties
      * @param storage gives what stands in for a catalog's own
      */
     public record Shared(
-            Path folder, Path tempFolder, boolean readOnly, UnaryOperator<Storage> storage, Environment environment) {}
+            Path folder,
+            Function<Map<String, String>, StorageRouter> routers,
+            boolean readOnly,
+            UnaryOperator<Storage> storage,
+            Environment environment) {}
 
     private final Configuration configuration;
     private final String defaultName;
@@ -194,7 +200,7 @@ public final class ConfiguredCatalogs implements Catalogs, AutoCloseable {
     }
 
     private StorageRouter router(Map<String, String> properties) {
-        StorageRouter router = new StorageRouter(properties, shared.tempFolder());
+        StorageRouter router = shared.routers().apply(properties);
         closers.add(router::close);
         return router;
     }

@@ -6,8 +6,10 @@ import dev.serac.core.internal.storage.remote.RemoteStorage;
 import dev.serac.error.UnsupportedFeatureException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
@@ -21,6 +23,7 @@ public final class StorageRouter extends RoutingStorage implements AutoCloseable
     private final Iterable<ObjectStore.Provider> providers;
     private final Consumer<Duration> sleeper;
     private final Map<StoreKind, RemoteStorage> stores = new EnumMap<>(StoreKind.class);
+    private volatile Consumer<List<String>> onDeleted = locations -> {};
 
     /** @param properties the catalog's. Those that are not about storage are passed over. */
     public StorageRouter(Map<String, String> properties, Path tempFolder) {
@@ -49,6 +52,30 @@ public final class StorageRouter extends RoutingStorage implements AutoCloseable
         routes.attach(prefix, access);
     }
 
+    /** Tells of the remote files that it was asked to delete, afterwards, so that local copies of them can go too. */
+    public StorageRouter onDeleted(Consumer<List<String>> listener) {
+        onDeleted = listener;
+        return this;
+    }
+
+    @Override
+    public void delete(String location) {
+        try {
+            super.delete(location);
+        } finally {
+            tellDeleted(List.of(location));
+        }
+    }
+
+    @Override
+    public Map<String, String> deleteAll(Collection<String> locations) {
+        try {
+            return super.deleteAll(locations);
+        } finally {
+            tellDeleted(locations);
+        }
+    }
+
     @Override
     public ReadCache cache() {
         return cache;
@@ -73,6 +100,14 @@ public final class StorageRouter extends RoutingStorage implements AutoCloseable
                         + Location.parse(location).authority() + "', where " + location
                         + " lies. It supports local files, S3 (s3, s3a, s3n), Azure (abfs, abfss, wasb, wasbs) and"
                         + " Google Cloud Storage (gs).")));
+    }
+
+    private void tellDeleted(Collection<String> locations) {
+        List<String> remote =
+                locations.stream().filter(location -> !isLocal(location)).toList();
+        if (!remote.isEmpty()) {
+            onDeleted.accept(remote);
+        }
     }
 
     private synchronized Storage open(StoreKind kind) {

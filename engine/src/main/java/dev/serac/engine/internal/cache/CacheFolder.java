@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * takes another, and empties that when it ends.
  */
 final class CacheFolder implements AutoCloseable {
+    private static final String PREFIX = "files-v1-";
     /** Closing any channel of a file drops all of this process's locks on it, so those are not tried again. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
@@ -35,15 +38,12 @@ final class CacheFolder implements AutoCloseable {
     }
 
     static CacheFolder claim(@Nullable Path chosen, Path tempFolder) {
-        Path root = chosen != null
-                ? chosen
-                : tempFolder.resolve(
-                        "serac-cache-" + System.getProperty("user.name").replaceAll("[^\\w.-]", "_"));
+        Path root = rootOf(chosen, tempFolder);
         try {
             Files.createDirectories(chosen != null ? chosen : tempFolder);
             Path real = (chosen != null ? chosen : privateFolder(root)).toRealPath();
             for (int slot = 0; ; slot++) {
-                Path folder = real.resolve("files-v1-" + slot);
+                Path folder = real.resolve(PREFIX + slot);
                 FileChannel lock = HELD.add(folder) ? lock(folder) : null;
                 if (lock != null) {
                     return new CacheFolder(folder, lock, slot == 0);
@@ -52,6 +52,29 @@ final class CacheFolder implements AutoCloseable {
         } catch (IOException e) {
             throw failure(root, e);
         }
+    }
+
+    /** Deletes files from the folders of all processes, living or dead. A cache fetches again what it misses. */
+    static void deleteEverywhere(@Nullable Path chosen, Path tempFolder, Predicate<String> names) {
+        Path root = rootOf(chosen, tempFolder);
+        File[] folders = chosen == null && Files.isSymbolicLink(root)
+                ? null
+                : root.toFile()
+                        .listFiles(file -> file.getName().startsWith(PREFIX)
+                                && Files.isDirectory(file.toPath(), LinkOption.NOFOLLOW_LINKS));
+        for (File folder : folders == null ? new File[0] : folders) {
+            File[] files = folder.listFiles((parent, name) -> names.test(name));
+            for (File file : files == null ? new File[0] : files) {
+                boolean unused = file.delete();
+            }
+        }
+    }
+
+    private static Path rootOf(@Nullable Path chosen, Path tempFolder) {
+        return chosen != null
+                ? chosen
+                : tempFolder.resolve(
+                        "serac-cache-" + System.getProperty("user.name").replaceAll("[^\\w.-]", "_"));
     }
 
     Path path() {

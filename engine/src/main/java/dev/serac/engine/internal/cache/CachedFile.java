@@ -8,6 +8,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
@@ -18,7 +19,7 @@ import java.util.zip.CRC32C;
  */
 final class CachedFile {
     private static final Pattern NAME =
-            Pattern.compile("([0-9a-f]{32}-[0-9a-f]{32})\\.([0-9a-f]{1,8})\\.(copy|splice)");
+            Pattern.compile("((?:[0-9a-f]{32}-){2}[0-9a-f]{32})\\.([0-9a-f]{1,8})\\.(copy|splice)");
 
     private final Path path;
     private final long checksum;
@@ -36,6 +37,13 @@ final class CachedFile {
         return name.matches()
                 ? Optional.of(new CachedFile(path, Long.parseLong(name.group(2), 16), false))
                 : Optional.empty();
+    }
+
+    /** Whether a file of the cache, finished or not, may hold rows of one of these {@link Excerpt#locationName}s. */
+    static boolean mayBeOf(String name, Set<String> locationNames) {
+        String[] parts = name.split("-");
+        // A name of another form does not tell its location, and is never read.
+        return parts.length != 3 || locationNames.contains(parts[0]);
     }
 
     static CachedFile finish(Path draft, Excerpt excerpt) throws IOException {

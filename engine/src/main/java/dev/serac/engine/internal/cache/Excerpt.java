@@ -1,5 +1,6 @@
 package dev.serac.engine.internal.cache;
 
+import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.format.internal.value.Sha256;
 import java.util.List;
@@ -41,9 +42,16 @@ public record Excerpt(
         return new Excerpt(storage, location, version, List.of(new Range(offset, length)), null);
     }
 
+    /** How the names of a location's excerpts start, whatever their version or the spelling of the scheme. */
+    static String locationName(String location) {
+        Location parts = Location.parse(location);
+        return Sha256.fingerprint(parts.authority() + parts.path());
+    }
+
     /** The same for all excerpts of one file. */
     String sourceName() {
-        return Sha256.fingerprint(storage.origin(location) + '\0' + location + '\0' + version);
+        return locationName(location) + "-"
+                + Sha256.fingerprint(storage.origin(location) + '\0' + location + '\0' + version);
     }
 
     String name() {

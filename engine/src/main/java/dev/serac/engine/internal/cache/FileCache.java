@@ -3,15 +3,19 @@ package dev.serac.engine.internal.cache;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.catalog.MetadataFiles;
 import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +55,18 @@ public final class FileCache implements AutoCloseable {
         this.tempFolder = tempFolder;
         this.files = environment.on(fileThreads, REQUESTS_AT_ONCE);
         this.requests = environment.on(requestThreads, REQUESTS_AT_ONCE);
+    }
+
+    /** Removes all that is kept of files that were deleted, also by other processes, so that their rows do not live on. */
+    public static void forget(CacheSettings settings, Path tempFolder, Collection<String> locations) {
+        // Metadata files are never kept, and some tables delete one with each commit.
+        Set<String> names = locations.stream()
+                .filter(location -> !MetadataFiles.isMetadataFile(location))
+                .map(Excerpt::locationName)
+                .collect(Collectors.toSet());
+        if (!names.isEmpty()) {
+            CacheFolder.deleteEverywhere(settings.folder(), tempFolder, name -> CachedFile.mayBeOf(name, names));
+        }
     }
 
     public long capacity() {
