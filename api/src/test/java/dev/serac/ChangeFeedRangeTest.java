@@ -72,6 +72,27 @@ class ChangeFeedRangeTest extends TestWarehouse {
     }
 
     @Test
+    void isRefusedOverABranchThatWasSetBack() {
+        run("CREATE TABLE t AS SELECT 1 AS id; ALTER TABLE t CREATE BRANCH b; INSERT INTO t.branch_b VALUES (2)");
+        Instant time = Instant.ofEpochMilli(mark());
+        run("ALTER TABLE t REPLACE BRANCH b; INSERT INTO t.branch_b VALUES (3)");
+        assertThatThrownBy(() -> session.table("t")
+                        .onBranch("b")
+                        .changes()
+                        .afterTime(time)
+                        .rows())
+                .hasMessageContaining("replaced or rolled back");
+    }
+
+    @Test
+    void startsAfterAReplacementThatLeftNoRows() {
+        run("CREATE TABLE t AS SELECT 1 AS id; REPLACE TABLE t (id INT)");
+        long time = mark();
+        run("INSERT INTO t VALUES (2)");
+        check(feed("start-timestamp", time), "2 | INSERT");
+    }
+
+    @Test
     void saysThatItsMiddleHasExpired() {
         run("CREATE TABLE t AS SELECT 1 AS id; ALTER TABLE t CREATE TAG kept");
         long first = head();

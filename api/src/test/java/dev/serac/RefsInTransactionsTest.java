@@ -56,6 +56,14 @@ class RefsInTransactionsTest extends TestWarehouse {
     }
 
     @Test
+    void publishesBesideACompaction() {
+        run("BEGIN; FROM t.branch_audit; CALL system.fast_forward('t', 'main', 'audit')");
+        serac.execute("CALL system.rewrite_data_files('db.t', options => map('rewrite-all', 'true'))");
+        session.commit();
+        check("FROM t", "1", "2", "3");
+    }
+
+    @Test
     void conflictsWhenItsSnapshotHasExpired() {
         run("ALTER TABLE t DROP BRANCH audit; BEGIN; ALTER TABLE t CREATE TAG x");
         serac.execute(

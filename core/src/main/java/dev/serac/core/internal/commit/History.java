@@ -1,6 +1,7 @@
 package dev.serac.core.internal.commit;
 
 import dev.serac.core.internal.scan.Manifests;
+import dev.serac.core.internal.scan.SameRows;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -55,9 +56,11 @@ final class History {
         return Objects.equals(next, readId) ? Optional.of(concurrent) : Optional.empty();
     }
 
-    /** Whether an own snapshot now follows other commits than it first did, and so has other rows. */
+    /** Whether an own snapshot now follows other writers' changes of rows, which it first did not. */
     boolean hasMoved(TableMetadata table, Snapshot snapshot) {
-        return !since(table, snapshot.id(), snapshot).equals(Optional.of(List.of()));
+        return since(table, snapshot.id(), snapshot)
+                .filter(others -> others.stream().allMatch(SameRows::asParent))
+                .isEmpty();
     }
 
     List<ManifestEntry> changesOf(Manifests manifests, Snapshot snapshot) {

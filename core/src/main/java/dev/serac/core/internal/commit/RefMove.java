@@ -1,5 +1,6 @@
 package dev.serac.core.internal.commit;
 
+import dev.serac.core.internal.scan.SameRows;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.CommitConflictException;
 import dev.serac.error.InvalidInputException;
@@ -52,14 +53,15 @@ record RefMove(
         }
     }
 
-    /** The move must neither take in nor discard a commit that the transaction did not see. */
+    /** The move must neither take in nor discard a change of rows that the transaction did not see. */
     private void refuseUnseenCommits(TableMetadata seen, TableMetadata base, @Nullable Long id, Attempt attempt) {
         History history = attempt.history();
         history.relyOn(ref);
         Optional<Snapshot> head = base.head(ref);
-        Long headId = head.map(Snapshot::id).orElse(null);
-        boolean inPlace =
-                Objects.equals(headId, seen.head(ref).map(Snapshot::id).orElse(null)) || Objects.equals(headId, id);
+        Long seenId = seen.head(ref).map(Snapshot::id).orElse(null);
+        boolean inPlace = head.map(now -> Objects.equals(now.id(), id)
+                        || SameRows.idsOf(base, now).contains(seenId))
+                .orElse(seenId == null);
         if (!inPlace || head.filter(now -> history.hasMoved(base, now)).isPresent()) {
             throw conflict(attempt, "another writer changed '" + ref + "' since the transaction saw it.");
         }

@@ -51,27 +51,48 @@ public final class ChangeRange {
                         + ": it has expired, or was never this table's, so the changes are not known." + REMEDY));
     }
 
-    /** The snapshot that a scan's branch had at a time; null when it had none. Only main has a log that tells of rollbacks. */
+    /** The snapshot that a scan's branch had at a time; null when it had none. */
     public static @Nullable Long snapshotAt(Scan head, Instant time, Storage storage) {
         TableMetadata table = head.table();
+        String ref = head.ref();
         long ms = time.toEpochMilli();
         if (ms >= table.lastUpdatedMs()) {
             return head.snapshotId();
         }
+        boolean main = SnapshotRef.MAIN.equals(ref);
+        // The snapshot log tells of main alone, and not of when it was emptied. The metadata file of that time does.
+        Optional<TableMetadata> then = ref == null || (main && !mayHaveBeenEmptyAt(table, ms))
+                ? Optional.empty()
+                : versionAt(table, ms, storage)
+                        .filter(version -> main || version.refs().containsKey(ref));
         List<Snapshot> line = table.ancestry(head.snapshotId());
-        boolean logged =
-                SnapshotRef.MAIN.equals(head.ref()) && !table.snapshotLog().isEmpty();
-        Optional<Long> id = logged
-                ? table.snapshotIdAt(ms)
-                : line.stream()
-                        .filter(snapshot -> snapshot.timestampMs() <= ms)
-                        .findFirst()
-                        .map(Snapshot::id);
-        if (id.isPresent() ? table.findSnapshot(id.get()).isEmpty() : mayHaveLostHistory(table, line, ms, storage)) {
+        Optional<Long> id;
+        if (ref != null && then.isPresent()) {
+            id = then.get().head(ref).map(Snapshot::id);
+        } else if (main && !table.snapshotLog().isEmpty()) {
+            id = table.snapshotIdAt(ms);
+        } else {
+            id = line.stream()
+                    .filter(snapshot -> snapshot.timestampMs() <= ms)
+                    .findFirst()
+                    .map(Snapshot::id);
+        }
+        if (id.isPresent()
+                ? table.findSnapshot(id.get()).isEmpty()
+                : then.isEmpty() && mayHaveLostHistory(table, line, ms, storage)) {
             throw new NotFoundException(
                     "The snapshots at " + time + " have expired, so the changes since then are not known." + REMEDY);
         }
         return id.orElse(null);
+    }
+
+    private static boolean mayHaveBeenEmptyAt(TableMetadata table, long ms) {
+        return table.snapshotLog().stream()
+                .filter(entry -> entry.timestampMs() > ms)
+                .findFirst()
+                .flatMap(next -> table.findSnapshot(next.snapshotId()))
+                .map(next -> next.parentId() == null)
+                .orElseGet(() -> table.currentSnapshot().isEmpty());
     }
 
     /** What replaced a table has no parent, and looks like its first snapshot once the older ones have expired. */
@@ -83,18 +104,22 @@ public final class ChangeRange {
                 || (!line.isEmpty() && line.get(line.size() - 1).parentId() != null)) {
             return true;
         }
-        // Version 1 numbers no snapshots, so the metadata file of that time must tell.
-        List<TableMetadata.MetadataLogEntry> log = table.metadataLog();
-        if (log.isEmpty() || (numbered > 0 && numbered == table.snapshots().size())) {
+        if (table.metadataLog().isEmpty()
+                || (numbered > 0 && numbered == table.snapshots().size())) {
             return false;
         }
-        String file = log.stream()
+        // Version 1 numbers no snapshots, so the oldest metadata that is left must tell.
+        return versionAt(table, Math.max(ms, table.metadataLog().get(0).timestampMs()), storage)
+                .map(oldest -> oldest.snapshotIdAt(ms).isPresent())
+                .orElse(true);
+    }
+
+    private static Optional<TableMetadata> versionAt(TableMetadata table, long ms, Storage storage) {
+        return table.metadataLog().stream()
                 .filter(entry -> entry.timestampMs() <= ms)
-                .reduce(log.get(0), (earlier, later) -> later)
-                .location();
-        return !storage.exists(file)
-                || MetadataReader.read(storage.read(file), file)
-                        .snapshotIdAt(ms)
-                        .isPresent();
+                .reduce((earlier, later) -> later)
+                .map(TableMetadata.MetadataLogEntry::location)
+                .filter(storage::exists)
+                .map(file -> MetadataReader.read(storage.read(file), file));
     }
 }

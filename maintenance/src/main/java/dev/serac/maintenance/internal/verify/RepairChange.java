@@ -11,6 +11,7 @@ import dev.serac.core.internal.commit.SnapshotWriter;
 import dev.serac.core.internal.commit.Summary;
 import dev.serac.core.internal.data.PositionDeletes;
 import dev.serac.core.internal.scan.Manifests;
+import dev.serac.core.internal.scan.SameRows;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.CommitConflictException;
 import dev.serac.error.NotFoundException;
@@ -53,7 +54,7 @@ final class RepairChange implements Change {
 
     /** Totals are counted, since those of the parent may be what is wrong. */
     static Destination stating(String branch, Tally totals) {
-        Destination destination = Destination.branch(branch).noting("serac.repair", "true");
+        Destination destination = Destination.branch(branch).noting(SameRows.REPAIR, "true");
         for (Map.Entry<String, Long> total : totals.asTotals().entrySet()) {
             destination = destination.noting(total.getKey(), total.getValue().toString());
         }
