@@ -32,6 +32,11 @@ public record MetadataFiles(Storage storage, String folder, Environment environm
         return isMetadataFile(location) && versionOf(Location.fileName(location)) >= 0;
     }
 
+    /** Of a table or a view. */
+    public static JsonObject readJson(Storage storage, String file) {
+        return JsonObject.of(Json.parse(Compression.gunzipIfNeeded(storage.read(file), file), file), file);
+    }
+
     /** By the version hint, if there is one that leads to a file. It holds a version's number, or a file's name. */
     public Optional<String> hinted() {
         String hint;
@@ -117,9 +122,7 @@ public record MetadataFiles(Storage storage, String folder, Environment environm
 
     private Optional<String> uuidIn(String file) {
         try {
-            JsonObject json =
-                    JsonObject.of(Json.parse(Compression.gunzipIfNeeded(storage.read(file), file), file), file);
-            return Optional.of(String.valueOf(json.optionalString("table-uuid")));
+            return Optional.of(String.valueOf(readJson(storage, file).optionalString("table-uuid")));
         } catch (NotFoundException | DamagedFileException halfWritten) {
             return Optional.empty();
         }

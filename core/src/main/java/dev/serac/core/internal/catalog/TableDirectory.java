@@ -33,7 +33,10 @@ public interface TableDirectory {
     record Lease(String id, boolean deletes, String table, List<String> folders, long untilMs) {}
 
     /** Says that a folder was a table's from some time on. The table may have left it since. */
-    record FolderUse(String uuid, String folder, long sinceMs) {}
+    record FolderUse(String uuid, String folder, long sinceMs) {
+        /** For a folder that the table only took files from. */
+        public static final long NEVER = Long.MAX_VALUE;
+    }
 
     List<Entry> tables();
 

@@ -1,12 +1,11 @@
 package dev.serac.maintenance.internal.upkeep;
 
+import dev.serac.core.internal.catalog.MetadataFiles;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.Engine;
 import dev.serac.error.DamagedFileException;
 import dev.serac.error.NotFoundException;
-import dev.serac.format.internal.avro.Compression;
-import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
 import dev.serac.maintenance.internal.Job;
 import dev.serac.maintenance.internal.Progress;
@@ -62,8 +61,7 @@ public record IdentifyMetadataTask(List<String> locations) implements Task<List<
 
     private static Optional<JsonObject> read(Storage storage, String location) {
         try {
-            return Optional.of(JsonObject.of(
-                    Json.parse(Compression.gunzipIfNeeded(storage.read(location), location), location), location));
+            return Optional.of(MetadataFiles.readJson(storage, location));
         } catch (NotFoundException | DamagedFileException halfWritten) {
             return Optional.empty();
         }

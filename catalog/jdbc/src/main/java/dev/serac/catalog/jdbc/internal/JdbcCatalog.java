@@ -6,8 +6,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.catalog.Catalog;
-import dev.serac.core.internal.catalog.OldMetadata;
+import dev.serac.core.internal.catalog.TableDirectory;
 import dev.serac.core.internal.catalog.TableName;
+import dev.serac.core.internal.owner.PointerMoves;
 import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
@@ -55,6 +56,8 @@ public final class JdbcCatalog implements Catalog {
     private final NamespaceRows namespaces;
     private final PointerRows tables;
     private final PointerRows views;
+    private final TableDirectory directory;
+    private final PointerMoves moves;
     /** Metadata files never change, so the last one read of a table serves while the pointer stays. */
     private final Map<TableName, TableMetadata> lastRead = new ConcurrentHashMap<>();
 
@@ -79,6 +82,8 @@ public final class JdbcCatalog implements Catalog {
         this.namespaces = new NamespaceRows(database, storedName);
         this.tables = new PointerRows(database, storedName, "TABLE");
         this.views = new PointerRows(database, storedName, "VIEW");
+        this.directory = new DatabaseTables(database, storedName, this.storage, table -> storage(), environment);
+        this.moves = new PointerMoves(directory, environment);
     }
 
     @Override
@@ -100,6 +105,11 @@ public final class JdbcCatalog implements Catalog {
     public boolean isForeign(TableName table) {
         return database.home().flatMap(DatabaseHome::origin).isPresent()
                 || tables.find(table).filter(file -> !mayWriteTo(file)).isPresent();
+    }
+
+    @Override
+    public TableDirectory directory() {
+        return directory;
     }
 
     public CatalogDatabase database() {
@@ -255,7 +265,7 @@ public final class JdbcCatalog implements Catalog {
                 database.concurrentTransaction(swaps);
             }
         });
-        results.forEach((table, next) -> removeOldMetadata(bases.get(table), remember(table, next)));
+        results.forEach((table, next) -> removeOldMetadata(table, bases.get(table), remember(table, next)));
         return results;
     }
 
@@ -263,7 +273,11 @@ public final class JdbcCatalog implements Catalog {
     public TableMetadata registerTable(TableName table, String metadataFile) {
         TableMetadata metadata = MetadataReader.read(storage.read(metadataFile), metadataFile);
         try {
-            database.transaction(() -> point(tables, table, null, metadataFile));
+            moves.register(
+                    table,
+                    metadata,
+                    storage,
+                    () -> database.transaction(() -> point(tables, table, null, metadataFile)));
         } catch (StaleCommitException taken) {
             throw new AlreadyExistsException("The table " + table + " exists already.");
         }
@@ -390,8 +404,8 @@ public final class JdbcCatalog implements Catalog {
         }
     }
 
-    private void removeOldMetadata(@Nullable TableMetadata base, TableMetadata next) {
-        Collection<String> dropped = base == null ? List.of() : OldMetadata.droppedBetween(base, next);
+    private void removeOldMetadata(TableName table, @Nullable TableMetadata base, TableMetadata next) {
+        Collection<String> dropped = moves.committed(table, base, next);
         if (!dropped.isEmpty()) {
             Cleanup.discard(storage, environment, dropped);
         }

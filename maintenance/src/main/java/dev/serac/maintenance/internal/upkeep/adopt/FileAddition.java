@@ -1,10 +1,12 @@
 package dev.serac.maintenance.internal.upkeep.adopt;
 
+import dev.serac.core.internal.catalog.TableDirectory.FolderUse;
 import dev.serac.core.internal.commit.Change;
 import dev.serac.core.internal.owner.FolderLease;
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Location;
+import dev.serac.core.internal.storage.TableFolders;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.CommitConflictException;
 import dev.serac.format.internal.manifest.ContentFile;
@@ -70,6 +72,7 @@ public final class FileAddition implements AddFiles {
         Adoption.Described described = new Adoption(
                         job, HiveFolder.list(job, format, source).where(filter), parallelism, false)
                 .describe(table);
+        noteSource(table, described.files());
         Set<String> manifestsChecked = new HashSet<>();
         // In the plan, so that it holds against whatever another writer commits first.
         Change guard = (base, attempt) -> {
@@ -92,6 +95,18 @@ public final class FileAddition implements AddFiles {
                         .map(ContentFile::partition)
                         .distinct()
                         .count());
+    }
+
+    /** The name mapping shows that the table took files, but may be removed. */
+    private void noteSource(TableMetadata table, List<ContentFile> files) {
+        String uuid = table.uuid();
+        String given = Location.fromUser(source);
+        String folder = files.size() == 1 && files.get(0).path().equals(given)
+                ? given.substring(0, given.lastIndexOf('/'))
+                : given;
+        if (uuid != null && !TableFolders.of(table).folders().contains(folder)) {
+            job.tables().catalog().directory().note(new FolderUse(uuid, folder, FolderUse.NEVER));
+        }
     }
 
     private void refuseDuplicates(TableMetadata table, List<ContentFile> files, Set<String> manifestsChecked) {

@@ -6,8 +6,8 @@ import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.core.internal.storage.TableFolders;
 import dev.serac.core.internal.storage.TableLocations;
-import dev.serac.error.DamagedFileException;
-import dev.serac.error.NotFoundException;
+import dev.serac.error.CancelledException;
+import dev.serac.error.SeracException;
 import dev.serac.format.internal.metadata.MetadataReader;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -45,12 +45,13 @@ record Arrival(Job job, TableMetadata table, String folder, Aliases aliases) {
         return noted(Math.min(since, recorded().orElseGet(this::beforeTheLog)));
     }
 
-    /** A record is the better witness: it knows of a folder that the table left and came back to. */
+    /** The latest record is the better witness: it knows of a folder that the table left and came back to. */
     private Optional<Long> recorded() {
         return directory().folderUses().stream()
                 .filter(use -> use.uuid().equals(table.uuid()) && aliases.isWithin(folder, use.folder()))
                 .map(TableDirectory.FolderUse::sinceMs)
-                .min(Comparator.naturalOrder());
+                .filter(since -> since != TableDirectory.FolderUse.NEVER)
+                .max(Comparator.naturalOrder());
     }
 
     /** Snapshots and metadata files may be older than the log. */
@@ -61,7 +62,7 @@ record Arrival(Job job, TableMetadata table, String folder, Aliases aliases) {
         for (Snapshot snapshot : snapshots) {
             if (snapshot.manifestList() == null
                     || !aliases.isWithin(folder, table.location())
-                    || !aliases.isWithin(snapshot.manifestList(), table.location())) {
+                    || !aliases.isWithin(snapshot.manifestList(), table.location() + "/metadata")) {
                 break;
             }
             since = snapshot.timestampMs();
@@ -101,7 +102,9 @@ record Arrival(Job job, TableMetadata table, String folder, Aliases aliases) {
         job.progress().checkNotCancelled();
         try {
             return Optional.of(MetadataReader.read(job.storage().read(file), file));
-        } catch (NotFoundException | DamagedFileException gone) {
+        } catch (CancelledException e) {
+            throw e;
+        } catch (SeracException goneOrClosedToUs) {
             return Optional.empty();
         }
     }
