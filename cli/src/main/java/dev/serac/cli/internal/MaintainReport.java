@@ -45,7 +45,9 @@ final class MaintainReport {
                                 : Amounts.count(health.overlap(), "file") + " deep"),
                 "  manifests      " + health.manifests(),
                 "  snapshots      " + health.snapshots() + " (" + found.expirableSnapshots() + " to expire), "
-                        + Amounts.bytes(found.reclaimableBytes()) + " to reclaim"));
+                        + Amounts.bytes(found.reclaimableBytes()) + " to reclaim",
+                "  old metadata   " + Amounts.count(found.oldMetadataFiles(), "file") + ", "
+                        + Amounts.bytes(found.oldMetadataBytes())));
         for (int i = 0; i < found.remedies().size(); i++) {
             Remedy remedy = found.remedies().get(i);
             lines.addAll(List.of(
@@ -110,7 +112,11 @@ final class MaintainReport {
                         "expirable_snapshots",
                         diagnosis.expirableSnapshots(),
                         "reclaimable_bytes",
-                        diagnosis.reclaimableBytes()),
+                        diagnosis.reclaimableBytes(),
+                        "old_metadata_files",
+                        diagnosis.oldMetadataFiles(),
+                        "old_metadata_bytes",
+                        diagnosis.oldMetadataBytes()),
                 "steps",
                 diagnosis.remedies().stream()
                         .map(remedy -> Json.object(

@@ -34,6 +34,25 @@ class MaintainCommandTest {
     }
 
     @Test
+    void freesOldMetadataButNotWhatAnotherTableIsRegisteredOn() {
+        String first = serac("sql", "--format", "csv", "-e", "SELECT min(file) FROM db.t.metadata_log_entries")
+                .out()
+                .lines()
+                .toList()
+                .get(1);
+        serac(
+                "sql",
+                "-e",
+                "CALL system.register_table('db.early', '" + first + "');"
+                        + " ALTER TABLE db.t SET TBLPROPERTIES ('write.metadata.previous-versions-max' = '1')");
+
+        assertThat(serac("maintain", "db.t", "--apply").out())
+                .contains("old metadata   4 files", "done    remove_old_metadata: deleted 5 metadata files");
+        assertThat(serac("sql", "-e", "FROM db.early").status()).isZero();
+        assertThat(serac("maintain", "db.t").out()).contains("healthy");
+    }
+
+    @Test
     void reportsFirstAndChangesOnlyWhenAsked() {
         Printed report = serac("maintain", "DB.T", "--read-only");
         assertThat(report.out())

@@ -134,7 +134,8 @@ public record MetadataFiles(Storage storage, String folder, Environment environm
                 + Location.fileName(rival) + ". Give the metadata file in place of the folder.");
     }
 
-    private static long versionOf(String name) {
+    /** -1 for a name that has none. */
+    public static long versionOf(String name) {
         int start = name.startsWith("v") ? 1 : 0;
         int end = start;
         while (end < start + 18 && name.charAt(end) >= '0' && name.charAt(end) <= '9') {

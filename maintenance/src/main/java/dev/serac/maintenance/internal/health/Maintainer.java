@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Says what a table needs, and does it. A healthy table gets no commit. */
 public final class Maintainer {
@@ -27,6 +28,8 @@ public final class Maintainer {
             TableHealth health,
             long expirableSnapshots,
             long reclaimableBytes,
+            long oldMetadataFiles,
+            long oldMetadataBytes,
             boolean enabled,
             List<Remedy> remedies) {}
 
@@ -42,26 +45,32 @@ public final class Maintainer {
     /** Reads metadata alone. */
     public Diagnosis diagnose() {
         TableMetadata table = job.load();
-        return diagnose(table, expirable(table));
+        return diagnose(table, expirable(table), new OldMetadataFiles(job, table));
     }
 
     /** Leaves the files that expiry would delete uncounted, since finding them reads every manifest of the history. */
     public Diagnosis glance() {
         TableMetadata table = job.load();
         int snapshots = table.get(TableProperties.GC_ENABLED) ? new SnapshotExpiry(job).countSnapshots(table) : 0;
-        return diagnose(table, new ExpireSnapshots.Result(snapshots, 0, 0, 0, 0, 0, 0, 0));
+        return diagnose(table, new ExpireSnapshots.Result(snapshots, 0, 0, 0, 0, 0, 0, 0), null);
     }
 
-    private Diagnosis diagnose(TableMetadata table, ExpireSnapshots.Result expirable) {
+    private Diagnosis diagnose(TableMetadata table, ExpireSnapshots.Result expirable, @Nullable OldMetadataFiles old) {
         Checkup checkup = new Checkup(job, table);
         boolean enabled = table.get(TableProperties.MAINTAIN);
         return new Diagnosis(
                 checkup.health(),
                 expirable.expiredSnapshots(),
                 expirable.freedBytes(),
+                old == null ? 0 : old.count(),
+                old == null ? 0 : old.bytes(),
                 enabled,
                 enabled
-                        ? Stream.concat(checkup.remedies().stream(), expiry(expirable).stream())
+                        ? Stream.of(
+                                        checkup.remedies().stream(),
+                                        expiry(expirable).stream(),
+                                        Stream.ofNullable(old).flatMap(files -> files.remedy().stream()))
+                                .flatMap(steps -> steps)
                                 .toList()
                         : List.of());
     }
@@ -85,8 +94,10 @@ public final class Maintainer {
             rounds.merge(next.procedure(), taken.succeeded() ? 1 : MOST_ROUNDS, Integer::sum);
             steps.accept(taken);
         }
-        // Last, since the steps above may have freed the snapshot that was current.
+        // Only now, since the steps above may have freed the snapshot that was current.
         expiry(expirable(job.load())).map(this::take).ifPresent(steps);
+        // Each commit above has pushed a file out of the log.
+        new OldMetadataFiles(job, job.load()).remedy().map(this::take).ifPresent(steps);
     }
 
     private Taken take(Remedy remedy) {

@@ -4,12 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.core.internal.evolve.LayoutChanges;
+import dev.serac.core.internal.storage.Location;
 import dev.serac.maintenance.internal.rewrite.LiveTable;
 import dev.serac.maintenance.internal.rewrite.WithLiveTable;
 import dev.serac.schema.Term;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -113,6 +119,53 @@ class MaintainerTest extends WithLiveTable {
                 .hasMessageContaining("at most 1");
         assertThatThrownBy(() -> LayoutChanges.setProperties(Map.of("serac.maintain.min-small-file", "10")))
                 .hasMessageContaining("'serac.maintain.min-small-files'");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "gzip"})
+    void freesTheMetadataFilesThatLeftTheLogAndNoOthers(String codec) throws IOException {
+        table.create(2, "write.metadata.previous-versions-max", "2", "write.metadata.compression-codec", codec);
+        List<Path> versions = new ArrayList<>(List.of(currentFile()));
+        for (int i = 0; i < 6; i++) {
+            table.apply(LayoutChanges.setProperties(Map.of("n", "" + i)));
+            versions.add(currentFile());
+        }
+        Path folder = currentFile().getParent();
+        List<Path> kept = new ArrayList<>(versions.subList(4, 7));
+        kept.add(Files.writeString(folder.resolve("00001-other.metadata.json"), "{\"table-uuid\": \"other\"}"));
+        kept.add(Files.copy(currentFile(), folder.resolve("00007-under-way.metadata.json")));
+        kept.add(versions.get(1));
+        Files.writeString(
+                folder.resolve("version-hint.text"),
+                versions.get(1).getFileName().toString());
+        for (Path file : Stream.concat(
+                        versions.subList(0, 6).stream(), kept.stream().skip(3))
+                .toList()) {
+            Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+        }
+        kept.add(Files.copy(currentFile(), folder.resolve("00000-renumbered.metadata.json")));
+
+        assertThat(new Maintainer(table.job()).diagnose().oldMetadataFiles()).isEqualTo(3);
+        assertMends("remove_old_metadata");
+        try (Stream<Path> files = Files.list(folder)) {
+            assertThat(files.filter(file -> file.toString().endsWith(".json")))
+                    .containsExactlyInAnyOrderElementsOf(kept);
+        }
+        Files.delete(folder.resolve("version-hint.text"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gc.enabled", "write.metadata.delete-after-commit.enabled"})
+    void onlyReportsOldMetadataThatTheTableAsksToKeep(String property) throws IOException {
+        table.create(2, "write.metadata.previous-versions-max", "1", property, "false");
+        Files.setLastModifiedTime(currentFile(), FileTime.fromMillis(0));
+        fill(2);
+        assertThat(new Maintainer(table.job()).diagnose().oldMetadataBytes()).isPositive();
+        assertMends();
+    }
+
+    private Path currentFile() {
+        return Path.of(Location.parse(table.load().fileLocation()).path());
     }
 
     /** The steps change no row, and a second run commits nothing. */
