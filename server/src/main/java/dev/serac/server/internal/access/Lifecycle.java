@@ -1,6 +1,6 @@
 package dev.serac.server.internal.access;
 
-/** Drops and renames, together with the grants on the name. */
+/** Drops and renames, after which this server at once sees what the catalog did to the grants on the name. */
 public final class Lifecycle {
     private final ServerTables tables;
     private final SignIn signIn;
@@ -12,18 +12,12 @@ public final class Lifecycle {
 
     /** Drops a table, view or namespace, and the grants on it, so that a new one of that name starts with none. */
     public void drop(Resource resource, Runnable drop) {
-        together(drop, () -> {
-            new Principals(tables).forget(resource);
-            endReservations(resource);
-        });
+        together(drop, () -> endReservations(resource));
     }
 
     /** Renames a table or view. The grants on it follow. */
-    public void rename(Resource from, Resource to, Runnable rename) {
-        together(rename, () -> {
-            new Principals(tables).follow(from, to);
-            endReservations(from);
-        });
+    public void rename(Resource from, Runnable rename) {
+        together(rename, () -> endReservations(from));
     }
 
     /** Folders are reserved under the name of the table that is to come. This one has come, and its name is free again. */
@@ -31,7 +25,7 @@ public final class Lifecycle {
         tables.database().update("UPDATE serac_folders SET claimant = '' WHERE claimant = ?", resource.key());
     }
 
-    /** In one transaction, so that no crash leaves a grant on a name that has gone. */
+    /** In one transaction, so that no crash leaves a reservation for a name that has gone. */
     private void together(Runnable inCatalog, Runnable inOurTables) {
         if (!tables.exist()) {
             inCatalog.run();

@@ -124,30 +124,6 @@ public final class Principals {
         });
     }
 
-    /** Within a change of the tables. */
-    void forget(Resource resource) {
-        if (isStorable(resource)
-                && database.update("DELETE FROM serac_grants WHERE " + ON_RESOURCE, key(resource)) > 0) {
-            tables.advanceRevision();
-        }
-    }
-
-    /** Within a change of the tables. What an earlier bearer of the new name left behind goes. */
-    void follow(Resource from, Resource to) {
-        if (from.equals(to)) {
-            return;
-        }
-        forget(to);
-        if (!isStorable(to)) {
-            forget(from);
-        } else if (database.update(
-                        "UPDATE serac_grants SET catalog_name = ?, namespace = ?, table_name = ? WHERE " + ON_RESOURCE,
-                        key(from, key(to)))
-                > 0) {
-            tables.advanceRevision();
-        }
-    }
-
     private void insert(String name, @Nullable String secretHash) {
         if (name.isBlank() || name.length() > LONGEST_NAME || name.chars().anyMatch(Character::isISOControl)) {
             throw new InvalidInputException(

@@ -67,14 +67,12 @@ final class MemberRoutes {
         call.audit("to", to.toString());
         Store.checkName(from);
         Store.checkName(to);
-        Resource destination = Resource.ofTable(call.catalogName(), to);
         return store.keys()
                 .once(
                         call,
                         receipt -> services.lifecycle()
                                 .rename(
                                         source,
-                                        destination,
                                         () -> store.database().transaction(() -> {
                                             rename(store, from, to);
                                             receipt.write("");

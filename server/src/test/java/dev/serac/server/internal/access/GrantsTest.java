@@ -90,6 +90,21 @@ class GrantsTest {
     }
 
     @Test
+    void grantsFollowStatementsThatPassTheServerToo() {
+        server.warehouse.execute("CREATE NAMESPACE lab");
+        server.signIn(
+                "ann",
+                onTable(Level.READ, "sales", "orders"),
+                onTable(Level.READ, "hr", "wages"),
+                onNamespace(Level.READ, "lab"));
+        for (String statement :
+                List.of("ALTER TABLE sales.orders RENAME TO sales.old", "DROP TABLE hr.wages", "DROP NAMESPACE lab")) {
+            server.warehouse.execute(statement);
+        }
+        assertThat(server.principals().all().get(0).grants()).containsExactly(onTable(Level.READ, "sales", "old"));
+    }
+
+    @Test
     void aDroppedNamespaceTakesItsGrantsAlong() {
         String[] ann = server.signIn("ann", onNamespace(Level.ADMIN, "lab"));
         Object lab = Json.object("namespace", List.of("lab"));

@@ -97,6 +97,7 @@ final class NamespaceRows {
                 "DELETE FROM iceberg_namespace_properties WHERE catalog_name = ? AND namespace = ?",
                 catalog,
                 key(namespace));
+        new GrantRows(database, catalog).forget(namespace, "");
     }
 
     private boolean hasOwnRow(List<String> namespace) {

@@ -81,10 +81,12 @@ final class PointerRows {
                 from,
                 NamespaceRows.key(to.namespace()),
                 to.name());
+        new GrantRows(database, catalog).follow(from, to);
     }
 
     void delete(TableName name) {
         change("DELETE FROM iceberg_tables", name);
+        new GrantRows(database, catalog).forget(name.namespace(), name.name());
     }
 
     void requireFree(TableName name) {
