@@ -1,7 +1,12 @@
 package dev.serac.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.serac.internal.SeracBuilder;
+import dev.serac.internal.Warehouse;
+import dev.serac.sql.internal.SqlSession;
+import dev.serac.transfer.internal.export.Exporter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -9,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -112,6 +118,21 @@ class ExportCommandTest extends TransferCase {
         assertThat(refused("export", late, old, "--overwrite")).contains("late");
         assertThat(Path.of(old)).hasContent("old");
         assertThat(folder.resolve("out").toFile().list()).containsExactly("a." + format);
+    }
+
+    /** The engine's threads for writing files made about one in twenty of these hang for ever. */
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aWriteThatFailsMidwayAlwaysEnds() {
+        String late = "SELECT CASE WHEN n = 200000 THEN error('late') ELSE n END FROM range(200001) AS r(n)";
+        try (Warehouse warehouse = new SeracBuilder(folder.resolve("w")).open();
+                SqlSession session = warehouse.sqlSession()) {
+            Exporter exporter = new Exporter(session, null, false);
+            for (int i = 0; i < 80; i++) {
+                assertThatThrownBy(() -> exporter.toFile(late, path("a.parquet")))
+                        .hasMessageContaining("late");
+            }
+        }
     }
 
     @Test

@@ -109,6 +109,8 @@ final class Instance implements AutoCloseable {
                 settings.tempFolder()
                         .resolve("serac-spill-" + ProcessHandle.current().pid() + "-" + System.nanoTime())
                         .toString());
+        // With such threads, DuckDB 2.0.0 can deadlock when a COPY fails while one of them is writing its file.
+        properties.put("async_threads", "0");
         // As in Spark.
         properties.put("default_null_order", "nulls_first_on_asc_last_on_desc");
         if (settings.memoryLimitBytes() != null) {
