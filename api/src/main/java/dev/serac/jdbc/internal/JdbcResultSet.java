@@ -1,6 +1,7 @@
 package dev.serac.jdbc.internal;
 
 import dev.serac.error.ErrorCode;
+import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Outcome;
@@ -117,7 +118,13 @@ public final class JdbcResultSet implements RowGetters, ForwardOnlyRows, ReadOnl
         if (position == null) {
             throw SqlStates.of(Names.unknown(ErrorCode.UNRESOLVED_COLUMN, "column", label, names));
         }
-        return positions.size() < names.size() && names.contains(label) ? names.indexOf(label) + 1 : position;
+        try {
+            return positions.size() == names.size()
+                    ? position
+                    : names.indexOf(Names.match(label, names).orElseThrow()) + 1;
+        } catch (InvalidInputException ambiguous) {
+            throw SqlStates.of(ambiguous);
+        }
     }
 
     @Override

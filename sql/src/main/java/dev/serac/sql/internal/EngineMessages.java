@@ -1,11 +1,13 @@
 package dev.serac.sql.internal;
 
 import dev.serac.engine.internal.EngineFailure;
+import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import java.util.Collection;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,6 +30,12 @@ public final class EngineMessages {
     /** The SQL name for a value on its way into a column, by which a failed conversion can name that column. */
     public static String slotFor(String column) {
         return Sql.name(SLOT + column);
+    }
+
+    public static List<String> slotsFor(List<String> columns) {
+        return CaseTwins.namesApart(columns).stream()
+                .map(EngineMessages::slotFor)
+                .toList();
     }
 
     /**

@@ -62,17 +62,24 @@ public final class SchemaChanges {
 
     /** SQL engines match names without regard to case, and could not tell such columns apart. */
     public static void refuseAlikeNames(List<Field> fields) {
-        refuseAlikeNames(fields, ErrorCode.COLUMN_ALREADY_EXISTS);
+        refuseAlikeNames(fields, List.of(), ErrorCode.COLUMN_ALREADY_EXISTS);
     }
 
-    static void refuseAlikeNames(List<Field> fields, ErrorCode code) {
+    /** @param before those that stay as they are may be alike, as another engine made them */
+    static void refuseAlikeNames(List<Field> fields, List<Field> before, ErrorCode code) {
+        Set<Field> old = new HashSet<>(before);
         Set<String> names = new HashSet<>();
-        for (Field field : fields) {
+        fields.stream()
+                .filter(old::contains)
+                .forEach(field -> names.add(field.name().toLowerCase(Locale.ROOT)));
+        for (Field field : fields.stream().filter(field -> !old.contains(field)).toList()) {
             if (!names.add(field.name().toLowerCase(Locale.ROOT))) {
                 throw new InvalidInputException(
                         code, "There is a column named '" + field.name() + "' already. Choose another name.");
             }
-            refuseAlikeNames(field.type().children());
+            if (before.stream().noneMatch(other -> other.id() == field.id())) {
+                refuseAlikeNames(field.type().children());
+            }
         }
     }
 

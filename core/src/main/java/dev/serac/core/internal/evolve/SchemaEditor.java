@@ -235,7 +235,7 @@ public final class SchemaEditor {
         }
         List<Field> fields = new ArrayList<>(struct.children());
         edit.accept(fields);
-        SchemaChanges.refuseAlikeNames(fields, ErrorCode.FIELD_ALREADY_EXISTS);
+        SchemaChanges.refuseAlikeNames(fields, struct.children(), ErrorCode.FIELD_ALREADY_EXISTS);
         if (path.isEmpty()) {
             columns = fields;
         } else {

@@ -4,6 +4,7 @@ import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.engine.internal.Feed;
 import dev.serac.engine.internal.FeedFunction;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.expr.Condition;
@@ -52,7 +53,8 @@ public final class TableRelation {
     }
 
     /** Columns and rows that are not demanded may be NULL or missing. */
-    public String select(List<ScanTask> tasks, List<Field> columns, Demand demand) {
+    public String select(List<ScanTask> tasks, List<Field> wanted, Demand demand) {
+        List<Field> columns = CaseTwins.apart(wanted);
         if (tasks.isEmpty()) {
             return "SELECT "
                     + TaskRows.named(columns, i -> Sql.literal(columns.get(i).type(), null)) + " WHERE false";
@@ -61,7 +63,8 @@ public final class TableRelation {
     }
 
     /** With a filter that has no untranslated part, on any of the table's columns. */
-    public String select(List<ScanTask> tasks, List<Field> columns, Expr filter) {
+    public String select(List<ScanTask> tasks, List<Field> wanted, Expr filter) {
+        List<Field> columns = CaseTwins.apart(wanted);
         List<Field> all = new ArrayList<>(columns);
         filter.conditions()
                 .map(condition -> condition.field().id())

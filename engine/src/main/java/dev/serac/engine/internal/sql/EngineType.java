@@ -14,6 +14,10 @@ import java.util.List;
 public record EngineType(String name, List<Integer> parameters, List<Member> members) {
     /** A column of a query, or a part of a nested type. */
     public record Member(String name, EngineType type) {
+        public Member {
+            name = CaseTwins.plain(name);
+        }
+
         public Field toField() {
             return Field.optional(name, type.nearest());
         }

@@ -18,9 +18,12 @@ final class JsonSql {
         List<Field> children = type.children();
         return switch (type.kind()) {
             case STRUCT ->
-                IntStream.range(0, children.size())
-                        .mapToObj(i -> "f" + i + " " + type(children.get(i).type()))
-                        .collect(joining(", ", "STRUCT(", ")"));
+                children.isEmpty()
+                        ? Sql.type(type)
+                        : IntStream.range(0, children.size())
+                                .mapToObj(i ->
+                                        "f" + i + " " + type(children.get(i).type()))
+                                .collect(joining(", ", "STRUCT(", ")"));
             case LIST -> type(children.get(0).type()) + "[]";
             case MAP -> type(new Type.Struct(children)) + "[]";
             case BOOLEAN -> "BOOLEAN";

@@ -41,12 +41,13 @@ public final class RowSpool {
                             + ". Choose another folder with --temp-dir.",
                     e);
         }
+        List<Field> named = CaseTwins.apart(columns);
         StringJoiner types = new StringJoiner(", ");
         StringJoiner values = new StringJoiner(", ");
         for (int i = 0; i < columns.size(); i++) {
             types.add("f" + i + ": '" + JsonSql.type(columns.get(i).type()) + "'");
             values.add(JsonSql.parsed("spool.f" + i, columns.get(i).type(), 0, Sql::fromPlain) + " AS "
-                    + Sql.name(columns.get(i).name()));
+                    + Sql.name(named.get(i).name()));
         }
         return "SELECT " + values + " FROM read_json(" + Sql.files(List.of(file))
                 + ", format = 'newline_delimited', hive_partitioning = false, maximum_object_size = " + longest

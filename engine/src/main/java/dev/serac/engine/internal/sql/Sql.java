@@ -109,9 +109,11 @@ public final class Sql {
             case FIXED, BINARY -> "BLOB";
             case GEOMETRY, GEOGRAPHY -> "GEOMETRY";
             case STRUCT ->
-                children.stream()
-                        .map(field -> name(field.name()) + " " + type(field.type()))
-                        .collect(joining(", ", "STRUCT(", ")"));
+                children.isEmpty()
+                        ? "STRUCT"
+                        : CaseTwins.apart(children).stream()
+                                .map(field -> name(field.name()) + " " + type(field.type()))
+                                .collect(joining(", ", "STRUCT(", ")"));
             case LIST -> type(children.get(0).type()) + "[]";
             case MAP ->
                 "MAP(" + type(children.get(0).type()) + ", "

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.read.Footers;
+import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.Partition;
@@ -45,7 +46,8 @@ public final class OrderedWriter {
      * @param filesFor the number of files for a number of rows. The spec's target size only ends those that grow too large
      */
     public OrderedWriter(Workspace workspace, WriteSpec spec, @Nullable Curve curve, LongUnaryOperator filesFor) {
-        List<Field> stored = Schemas.stored(spec.columns());
+        List<Field> given = CaseTwins.apart(spec.columns());
+        List<Field> stored = Schemas.stored(given);
         this.workspace = workspace;
         this.writer = new TableWriter(workspace, spec);
         this.order = curve == null ? new KeyOrder(spec.sortKeys(), stored) : new CurveOrder(curve, stored);
@@ -55,7 +57,7 @@ public final class OrderedWriter {
                         ? spec.sortKeys().stream().map(SortField::sourceId)
                         : curve.fieldIds().stream())
                 .flatMap(id -> FieldPath.find(stored, id).stream())
-                .map(key -> FieldPath.require(spec.columns(), key.root().id()).root())
+                .map(key -> FieldPath.require(given, key.root().id()).root())
                 .distinct()
                 .toList();
         this.keyColumns = keyed.isEmpty() ? stored.subList(0, 1) : keyed;

@@ -10,6 +10,7 @@ import dev.serac.format.internal.schema.Schemas;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
+import dev.serac.schema.Types;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -66,9 +67,13 @@ final class StoredSql {
             return "CASE WHEN " + value + " IS NOT NULL THEN CAST(variant_to_parquet_variant(" + value
                     + ") AS STRUCT(metadata BLOB, value BLOB)) END";
         }
+        if (Schemas.isEmptyStruct(type)) {
+            return NestedSql.struct(value, List.of(Schemas.FILLER), List.of(Sql.literal(Types.BOOLEAN, null)));
+        }
         if (!Schemas.any(
                 children,
-                field -> field.type().kind() == Type.Kind.UNKNOWN
+                field -> Schemas.isEmptyStruct(field.type())
+                        || field.type().kind() == Type.Kind.UNKNOWN
                         || field.type().kind() == Type.Kind.VARIANT
                         || (Values.isShape(field.type()) && shapesAsBytes))) {
             return value;

@@ -9,6 +9,7 @@ import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.read.Footers;
 import dev.serac.engine.internal.read.Infinities;
+import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.sql.TransformSql;
@@ -57,6 +58,9 @@ public final class TableWriter {
     private final Engine engine;
     private final WriteSpec spec;
     private final PartitionLayout layout;
+    /** The spec's, as the engine knows them. */
+    private final List<Field> columns;
+
     private final List<Field> stored;
     private final CopyOptions options;
 
@@ -69,7 +73,8 @@ public final class TableWriter {
         this.engine = workspace.engine();
         this.spec = spec;
         this.layout = spec.layout();
-        this.stored = Schemas.stored(spec.columns());
+        this.columns = CaseTwins.apart(spec.columns());
+        this.stored = Schemas.stored(columns);
         this.options = new CopyOptions(spec, workspace.fallbacks());
     }
 
@@ -158,7 +163,7 @@ public final class TableWriter {
     String checked(String query, boolean withKeys) {
         StoredSql storedSql = new StoredSql(options.needsConversion());
         StringJoiner values = new StringJoiner(", ");
-        spec.columns().stream()
+        columns.stream()
                 .filter(column -> column.type().kind() != Type.Kind.UNKNOWN)
                 .forEach(column -> values.add(storedSql.of(column) + " AS " + Sql.name(column.name())));
         for (int i : withKeys ? keyPositions() : List.<Integer>of()) {
@@ -166,12 +171,21 @@ public final class TableWriter {
         }
         // A column of the type unknown is not stored, so only a condition makes the engine evaluate the check on its
         // values.
-        return "SELECT " + values + " FROM (" + query + ")"
+        return "SELECT " + values + " FROM " + named(query)
                 + FieldPath.all(spec.columns()).stream()
                         .filter(path -> path.leaf().type().kind() == Type.Kind.UNKNOWN && !path.isRepeated())
                         .map(path -> " AND "
                                 + FilterSql.valueOf(spec.columns(), path.leaf().id()) + " IS NULL")
                         .collect(joining("", " WHERE true", ""));
+    }
+
+    /** A query cannot have twins under their own names, so those go by position. */
+    private String named(String query) {
+        return columns.equals(spec.columns())
+                ? "(" + query + ")"
+                : Sql.renamed(
+                        query,
+                        columns.stream().map(column -> Sql.name(column.name())).toList());
     }
 
     /** The partition fields that can have a value. */

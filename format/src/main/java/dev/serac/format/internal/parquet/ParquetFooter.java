@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
@@ -117,6 +118,22 @@ public final class ParquetFooter {
     /** In bytes, as it is stored. After {@link #readSchema}, only up to the end of the row count. */
     public int length() {
         return length;
+    }
+
+    /** Where the footer starts in its file. */
+    public long dataEnd() {
+        return dataEnd;
+    }
+
+    /** What is to follow the file's data, for its columns to have other names at every depth. */
+    public byte[] endingWithNames(UnaryOperator<String> rename) {
+        FileMetaData renamed = footer.deepCopy();
+        renamed.getSchema().forEach(element -> element.setName(rename.apply(element.getName())));
+        renamed.getRow_groups()
+                .forEach(group -> group.getColumns()
+                        .forEach(chunk ->
+                                chunk.getMeta_data().getPath_in_schema().replaceAll(rename)));
+        return ParquetSlice.ending(renamed, renamed.getRow_groups());
     }
 
     public int rowGroupCount() {

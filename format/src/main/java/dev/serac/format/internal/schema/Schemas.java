@@ -2,6 +2,7 @@ package dev.serac.format.internal.schema;
 
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
+import dev.serac.schema.Types;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -10,6 +11,10 @@ import java.util.function.Predicate;
 
 /** Operations on whole field trees. */
 public final class Schemas {
+    public static final String FILLER = "_serac_filler";
+
+    private static final int HIGHEST_FILLER_ID = 2_000_000_000;
+
     private Schemas() {}
 
     /** Gives every field a new id, level by level as other engines do. */
@@ -56,7 +61,22 @@ public final class Schemas {
                 .toList();
     }
 
+    public static boolean isEmptyStruct(Type type) {
+        return type.kind() == Type.Kind.STRUCT && type.children().isEmpty();
+    }
+
+    /**
+     * Parquet has no group without fields, so an empty struct is stored with one that is always null. No table reaches its id,
+     * and readers pass over it as they do a dropped field.
+     */
+    public static Field fillerOf(Field emptyStruct) {
+        return Field.optional(FILLER, Types.BOOLEAN).withId(HIGHEST_FILLER_ID - emptyStruct.id());
+    }
+
     private static Field stored(Field field) {
+        if (isEmptyStruct(field.type())) {
+            return field.withType(new Type.Struct(List.of(fillerOf(field))));
+        }
         List<Field> children = field.type().children();
         return field.withType(field.type()
                 .withChildren(

@@ -4,7 +4,7 @@ import static org.apache.parquet.schema.Type.Repetition.OPTIONAL;
 import static org.apache.parquet.schema.Type.Repetition.REPEATED;
 import static org.apache.parquet.schema.Type.Repetition.REQUIRED;
 
-import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.schema.Schemas;
 import dev.serac.format.internal.value.ValueBytes;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
@@ -38,14 +38,10 @@ final class ParquetSchemas {
 
     /** Which fields of a struct get a column: not unknown ones, unless the group would be empty, which Parquet forbids. */
     static int[] written(List<Field> fields) {
-        if (fields.isEmpty()) {
-            throw new UnsupportedFeatureException(
-                    "Parquet cannot hold a struct without fields. Add one, or use ORC or Avro.");
-        }
         int[] known = IntStream.range(0, fields.size())
                 .filter(i -> fields.get(i).type().kind() != Type.Kind.UNKNOWN)
                 .toArray();
-        return known.length == 0 ? new int[] {0} : known;
+        return known.length == 0 && !fields.isEmpty() ? new int[] {0} : known;
     }
 
     private static List<org.apache.parquet.schema.Type> columns(List<Field> fields) {
@@ -58,7 +54,9 @@ final class ParquetSchemas {
         Repetition repetition = field.required() ? REQUIRED : OPTIONAL;
         List<Field> children = field.type().children();
         org.apache.parquet.schema.Type column = switch (field.type().kind()) {
-            case STRUCT -> new GroupType(repetition, name, columns(children));
+            case STRUCT ->
+                new GroupType(
+                        repetition, name, columns(children.isEmpty() ? List.of(Schemas.fillerOf(field)) : children));
             case LIST ->
                 Types.buildGroup(repetition)
                         .as(LogicalTypeAnnotation.listType())

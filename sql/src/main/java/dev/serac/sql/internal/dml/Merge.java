@@ -3,6 +3,7 @@ package dev.serac.sql.internal.dml;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
@@ -239,12 +240,14 @@ public final class Merge implements Statement {
             QueryBuilder builder = execution.query().text("SELECT ");
             List<String> sourceNames =
                     sourceRows.columns().stream().map(Field::name).toList();
+            List<String> namesApart = CaseTwins.namesApart(sourceNames);
             for (int i = 0; i < given.size(); i++) {
                 String column = given.get(i).name();
                 if (values != null) {
                     NewRows.value(builder, values.values().get(i), given.get(i));
                 } else {
                     builder.text(Sql.name(Names.match(column, sourceNames)
+                            .map(found -> namesApart.get(sourceNames.indexOf(found)))
                             .orElseThrow(() -> new NotFoundException(
                                     ErrorCode.UNRESOLVED_COLUMN,
                                     "A star needs every column of the table in the source, which has no '" + column

@@ -2,6 +2,7 @@ package dev.serac.sql.internal.dml;
 
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.read.Demand;
+import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.expr.Expr;
@@ -28,7 +29,11 @@ record MergeSource(String table, List<Field> columns, boolean comparesPlainly) i
 
     @Override
     public String select(Execution execution, List<Field> wanted, Demand demand) {
-        return "FROM " + table;
+        // A twin that came without the other still has its suffix in the table.
+        return "FROM "
+                + Sql.renamed(
+                        "FROM " + table,
+                        wanted.stream().map(column -> Sql.name(column.name())).toList());
     }
 
     /** Its keys are at hand, so it counts as the smaller side whatever it holds. */
@@ -39,7 +44,8 @@ record MergeSource(String table, List<Field> columns, boolean comparesPlainly) i
 
     @Override
     public Optional<String> keys(Execution execution, Field column, Expr filter, long mostRows) {
-        return Optional.of("SELECT " + Sql.name(column.name()) + " FROM " + table);
+        return Optional.of("SELECT " + Sql.name(column.name()) + " FROM ("
+                + select(execution, CaseTwins.apart(columns), Demand.ALL) + ")");
     }
 
     /** Under a collation, texts that differ can be equal. */

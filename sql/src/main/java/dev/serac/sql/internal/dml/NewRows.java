@@ -45,9 +45,8 @@ public final class NewRows {
      */
     public static String select(String query, List<EngineType.Member> values, List<Field> given, List<Field> columns) {
         requireCount(values.size(), given);
-        List<String> slots = given.stream()
-                .map(column -> EngineMessages.slotFor(column.name()))
-                .toList();
+        List<String> slots =
+                EngineMessages.slotsFor(given.stream().map(Field::name).toList());
         return columns.stream()
                 .map(column -> {
                     int position = given.indexOf(column);

@@ -13,6 +13,7 @@ import dev.serac.engine.internal.read.Demand;
 import dev.serac.engine.internal.read.PositionSql;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.engine.internal.sql.AssignmentSql;
+import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.InvalidInputException;
@@ -176,7 +177,7 @@ final class RowEdit implements QuerySource.Relation {
         String table = Sql.name(alias) + ".";
         QueryBuilder builder = execution
                 .query()
-                .text(columns.stream()
+                .text(CaseTwins.apart(columns).stream()
                         .map(column -> table + Sql.name(column.name()) + ", ")
                         .collect(joining("", "SELECT ", table + Sql.name(ROW_ID.name()))));
         IntStream.range(0, paths.size())
@@ -191,7 +192,8 @@ final class RowEdit implements QuerySource.Relation {
         String query = builder.build();
         List<EngineType.Member> values = execution.workspace().describe(query);
         List<String> names = new ArrayList<>(Sql.numbered("c", columns.size() + 1));
-        paths.forEach(path -> names.add(EngineMessages.slotFor(path.dotted())));
+        names.addAll(
+                EngineMessages.slotsFor(paths.stream().map(FieldPath::dotted).toList()));
         Map<Integer, String> newValues = new HashMap<>();
         for (int i = 0, at = columns.size() + 1; i < paths.size(); i++, at++) {
             newValues.put(

@@ -10,6 +10,7 @@ import dev.serac.engine.internal.learn.RowLimit;
 import dev.serac.engine.internal.learn.StubPlan;
 import dev.serac.engine.internal.learn.Totals;
 import dev.serac.engine.internal.read.Demand;
+import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.UnsupportedFeatureException;
@@ -58,6 +59,7 @@ public final class QueryBuilder {
     private final List<Use> uses = new ArrayList<>();
     private final Set<String> words = new HashSet<>();
     private final List<Block> blocks = new ArrayList<>();
+    private final SelectScope scope = new SelectScope(null);
     private boolean filtered;
     private boolean unstable;
 
@@ -70,25 +72,26 @@ public final class QueryBuilder {
     }
 
     public QueryBuilder query(Cursor tokens) {
-        new QueryRewriter(this, execution).query(tokens.copy());
+        new QueryRewriter(this, execution, new SelectScope(scope)).query(tokens.copy());
         return this;
     }
 
     public QueryBuilder expression(Cursor tokens) {
         SingleValue.require(tokens);
         filtered = true;
-        new QueryRewriter(this, execution).expression(tokens.copy());
+        new QueryRewriter(this, execution, scope).expression(tokens.copy());
         return this;
     }
 
     /** Tables and joins, as they stand after FROM. */
     public QueryBuilder from(Cursor tokens) {
-        new QueryRewriter(this, execution).from(tokens.copy());
+        new QueryRewriter(this, execution, scope).from(tokens.copy());
         return this;
     }
 
     /** @param name by which columns may be qualified, beside the alias */
     public QueryBuilder relation(QuerySource.Relation relation, List<String> name, String alias) {
+        scope.addTable(alias, relation.columns());
         use(new Use(relation, name, alias), -1);
         return text(" AS " + Sql.name(alias));
     }
@@ -96,7 +99,7 @@ public final class QueryBuilder {
     /** All rows of a view. */
     public QueryBuilder storedView(QuerySource.View view) {
         text("FROM ");
-        new QueryRewriter(this, execution).view(view);
+        new QueryRewriter(this, execution, scope).view(view);
         return this;
     }
 
@@ -207,8 +210,8 @@ public final class QueryBuilder {
     }
 
     private List<Field> columnsOf(Use use) {
-        return Stream.concat(use.relation.columns().stream(), shownHidden(use).stream())
-                .toList();
+        return CaseTwins.apart(Stream.concat(use.relation.columns().stream(), shownHidden(use).stream())
+                .toList());
     }
 
     /** A fenced engine runs the SQL of people who may not use the machine. Even planning it could open a file. */
@@ -236,7 +239,10 @@ public final class QueryBuilder {
 
     /** A subquery that depends on the query around it cannot be planned alone, and so gives none. */
     private Optional<Totals> learnTotals(Block block) {
-        return execution.isExplaining() ? Optional.empty() : Totals.of(plan(pieces.subList(block.from, block.to)));
+        // The query around it would lose the suffixes of its columns' names.
+        return execution.isExplaining() || scope.queryHasTwins()
+                ? Optional.empty()
+                : Totals.of(plan(pieces.subList(block.from, block.to)));
     }
 
     private StubPlan plan(List<Piece> query) {

@@ -2,9 +2,11 @@ package dev.serac.sql.internal.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
+import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.syntax.Cursor;
@@ -57,18 +59,23 @@ public final class QueryRewriter {
     /** The relations of the SELECT being walked, whose hidden columns its stars leave out. */
     private List<QueryBuilder.Use> block = new ArrayList<>();
 
-    QueryRewriter(QueryBuilder out, Execution execution) {
-        this(out, execution, execution.session().scope(), Set.of(), List.of());
+    /** That of the SELECT being walked. */
+    SelectScope select;
+
+    QueryRewriter(QueryBuilder out, Execution execution, SelectScope select) {
+        this(out, execution, select, execution.session().scope(), Set.of(), List.of());
     }
 
     private QueryRewriter(
             QueryBuilder out,
             Execution execution,
+            SelectScope select,
             NameScope scope,
             Set<String> commonTables,
             List<String> enclosingViews) {
         this.out = out;
         this.execution = execution;
+        this.select = select;
         this.scope = scope;
         this.commonTables = new HashSet<>(commonTables);
         this.enclosingViews = enclosingViews;
@@ -133,6 +140,7 @@ public final class QueryRewriter {
 
     void use(QueryBuilder.Use use, int origin) {
         block.add(use);
+        select.addTable(use.alias(), use.relation().columns());
         out.use(use, origin);
     }
 
@@ -145,16 +153,24 @@ public final class QueryRewriter {
         }
         List<String> positions = Sql.numbered("c", view.columns().size());
         boolean byName = view.queryColumns().size() == positions.size();
-        out.text(IntStream.range(0, positions.size())
-                .mapToObj(i -> Sql.cast(
-                                "stored."
-                                        + (byName ? Sql.name(view.queryColumns().get(i)) : positions.get(i)),
-                                view.columns().get(i).type())
-                        + " AS " + Sql.name(view.columns().get(i).name()))
-                .collect(joining(", ", "(SELECT ", " FROM (")));
+        List<Field> columns = CaseTwins.apart(view.columns());
+        SelectScope stored = select.detached();
+        out.later(
+                () -> IntStream.range(0, positions.size())
+                        .mapToObj(i -> Sql.cast(
+                                        "stored."
+                                                + (byName
+                                                        ? Sql.name(stored.output(view.queryColumns()
+                                                                .get(i)))
+                                                        : positions.get(i)),
+                                        columns.get(i).type())
+                                + " AS " + Sql.name(columns.get(i).name()))
+                        .collect(joining(", ", "(SELECT ", " FROM (")),
+                -1);
         new QueryRewriter(
                         out,
                         execution,
+                        stored,
                         view.scope(),
                         Set.of(),
                         Stream.concat(enclosingViews.stream(), Stream.of(view.name()))
@@ -163,23 +179,26 @@ public final class QueryRewriter {
         out.text(") AS stored" + (byName ? "" : "(" + String.join(", ", positions) + ")") + ")");
     }
 
-    /** Writes a bracket and what is in it. */
-    void group(Cursor in, Token group, boolean inFrom) {
+    /** Writes a bracket and what is in it, and gives the scope that its names are in. */
+    SelectScope group(Cursor in, Token group, boolean inFrom) {
+        SelectScope within = select;
         Cursor inner = in.inside(group);
 
         emit(group.text(), in, group);
         if (inner.peek().isAny(QUERY_STARTS) && !(in.peek(-2).is("TRIM") && inner.at("FROM"))) {
-            nested().query(inner);
+            within = new SelectScope(select);
+            if (inFrom) {
+                select.addSubquery(within);
+            }
+            new QueryRewriter(out, execution, within, scope, commonTables, enclosingViews).query(inner);
         } else {
             walk(inner, inFrom ? Start.FROM : startsQuery(inner.peek()) ? Start.QUERY : Start.EXPRESSION);
+            select = within;
         }
         out.text(
                 group.isParentheses() ? ")" : group.text().equals("[") ? "]" : "}",
                 in.script() == execution.script() ? group.end() - 1 : -1);
-    }
-
-    private QueryRewriter nested() {
-        return new QueryRewriter(out, execution, scope, commonTables, enclosingViews);
+        return within;
     }
 
     private void walk(Cursor in, Start start) {
@@ -196,6 +215,9 @@ public final class QueryRewriter {
             out.text(previous.kind() != Token.Kind.END && previous.end() < token.start() ? " " : "");
             if (tableNext) {
                 tableNext = !new TableReference(this, in).write();
+                if (!tableNext) {
+                    ColumnDeclarations.afterTable(select, in);
+                }
                 continue;
             }
             if (token.is("*") && inQuery && !inFrom && allowsStarAfter(previous)) {
@@ -210,7 +232,13 @@ public final class QueryRewriter {
                     || (previous.is("ALL") && in.peek(-2).isAny(SET_OPERATIONS));
             if (keyword && token.isAny(SET_OPERATIONS)) {
                 block = new ArrayList<>();
+                select = select.sibling();
                 inQuery = true;
+            }
+            if (keyword && inQuery && token.is("SELECT")) {
+                ColumnDeclarations.ofSelect(select, in);
+            } else if (keyword && inQuery && token.is("ORDER")) {
+                select.startOrdering();
             }
             boolean opensFrom = keyword && inQuery && token.is("FROM") && !comparing;
             inFrom = opensFrom || (inFrom && !(keyword && token.isAny(AFTER_FROM)));
@@ -238,6 +266,7 @@ public final class QueryRewriter {
             if (recursive) {
                 commonTables.add(name);
             }
+            Set<String> twins = ColumnDeclarations.ofList(select, in.peek());
             while (!(in.peek().isParentheses()
                     && (in.peek(-1).is("AS") || in.peek(-1).is("MATERIALIZED")))) {
                 if (in.atEnd()) {
@@ -249,7 +278,11 @@ public final class QueryRewriter {
             if (!startsQuery(in.peek())) {
                 throw in.inside(in.peek()).expected("a query");
             }
-            group(in, in.next(), false);
+            SelectScope common = group(in, in.next(), false);
+            if (common != select) {
+                common.rename(twins);
+                select.addCommonTable(name, common);
+            }
             commonTables.add(name);
             out.text(in.at(",") ? ", " : " ");
         } while (in.accept(","));

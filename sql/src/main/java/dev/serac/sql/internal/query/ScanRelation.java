@@ -124,11 +124,15 @@ public record ScanRelation(Place place, Scan scan, long firstTentativeRowId) imp
                         applied.conditions()
                                 .map(condition -> FieldPath.require(
                                                 columns(), condition.field().id())
-                                        .root()))
+                                        .root())
+                                .filter(other -> other.id() != column.id()))
                 .distinct()
                 .toList();
-        return "SELECT " + Sql.name(column.name()) + " FROM ("
-                + new TableRelation(execution.workspace(place), scan.table()).select(tasks, needed, applied) + ")";
+        String name = Sql.name(column.name());
+        return "SELECT " + name + " FROM "
+                + Sql.renamed(
+                        new TableRelation(execution.workspace(place), scan.table()).select(tasks, needed, applied),
+                        List.of(name));
     }
 
     /** A summary is optional, so its figures only guide. */

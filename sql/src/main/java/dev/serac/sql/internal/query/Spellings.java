@@ -2,6 +2,7 @@ package dev.serac.sql.internal.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.sql.TransformCallSql;
@@ -18,6 +19,7 @@ import dev.serac.sql.internal.syntax.Parameter;
 import dev.serac.sql.internal.syntax.Script;
 import dev.serac.sql.internal.syntax.Token;
 import dev.serac.sql.internal.syntax.TypeSyntax;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -84,7 +86,8 @@ final class Spellings {
     }
 
     private void name() {
-        boolean qualified = in.peek(-1).is(".") || in.peek(-1).is("AS");
+        boolean member = in.peek(-1).is(".");
+        boolean qualified = member || in.peek(-1).is("AS");
         int start = in.position();
         in.dottedName();
         List<Token> parts = in.since(start).stream().filter(Token::isName).toList();
@@ -109,12 +112,25 @@ final class Spellings {
         List<Token> whole = in.at(".", "*")
                 ? Stream.concat(parts.stream(), Stream.of(in.peek(1))).toList()
                 : parts;
+        SelectScope select = rewriter.select;
+        boolean ordering = select.isOrdering();
+        boolean column = !in.peek().isParentheses() && in.peek().kind() != Token.Kind.STRING;
         out.later(
-                () -> parts.stream()
-                        .skip(parts.size() < 2 ? 0 : out.qualifierLength(whole))
-                        .map(part -> part.kind() == Token.Kind.WORD ? part.text() : Sql.name(part.text()))
-                        .collect(joining(".")),
+                () -> {
+                    int skipped = parts.size() < 2 ? 0 : out.qualifierLength(whole);
+                    List<Token> kept = parts.subList(skipped, parts.size());
+                    List<String> names = column
+                            ? select.spell(whole.subList(skipped, whole.size()), member, ordering)
+                            : kept.stream().map(Token::text).toList();
+                    return IntStream.range(0, kept.size())
+                            .mapToObj(i -> kept.get(i).kind() == Token.Kind.WORD
+                                            && kept.get(i).text().equals(names.get(i))
+                                    ? names.get(i)
+                                    : Sql.name(names.get(i)))
+                            .collect(joining("."));
+                },
                 rewriter.originOf(in, first));
+        select.aliasAfter(parts.get(parts.size() - 1)).ifPresent(alias -> out.text(" AS " + Sql.name(alias)));
     }
 
     /** The query is planned and run apart, and both must see the same instant. */
@@ -259,18 +275,30 @@ final class Spellings {
 
     private void namedStruct(Token name, List<Cursor> arguments) {
         requirePairs(name, arguments);
-        emit("struct_pack(", name);
+        List<String> names = new ArrayList<>();
+        List<Cursor> values = new ArrayList<>();
         for (int i = 0; i < arguments.size(); i += 2) {
-            out.text((i == 0 ? "" : ", ") + Sql.name(arguments.get(i).string()) + " := ");
+            names.add(arguments.get(i).string());
             arguments.get(i).expectEnd();
-            rewriter.expression(arguments.get(i + 1));
+            values.add(arguments.get(i + 1));
+        }
+        pack(name, names, values);
+    }
+
+    private void pack(Token origin, List<String> names, List<Cursor> values) {
+        List<String> apart = CaseTwins.namesApart(names);
+        emit("struct_pack(", origin);
+        for (int i = 0; i < names.size(); i++) {
+            out.text((i == 0 ? "" : ", ") + Sql.name(apart.get(i)) + " := ");
+            rewriter.expression(values.get(i));
         }
         out.text(")");
     }
 
     /** A field is named by its alias or its column, and otherwise by its place. */
     private void struct(Token name, List<Cursor> arguments) {
-        emit("struct_pack(", name);
+        List<String> names = new ArrayList<>();
+        List<Cursor> values = new ArrayList<>();
         for (int i = 0; i < arguments.size(); i++) {
             Cursor value = arguments.get(i).until("AS");
             List<Token> tokens = value.remaining();
@@ -279,15 +307,10 @@ final class Spellings {
                     && !last.isAny(Set.of("NULL", "TRUE", "FALSE"))
                     && tokens.stream().allMatch(token -> token.isName() || token.is("."))
                     && (tokens.size() == 1 || tokens.get(1).is("."));
-            out.text((i == 0 ? "" : ", ")
-                    + Sql.name(
-                            arguments.get(i).accept("AS")
-                                    ? arguments.get(i).name()
-                                    : column ? last.text() : "col" + (i + 1))
-                    + " := ");
-            rewriter.expression(value);
+            names.add(arguments.get(i).accept("AS") ? arguments.get(i).name() : column ? last.text() : "col" + (i + 1));
+            values.add(value);
         }
-        out.text(")");
+        pack(name, names, values);
     }
 
     private void boxTest(Token name, Type.Kind kind, List<Cursor> arguments) {

@@ -57,6 +57,9 @@ public final class TableReference {
     /** Writes the next tokens, and says whether they were the table itself or only led up to it. */
     boolean write() {
         Token first = in.peek();
+        if (first.is("VALUES") || first.kind() == Token.Kind.STRING) {
+            rewriter.select.addOther(first);
+        }
         if (first.isParentheses()) {
             rewriter.group(in, in.next(), true);
         } else if (first.is("LATERAL")) {
@@ -95,6 +98,7 @@ public final class TableReference {
         List<String> name = in.dottedName();
         if (in.peek().isParentheses() || rewriter.isCommonTable(name)) {
             in.rewind(start);
+            rewriter.select.addOther(first);
             if (!new RemotePaths(rewriter, in).writeCall() && !new ParquetCalls(rewriter, in).writeCall()) {
                 new Spellings(rewriter, in).write();
             }
@@ -103,6 +107,7 @@ public final class TableReference {
         String last = name.get(name.size() - 1);
         if (name.size() == 2 && FILE_FORMATS.contains(name.get(0).toLowerCase(Locale.ROOT)) && last.contains("/")) {
             String format = name.get(0).toLowerCase(Locale.ROOT);
+            rewriter.select.addOther(first);
             if (RemotePaths.isRemote(last)) {
                 new RemotePaths(rewriter, in).writeFileOrFolder(first, format, last);
                 return;
@@ -116,14 +121,13 @@ public final class TableReference {
         }
         QuerySource source = new Sources(rewriter.execution).find(name, rewriter.scope, !rewriter.isStored(), travel());
         boolean aliased = in.at("AS") || isAlias(in.peek());
+        String alias = aliased ? in.peek(in.at("AS") ? 1 : 0).text() : last;
         if (source instanceof QuerySource.View view) {
+            rewriter.select.addTable(alias, view.columns());
             rewriter.view(view);
         } else {
             rewriter.use(
-                    new QueryBuilder.Use(
-                            (QuerySource.Relation) source,
-                            aliased ? List.of() : name,
-                            aliased ? in.peek(in.at("AS") ? 1 : 0).text() : last),
+                    new QueryBuilder.Use((QuerySource.Relation) source, aliased ? List.of() : name, alias),
                     rewriter.originOf(in, first));
         }
         rewriter.out.text(aliased ? "" : " AS " + Sql.name(last));

@@ -9,9 +9,12 @@ import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.QueryRows;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.read.Footers;
 import dev.serac.engine.internal.sql.AssignmentSql;
+import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.format.internal.parquet.ParquetFooter;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
@@ -26,6 +29,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -164,21 +168,32 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
     }
 
     /** Left alone, the engine would store a 128-bit sum as a double. */
-    private static long copy(Workspace workspace, String query, Path file) {
+    private static long copy(Workspace workspace, String query, Path file) throws IOException {
         List<EngineType.Member> columns = workspace.describe(query);
         List<String> values = Sql.numbered("c", columns.size());
+        List<Field> fields = columns.stream().map(EngineType.Member::toField).toList();
+        List<Field> apart = CaseTwins.apart(fields);
         String typed = IntStream.range(0, columns.size())
-                .mapToObj(i -> AssignmentSql.assign(
-                                values.get(i),
-                                columns.get(i).type(),
-                                columns.get(i).toField()) + " AS "
-                        + Sql.name(columns.get(i).name()))
+                .mapToObj(
+                        i -> AssignmentSql.assign(values.get(i), columns.get(i).type(), fields.get(i)) + " AS "
+                                + Sql.name(apart.get(i).name()))
                 .collect(joining(", ", "SELECT ", " FROM " + Sql.renamed(query, values)));
         long[] rows = {0};
         workspace.forEachRow(
                 "COPY (" + typed + ") TO " + Sql.string(file.toString())
                         + " (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false, RETURN_FILES)",
                 row -> rows[0] = row.getLong(1));
+        if (!apart.equals(fields)) {
+            restoreNames(file);
+        }
         return rows[0];
+    }
+
+    private static void restoreNames(Path file) throws IOException {
+        ParquetFooter footer = Footers.read(file);
+        try (FileChannel out = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            out.truncate(footer.dataEnd());
+        }
+        Files.write(file, footer.endingWithNames(CaseTwins::plain), StandardOpenOption.APPEND);
     }
 }
