@@ -64,6 +64,8 @@ class ErrorCodesTest extends DriverCase {
             DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT 4274K CALL system.rollback_to_snapshot(table => 'db.t', table => 'db.t')
             UNEXPECTED_POSITIONAL_ARGUMENT 4274K CALL system.rollback_to_snapshot(table => 'db.t', 1)
             WRONG_NUM_ARGS 42605 CALL system.rollback_to_snapshot('db.t', 1, 2)
+            SNAPSHOT_NOT_FOUND 42704 SELECT * FROM db.t VERSION AS OF 1
+            REF_NOT_FOUND 42704 SELECT * FROM db.t VERSION AS OF 'nope'
             """;
 
     @Test

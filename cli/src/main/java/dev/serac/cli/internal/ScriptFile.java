@@ -2,6 +2,7 @@ package dev.serac.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.StorageException;
@@ -34,7 +35,7 @@ public final class ScriptFile {
         } catch (CharacterCodingException e) {
             throw new InvalidInputException(shown + " is not UTF-8 text. Save it as UTF-8.", e);
         } catch (NoSuchFileException e) {
-            throw new NotFoundException("The file " + name + " does not exist.", e);
+            throw new NotFoundException(ErrorCode.PATH_NOT_FOUND, "The file " + name + " does not exist.", e);
         } catch (IOException e) {
             throw new StorageException("Cannot read " + shown + ": " + e.getMessage() + ".", e);
         }

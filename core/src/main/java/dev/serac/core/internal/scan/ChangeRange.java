@@ -1,6 +1,7 @@
 package dev.serac.core.internal.scan;
 
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.metadata.MetadataReader;
@@ -37,6 +38,7 @@ public final class ChangeRange {
         Snapshot oldest = line.isEmpty() ? null : line.get(line.size() - 1);
         if (oldest != null && oldest.parentId() != null && oldest.timestampMs() > start.timestampMs()) {
             throw new NotFoundException(
+                    ErrorCode.SNAPSHOT_NOT_FOUND,
                     "Snapshots after " + afterId + " have expired, so the changes since then are not known." + REMEDY);
         }
         throw new InvalidInputException("The snapshot " + afterId + " is not an ancestor of "
@@ -47,8 +49,11 @@ public final class ChangeRange {
 
     public static Snapshot snapshot(TableMetadata table, long id) {
         return table.findSnapshot(id)
-                .orElseThrow(() -> new NotFoundException("Unknown snapshot " + id
-                        + ": it has expired, or was never this table's, so the changes are not known." + REMEDY));
+                .orElseThrow(() -> new NotFoundException(
+                        ErrorCode.SNAPSHOT_NOT_FOUND,
+                        "Unknown snapshot " + id
+                                + ": it has expired, or was never this table's, so the changes are not known."
+                                + REMEDY));
     }
 
     /** The snapshot that a scan's branch had at a time; null when it had none. */
@@ -81,6 +86,7 @@ public final class ChangeRange {
                 ? table.findSnapshot(id.get()).isEmpty()
                 : then.isEmpty() && mayHaveLostHistory(table, line, ms, storage)) {
             throw new NotFoundException(
+                    ErrorCode.SNAPSHOT_NOT_FOUND,
                     "The snapshots at " + time + " have expired, so the changes since then are not known." + REMEDY);
         }
         return id.orElse(null);

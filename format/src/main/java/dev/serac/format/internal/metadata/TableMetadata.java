@@ -2,6 +2,7 @@ package dev.serac.format.internal.metadata;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.manifest.PartitionLayout;
 import dev.serac.format.internal.schema.FieldPath;
@@ -159,6 +160,7 @@ public final class TableMetadata {
     public Snapshot snapshot(long id) {
         return findSnapshot(id)
                 .orElseThrow(() -> Names.unknown(
+                        ErrorCode.SNAPSHOT_NOT_FOUND,
                         "snapshot",
                         String.valueOf(id),
                         state.snapshots.keySet().stream().map(String::valueOf).toList()));
@@ -174,7 +176,8 @@ public final class TableMetadata {
     }
 
     public Snapshot requireHead(String ref) {
-        return head(ref).orElseThrow(() -> Names.unknown("branch or tag", ref, state.refs.keySet()));
+        return head(ref)
+                .orElseThrow(() -> Names.unknown(ErrorCode.REF_NOT_FOUND, "branch or tag", ref, state.refs.keySet()));
     }
 
     public Optional<Snapshot> currentSnapshot() {

@@ -11,6 +11,7 @@ import static org.apache.commons.io.ByteOrderMark.UTF_8;
 import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
 import dev.serac.error.StorageException;
@@ -64,7 +65,8 @@ public record InputBytes(String name, String location, Storage storage, Workspac
     public static SeracException unreadable(String name, Exception failure) {
         Throwable cause = failure instanceof UncheckedIOException ? failure.getCause() : failure;
         if (cause instanceof NoSuchFileException missing) {
-            return new NotFoundException("The file " + missing.getFile() + " does not exist.", failure);
+            return new NotFoundException(
+                    ErrorCode.PATH_NOT_FOUND, "The file " + missing.getFile() + " does not exist.", failure);
         }
         String reason = cause instanceof AccessDeniedException
                 ? "permission denied"

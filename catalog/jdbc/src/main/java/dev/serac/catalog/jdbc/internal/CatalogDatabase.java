@@ -2,6 +2,7 @@ package dev.serac.catalog.jdbc.internal;
 
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.CommitUnknownException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;
 import java.nio.file.Path;
@@ -149,7 +150,7 @@ public final class CatalogDatabase implements AutoCloseable {
 
     public void requireWritable() {
         if (readOnly) {
-            throw new InvalidInputException("The catalog is open read-only.");
+            throw new InvalidInputException(ErrorCode.READ_ONLY, "The catalog is open read-only.");
         }
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.ScratchFolder;
 import dev.serac.core.internal.storage.TableLocations;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;
 import dev.serac.error.UnsupportedFeatureException;
@@ -163,7 +164,7 @@ public final class PathRewrite implements RewriteTablePath {
         List<String> names = history.stream().map(Location::fileName).toList();
         int index = names.lastIndexOf(Location.fileName(version));
         if (index < 0) {
-            throw Names.unknown("metadata file", version, names);
+            throw Names.unknown(ErrorCode.PATH_NOT_FOUND, "metadata file", version, names);
         }
         return index;
     }
