@@ -16,6 +16,7 @@ import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.CommitConflictException;
 import dev.serac.error.CommitUnknownException;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
@@ -148,7 +149,9 @@ public final class JdbcCatalog implements Catalog {
     public void createNamespace(List<String> namespace, Map<String, String> properties) {
         database.transaction(() -> {
             if (namespaces.exists(namespace)) {
-                throw new AlreadyExistsException("The namespace " + NamespaceRows.key(namespace) + " exists already.");
+                throw new AlreadyExistsException(
+                        ErrorCode.SCHEMA_ALREADY_EXISTS,
+                        "The namespace " + NamespaceRows.key(namespace) + " exists already.");
             }
             namespaces.write(namespace, properties, Set.of());
         });
@@ -180,8 +183,10 @@ public final class JdbcCatalog implements Catalog {
                     .flatMap(List::stream)
                     .findFirst()
                     .ifPresent(member -> {
-                        throw new InvalidInputException("The namespace " + NamespaceRows.key(namespace)
-                                + " is not empty: it holds " + member + ". Drop what is in it first.");
+                        throw new InvalidInputException(
+                                ErrorCode.SCHEMA_NOT_EMPTY,
+                                "The namespace " + NamespaceRows.key(namespace) + " is not empty: it holds " + member
+                                        + ". Drop what is in it first.");
                     });
             namespaces.delete(namespace);
         });
@@ -279,7 +284,8 @@ public final class JdbcCatalog implements Catalog {
                     storage,
                     () -> database.transaction(() -> point(tables, table, null, metadataFile)));
         } catch (StaleCommitException taken) {
-            throw new AlreadyExistsException("The table " + table + " exists already.");
+            throw new AlreadyExistsException(
+                    ErrorCode.TABLE_OR_VIEW_ALREADY_EXISTS, "The table " + table + " exists already.");
         }
         return metadata;
     }
@@ -332,6 +338,7 @@ public final class JdbcCatalog implements Catalog {
     public void updateViewProperties(TableName view, Map<String, String> set, Set<String> unset) {
         ViewMetadata old = findView(view)
                 .orElseThrow(() -> Names.unknown(
+                        ErrorCode.VIEW_NOT_FOUND,
                         "view",
                         view.toString(),
                         listViews(view.namespace()).stream()
