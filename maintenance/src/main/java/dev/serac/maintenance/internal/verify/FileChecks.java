@@ -18,7 +18,7 @@ final class FileChecks {
 
     private record Sized(Reading reading, long bytes) {}
 
-    private final History history;
+    private final SnapshotSets history;
     private final FileRules rules;
     private final Findings findings;
     private final Check.Runner runner;
@@ -32,7 +32,7 @@ final class FileChecks {
     private long files;
 
     /** @param shapes null unless the files are to be read */
-    FileChecks(History history, FileRules rules, Findings findings, Check.Runner runner, @Nullable Shapes shapes) {
+    FileChecks(SnapshotSets history, FileRules rules, Findings findings, Check.Runner runner, @Nullable Shapes shapes) {
         this.history = history;
         this.rules = rules;
         this.findings = findings;
@@ -141,18 +141,18 @@ final class FileChecks {
             for (List<Sighting> same : FileRules.grouped(live, Sighting::rows)) {
                 ask(
                         questions,
-                        History.both(sets.get(i), rules.snapshotsOf(same)),
+                        SnapshotSets.both(sets.get(i), rules.snapshotsOf(same)),
                         i,
                         same.get(0).rows(),
                         -1);
             }
             for (int earlier = 0; deletes.get(i).get(0).isVector() && earlier < deletes.size(); earlier++) {
-                BitSet replacing = History.without(after.get(earlier), sets.get(earlier));
+                BitSet replacing = SnapshotSets.without(after.get(earlier), sets.get(earlier));
                 if (!deletes.get(earlier).get(0).isVector()) {
                     replacing.or(sets.get(earlier));
                 }
                 if (earlier != i && replacing.intersects(sets.get(i))) {
-                    ask(questions, History.both(History.both(replacing, sets.get(i)), ofFile), i, 0, earlier);
+                    ask(questions, SnapshotSets.both(SnapshotSets.both(replacing, sets.get(i)), ofFile), i, 0, earlier);
                 }
             }
         }

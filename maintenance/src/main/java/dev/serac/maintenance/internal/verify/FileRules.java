@@ -19,14 +19,14 @@ final class FileRules {
     /** The snapshots in which a file comes or goes with no entry that says so. */
     private record Unrecorded(BitSet came, BitSet went) {}
 
-    private final History history;
+    private final SnapshotSets history;
     private final Listings listings;
     private final Findings findings;
 
     /** Files that are in the same manifests have the same history. */
     private final Map<List<Integer>, Unrecorded> patterns = new HashMap<>();
 
-    FileRules(History history, Listings listings, Findings findings) {
+    FileRules(SnapshotSets history, Listings listings, Findings findings) {
         this.history = history;
         this.listings = listings;
         this.findings = findings;
@@ -71,7 +71,7 @@ final class FileRules {
                                 .fault(
                                         Rule.FILE_SPELLED_ONCE,
                                         "it is also listed under another spelling of its location"),
-                        History.both(before, snapshots));
+                        SnapshotSets.both(before, snapshots));
             }
             before.or(snapshots);
         }
@@ -121,7 +121,7 @@ final class FileRules {
                 findings.add(
                         version.get(0)
                                 .fault(Rule.ENTRY_STABLE, "its " + what + " changes to " + value.apply(version.get(0))),
-                        History.without(History.both(snapshots, afterAny), history.childrenOf(snapshots)));
+                        SnapshotSets.without(SnapshotSets.both(snapshots, afterAny), history.childrenOf(snapshots)));
             }
         }
     }
@@ -137,11 +137,11 @@ final class FileRules {
                 first -> {
                     BitSet live = snapshotsOf(
                             entries.stream().filter(Sighting::isLive).toList());
-                    BitSet came = History.both(live, history.childrenOfOthers(live));
-                    BitSet went = history.complete(History.without(history.childrenOf(live), live));
+                    BitSet came = SnapshotSets.both(live, history.childrenOfOthers(live));
+                    BitSet went = history.complete(SnapshotSets.without(history.childrenOf(live), live));
                     return new Unrecorded(
-                            History.without(came, withStatus(entries, ManifestEntry.Status.ADDED)),
-                            History.without(went, withStatus(entries, ManifestEntry.Status.DELETED)));
+                            SnapshotSets.without(came, withStatus(entries, ManifestEntry.Status.ADDED)),
+                            SnapshotSets.without(went, withStatus(entries, ManifestEntry.Status.DELETED)));
                 });
         Sighting file = entries.get(0);
         findings.add(
@@ -172,7 +172,7 @@ final class FileRules {
                             target,
                             "it is not in the table, and has a deletion vector in "
                                     + vector.get(0).path()),
-                    history.complete(History.without(snapshotsOf(vector), live)));
+                    history.complete(SnapshotSets.without(snapshotsOf(vector), live)));
         }
         Function<Sighting, List<Object>> scope =
                 seen -> List.of(seen.entryKey(), seen.partition(), seen.sequenceNumber(), seen.rows());
@@ -181,15 +181,15 @@ final class FileRules {
                 Sighting file = files.get(0);
                 Sighting delete = deletes.get(0);
                 BiConsumer<Rule, String> fault = (rule, problem) -> findings.add(
-                        delete.fault(rule, problem), History.both(snapshotsOf(files), snapshotsOf(deletes)));
+                        delete.fault(rule, problem), SnapshotSets.both(snapshotsOf(files), snapshotsOf(deletes)));
                 if (!delete.partition().equals(file.partition())) {
                     fault.accept(Rule.DELETE_SCOPE, "it is in another partition than its data file " + target);
                 } else if (delete.isVector() && delete.sequenceNumber() < file.sequenceNumber()) {
                     // With an older entry for the same file, it is the duplicate that is wrong.
                     findings.add(
                             delete.fault(Rule.DELETE_SCOPE, "its vector is older than its data file " + target),
-                            History.without(
-                                    History.both(snapshotsOf(files), snapshotsOf(deletes)),
+                            SnapshotSets.without(
+                                    SnapshotSets.both(snapshotsOf(files), snapshotsOf(deletes)),
                                     snapshotsOf(data.stream()
                                             .filter(seen -> seen.sequenceNumber() <= delete.sequenceNumber())
                                             .toList())));
@@ -209,7 +209,7 @@ final class FileRules {
         BitSet again = new BitSet();
         sets.forEach(set -> {
             if (once.intersects(set)) {
-                again.or(History.both(once, set));
+                again.or(SnapshotSets.both(once, set));
             }
             once.or(set);
         });

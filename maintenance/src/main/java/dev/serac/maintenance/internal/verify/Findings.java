@@ -22,10 +22,10 @@ final class Findings {
     private final Map<Rule, TreeMap<Fault, BitSet>> byRule = new EnumMap<>(Rule.class);
     private final Map<Fault, List<Long>> ofTable = new TreeMap<>(Fault.ORDER);
     private final TreeSet<String> unchecked = new TreeSet<>();
-    private final History history;
+    private final SnapshotSets history;
     private int storeFailures;
 
-    Findings(History history) {
+    Findings(SnapshotSets history) {
         this.history = history;
     }
 
@@ -53,7 +53,7 @@ final class Findings {
             return;
         }
         TreeMap<Fault, BitSet> faults = byRule.computeIfAbsent(fault.rule(), rule -> new TreeMap<>(Fault.ORDER));
-        faults.computeIfAbsent(fault, first -> new BitSet()).or(History.both(snapshots, history.judged()));
+        faults.computeIfAbsent(fault, first -> new BitSet()).or(SnapshotSets.both(snapshots, history.judged()));
         if (faults.size() > MOST_OF_A_RULE) {
             faults.pollLastEntry();
             skip("Only the first " + MOST_OF_A_RULE + " findings of the rule " + fault.rule() + " are listed.");

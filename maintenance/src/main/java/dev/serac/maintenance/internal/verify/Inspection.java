@@ -35,7 +35,7 @@ final class Inspection {
     private final SpillSort.Room room;
     private final TableMetadata table;
     private final boolean deep;
-    private final History history;
+    private final SnapshotSets history;
     private final Findings findings;
     private final Listings listings;
     private final Shapes shapes;
@@ -50,7 +50,7 @@ final class Inspection {
         this.room = verifier.room;
         this.table = table;
         this.deep = deep;
-        this.history = new History(table, snapshots);
+        this.history = new SnapshotSets(table, snapshots);
         this.findings = new Findings(history);
         this.listings = new Listings(table, history, findings);
         this.shapes = Shapes.of(table);
@@ -157,7 +157,7 @@ final class Inspection {
                 .distinct()
                 .toList()) {
             Snapshot snapshot = table.snapshot(id);
-            BitSet only = history.complete(History.both(history.only(id), history.judged()));
+            BitSet only = history.complete(SnapshotSets.both(history.only(id), history.judged()));
             String list = snapshot.manifestList();
             if (snapshot.rowIds() != null
                     && list != null

@@ -32,13 +32,13 @@ final class Listings {
     record Listing(int index, ManifestFile manifest, BitSet snapshots) {}
 
     private final TableMetadata table;
-    private final History history;
+    private final SnapshotSets history;
     private final Findings findings;
     private final List<Listing> all = new ArrayList<>();
     private final Map<ManifestFile, Listing> known = new HashMap<>();
     private final Map<String, ManifestFile> inPlace = new ConcurrentHashMap<>();
 
-    Listings(TableMetadata table, History history, Findings findings) {
+    Listings(TableMetadata table, SnapshotSets history, Findings findings) {
         this.table = table;
         this.history = history;
         this.findings = findings;

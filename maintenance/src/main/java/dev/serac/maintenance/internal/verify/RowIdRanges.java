@@ -76,7 +76,7 @@ final class RowIdRanges implements AutoCloseable {
                                     Fault.Subject.DATA_FILE,
                                     range.path,
                                     "its row ids from " + range.first + " are also those of " + earlier.path),
-                            History.both(snapshotsOf(earlier, listings), snapshotsOf(range, listings)));
+                            SnapshotSets.both(snapshotsOf(earlier, listings), snapshotsOf(range, listings)));
                 }
             }
             if (open.size() == MOST_OPEN) {

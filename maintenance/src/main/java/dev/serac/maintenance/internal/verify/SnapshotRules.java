@@ -22,7 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** The rules for snapshots that need nothing but the table's metadata. */
-record SnapshotRules(TableMetadata table, History history, Findings findings) {
+record SnapshotRules(TableMetadata table, SnapshotSets history, Findings findings) {
     void check() {
         Set<Long> rooted = new HashSet<>();
         Map<List<Integer>, List<String>> evolutions = new HashMap<>();

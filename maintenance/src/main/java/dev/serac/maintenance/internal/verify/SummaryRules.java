@@ -12,7 +12,7 @@ import java.util.Optional;
 /** Compares what each snapshot says of itself with what its manifests hold. */
 final class SummaryRules {
     private final TableMetadata table;
-    private final History history;
+    private final SnapshotSets history;
     private final Listings listings;
     private final Findings findings;
     private final Tally[] live;
@@ -20,7 +20,7 @@ final class SummaryRules {
     private final Tally[] removed;
     private final long[] oldestDeletes;
 
-    SummaryRules(TableMetadata table, History history, Listings listings, Findings findings) {
+    SummaryRules(TableMetadata table, SnapshotSets history, Listings listings, Findings findings) {
         this.table = table;
         this.history = history;
         this.listings = listings;

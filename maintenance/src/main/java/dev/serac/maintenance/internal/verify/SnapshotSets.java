@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Numbers the snapshots that are read, so that a set of them is a set of bits. */
-final class History {
+final class SnapshotSets {
     private final TableMetadata table;
     private final List<Snapshot> snapshots;
     private final Map<Long, Integer> indexes = new HashMap<>();
@@ -22,7 +22,7 @@ final class History {
     private final int[] parents;
 
     /** The parents of the judged snapshots are read too, but only to compare with. */
-    History(TableMetadata table, Collection<Snapshot> toJudge) {
+    SnapshotSets(TableMetadata table, Collection<Snapshot> toJudge) {
         this.table = table;
         Set<Long> wanted = new HashSet<>();
         toJudge.forEach(snapshot -> {
