@@ -12,38 +12,30 @@ import java.util.stream.Stream;
 
 /** Whose each folder is, at one moment. A table that no server made owns the folder around its metadata file. */
 final class Census {
-    /** A table's or view's current metadata file, as the catalog database has it. */
-    record Pointer(String file, Site folder) {}
-
     record Holding(Site folder, String owner) {}
 
     private final Roots roots;
-    private final List<Pointer> pointers;
     private final Map<Site, Claim> claims = new HashMap<>();
     private final Map<String, List<Site>> claimed = new HashMap<>();
     private final Set<String> existing = new HashSet<>();
     private final List<Holding> holdings = new ArrayList<>();
 
-    Census(Roots roots, List<Pointer> pointers, List<Claim> allClaims, long nowMs) {
+    /** @param pointers the folders of the current metadata files of all tables and views */
+    Census(Roots roots, List<Site> pointers, List<Claim> allClaims, long nowMs) {
         this.roots = roots;
-        this.pointers = pointers;
         for (Claim claim : allClaims) {
             claims.put(claim.folder(), claim);
             claimed.computeIfAbsent(claim.owner(), owner -> new ArrayList<>()).add(claim.folder());
         }
-        for (Pointer pointer : pointers) {
-            String owner = ownerAt(pointer.folder);
+        for (Site pointer : pointers) {
+            String owner = ownerAt(pointer);
             if (existing.add(owner) && !claimed.containsKey(owner)) {
-                homeAround(pointer.folder).ifPresent(home -> holdings.add(new Holding(home, owner)));
+                homeAround(pointer).ifPresent(home -> holdings.add(new Holding(home, owner)));
             }
         }
         allClaims.stream()
                 .filter(claim -> existing.contains(claim.owner()) || claim.isReserved(nowMs))
                 .forEach(claim -> holdings.add(new Holding(claim.folder(), claim.owner())));
-    }
-
-    List<Pointer> pointers() {
-        return pointers;
     }
 
     /** Stands for the table whose metadata files are in this folder. */

@@ -1,5 +1,6 @@
 package dev.serac.server.internal.confine;
 
+import dev.serac.core.internal.catalog.MetadataFiles;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.core.internal.storage.TableFolders;
 import dev.serac.error.DamagedFileException;
@@ -44,7 +45,7 @@ final class NamedFiles {
                     metadataFile + " is larger than the limit of " + LARGEST_METADATA + " bytes.");
         }
         try {
-            JsonObject metadata = Surveyor.readMetadata(storage, metadataFile);
+            JsonObject metadata = MetadataFiles.readJson(storage, metadataFile);
             List<String> folders = new ArrayList<>(TableFolders.of(metadata).folders());
             folders.add(folderOf(metadataFile));
             in(metadata).forEach(file -> {

@@ -5,15 +5,10 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.serac.catalog.jdbc.internal.JdbcCatalog;
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.catalog.Catalog;
-import dev.serac.core.internal.storage.Storage;
-import dev.serac.core.internal.storage.TableFolders;
-import dev.serac.error.CancelledException;
-import dev.serac.error.SeracException;
-import dev.serac.format.internal.avro.Compression;
-import dev.serac.format.internal.json.Json;
-import dev.serac.format.internal.json.JsonObject;
+import dev.serac.core.internal.catalog.Footprint;
+import dev.serac.core.internal.catalog.TableDirectory;
+import dev.serac.core.internal.owner.Footprints;
 import dev.serac.server.internal.confine.Census.Holding;
-import dev.serac.server.internal.confine.Census.Pointer;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,10 +39,6 @@ final class Surveyor {
             .maximumSize(CACHED)
             .expireAfterWrite(REMEMBERED)
             .build();
-    private final Cache<String, List<Site>> foldersByFile = Caffeine.newBuilder()
-            .maximumSize(CACHED)
-            .expireAfterAccess(REMEMBERED)
-            .build();
 
     Surveyor(Claims claims, List<String> allowed, List<String> reserved, Clock clock) {
         this.claims = claims;
@@ -64,10 +55,6 @@ final class Surveyor {
         readers.allowCoreThreadTimeOut(true);
         this.environment = Environment.system(readers, READERS, notice -> {});
         this.clock = clock;
-    }
-
-    static JsonObject readMetadata(Storage storage, String file) {
-        return JsonObject.of(Json.parse(Compression.gunzipIfNeeded(storage.read(file), file), file), file);
     }
 
     Roots rootsOf(Catalog catalog) {
@@ -92,50 +79,42 @@ final class Surveyor {
 
     /** Of all catalogs in the database. It reads no file. */
     Census take(Catalog catalog) {
-        List<Pointer> pointers = new ArrayList<>();
+        List<Site> pointers = new ArrayList<>();
         if (catalog instanceof JdbcCatalog jdbc) {
-            for (List<String> row : jdbc.database().query("SELECT metadata_location FROM iceberg_tables")) {
-                String file = row.get(0);
-                real(file.substring(0, file.lastIndexOf('/') + 1))
-                        .ifPresent(folder -> pointers.add(new Pointer(file, folder)));
-            }
+            jdbc.database()
+                    .query("SELECT metadata_location FROM iceberg_tables")
+                    .forEach(row -> folderOf(row.get(0)).ifPresent(pointers::add));
         }
         return new Census(rootsOf(catalog), pointers, claims.all(), clock.millis());
     }
 
     /**
      * The folders that tables name in their metadata, which are more than the census has where they were changed past the
-     * server. Each metadata file is read once.
+     * server. One broken table must not stop all the others: it keeps the folders that are known.
      */
     List<Holding> declared(Catalog catalog, Census census) {
+        if (!(catalog instanceof JdbcCatalog)) {
+            return List.of();
+        }
         Roots own = rootsOf(catalog);
-        return environment
-                .map(
-                        census.pointers(),
-                        pointer -> foldersOf(catalog, pointer).stream()
+        TableDirectory directory = catalog.directory();
+        List<Holding> holdings = new ArrayList<>();
+        for (Footprints.Found table : new Footprints(directory, environment).find(directory.tables(), any -> false)) {
+            Footprint footprint = table.footprint();
+            if (footprint != null) {
+                folderOf(footprint.metadataFile())
+                        .map(census::ownerAt)
+                        .ifPresent(owner -> footprint.declared().folders().stream()
+                                .flatMap(folder -> real(folder).stream())
                                 .filter(own::isPrivate)
-                                .map(folder -> new Holding(folder, census.ownerAt(pointer.folder())))
-                                .toList())
-                .flatMap(List::stream)
-                .toList();
+                                .forEach(folder -> holdings.add(new Holding(folder, owner))));
+            }
+        }
+        return holdings;
     }
 
-    private List<Site> foldersOf(Catalog catalog, Pointer pointer) {
-        List<Site> folders = foldersByFile.getIfPresent(pointer.file());
-        if (folders == null) {
-            try {
-                folders = TableFolders.of(readMetadata(catalog.storage(), pointer.file())).folders().stream()
-                        .flatMap(folder -> real(folder).stream())
-                        .toList();
-            } catch (CancelledException e) {
-                throw e;
-            } catch (SeracException unreadable) {
-                // One broken table must not stop all the others. It keeps the folders that the census knows.
-                return List.of();
-            }
-            foldersByFile.put(pointer.file(), folders);
-        }
-        return folders;
+    private Optional<Site> folderOf(String file) {
+        return real(file.substring(0, file.lastIndexOf('/') + 1));
     }
 
     private Optional<Site> real(String folder) {
