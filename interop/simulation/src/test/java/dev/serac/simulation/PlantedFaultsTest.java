@@ -22,6 +22,7 @@ import org.objectweb.asm.Opcodes;
 /** Each of these faults is planted in a copy of the product's classes, and the simulator must catch it. */
 class PlantedFaultsTest {
     private static final String COMMIT = "dev.serac.core.internal.commit.";
+    private static final String OWNER = "dev.serac.core.internal.owner.";
     private static final int MOST_SEEDS = 400;
 
     /** Code that runs at the start of a method. */
@@ -98,14 +99,54 @@ class PlantedFaultsTest {
                 }));
     }
 
+    static Stream<Fault> faultsOfOwnership() {
+        return Stream.of(
+                new Fault("no other table has a file", OWNER + "FileOwnership", "findShared", answer(Opcodes.ICONST_1)),
+                new Fault("no table has files outside its folders", "dev.serac.core.internal.catalog.Footprint", "others", code -> {
+                    code.visitMethodInsn(Opcodes.INVOKESTATIC, "java/util/List", "of", "()Ljava/util/List;", true);
+                    code.visitInsn(Opcodes.ARETURN);
+                }),
+                new Fault(
+                        "no twin has an old metadata file", OWNER + "FileOwnership", "unsharedMetadataFiles", code -> {
+                            code.visitVarInsn(Opcodes.ALOAD, 1);
+                            code.visitMethodInsn(
+                                    Opcodes.INVOKESTATIC,
+                                    "java/util/List",
+                                    "copyOf",
+                                    "(Ljava/util/Collection;)Ljava/util/List;",
+                                    true);
+                            code.visitInsn(Opcodes.ARETURN);
+                        }),
+                new Fault(
+                        "no file was there before the table",
+                        "dev.serac.maintenance.internal.upkeep.orphan.Listing",
+                        "wasThereFirst",
+                        answer(Opcodes.ICONST_0)),
+new Fault("files are taken while they are deleted", OWNER + "FolderLease", "opposing", code -> {
+                    code.visitMethodInsn(
+                            Opcodes.INVOKESTATIC, "java/util/Optional", "empty", "()Ljava/util/Optional;", false);
+                    code.visitInsn(Opcodes.ARETURN);
+                }));
+    }
+
     @ParameterizedTest(name = "{0}")
     @MethodSource("faults")
     void isCaught(Fault fault, @TempDir Path temp) throws Exception {
+        assertCaught(fault, temp, 1);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("faultsOfOwnership")
+    void isCaughtAmongTablesThatShareFiles(Fault fault, @TempDir Path temp) throws Exception {
+        assertCaught(fault, temp, World.SEEDS_FOR_ONE_THAT_SHARES);
+    }
+
+    private static void assertCaught(Fault fault, Path temp, int stride) throws Exception {
         Planting loader = new Planting(fault);
         try (AutoCloseable simulator = (AutoCloseable) loader.loadClass(Simulator.class.getName())
                 .getConstructor(Path.class)
                 .newInstance(temp)) {
-            assertThatThrownBy(() -> LongStream.rangeClosed(1, MOST_SEEDS).forEach((LongConsumer) simulator))
+            assertThatThrownBy(() -> LongStream.rangeClosed(1, MOST_SEEDS).map(seed -> seed * stride).forEach((LongConsumer) simulator))
                     // A finding of the referee, and not an exception of the altered code.
                     .hasMessageFindingMatch("^Seed \\d+: (\\[|.*does not exist)")
                     .satisfies(caught -> System.out.println(fault + ": "

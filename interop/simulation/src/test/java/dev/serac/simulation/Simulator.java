@@ -2,6 +2,7 @@ package dev.serac.simulation;
 
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.core.internal.catalog.TableDirectory;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.internal.SeracBuilder;
 import dev.serac.internal.Warehouse;
@@ -61,10 +62,7 @@ public final class Simulator implements AutoCloseable, LongConsumer {
                                 ? call.get()
                                 : watched.computeIfAbsent(
                                         (String) arguments[0],
-                                        name -> intercepted(
-                                                Catalog.class,
-                                                (Catalog) call.get(),
-                                                (request, ignored, send) -> world.onCatalog(request, send)))))
+                                        name -> intercepted(Catalog.class, (Catalog) call.get(), this::onCatalog))))
                 .open();
         serac.createNamespace("db");
     }
@@ -83,6 +81,13 @@ public final class Simulator implements AutoCloseable, LongConsumer {
     @Override
     public void close() {
         serac.close();
+    }
+
+    /** The records of who has which files are in the catalog too. */
+    private Object onCatalog(String method, Object[] arguments, Supplier<Object> call) {
+        return method.equals("directory")
+                ? intercepted(TableDirectory.class, (TableDirectory) call.get(), this::onCatalog)
+                : world.onCatalog(method, call);
     }
 
     private interface Interceptor {

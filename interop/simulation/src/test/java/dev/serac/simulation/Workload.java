@@ -77,14 +77,15 @@ final class Workload {
         kinds.addAll(all.subList(0, 4 + random.nextInt(all.size() - 3)));
     }
 
-    String creation() {
+    String creation(String location) {
         String modes = Stream.of("delete", "update", "merge")
                 .map(command -> ", 'write." + command + ".mode' = '"
                         + (version > 1 && random.nextInt(3) > 0 ? "merge-on-read" : "copy-on-write") + "'")
                 .collect(joining());
         return "CREATE TABLE " + table + " (k BIGINT NOT NULL, p INT NOT NULL, v BIGINT) "
                 + (random.nextBoolean() ? "PARTITIONED BY (p)" : "")
-                + " TBLPROPERTIES ('format-version' = '" + version + "', 'commit.manifest.min-count-to-merge' = '"
+                + " " + location + " TBLPROPERTIES ('format-version' = '" + version
+                + "', 'commit.manifest.min-count-to-merge' = '"
                 + pick(List.of(2, 100))
                 + "', 'write.metadata.delete-after-commit.enabled' = '" + random.nextBoolean()
                 + "', 'write.metadata.previous-versions-max' = '3', 'write.wap.enabled' = 'true'"
@@ -107,6 +108,16 @@ final class Workload {
 
     Operation next(TableMetadata now) {
         return pick(kinds).apply(now);
+    }
+
+    /** Mostly one that gives up files or deletes them. */
+    Operation nextThatFreesFiles(TableMetadata now) {
+        return switch (random.nextInt(8)) {
+            case 0, 1 -> overwrite(now);
+            case 2, 3, 4 -> expiry(now);
+            case 5 -> orphanRemoval(now);
+            default -> next(now);
+        };
     }
 
     private Operation insert(TableMetadata now) {

@@ -27,6 +27,7 @@ import java.util.function.Supplier;
 /** One seed's run: rounds of actors on one table, with days between them so that what failures left grows old. */
 final class World {
     private static final int ROUNDS = 2;
+    static final int SEEDS_FOR_ONE_THAT_SHARES = 4;
 
     /** Everything that happened, and how often each kind of thing did. */
     record Story(List<String> lines, Map<String, Integer> counts, int steps) {}
@@ -42,6 +43,8 @@ final class World {
     private final TableName name;
     private Catalog catalog;
     private Referee referee;
+    /** Null when the table has its folder to itself. */
+    private Neighbours neighbours;
     /** While the referee looks, nothing fails and nobody else runs. */
     private boolean calm = true;
 
@@ -66,7 +69,12 @@ final class World {
     Story run(Warehouse serac, Storage disk) {
         Workload workload = new Workload(random, name.toString());
         catalog = serac.catalogs().get(serac.catalogs().defaultName());
-        String creation = workload.creation();
+        if (seed % SEEDS_FOR_ONE_THAT_SHARES == 0) {
+            neighbours = new Neighbours(random, catalog, disk, name);
+            scheduler.advance(Duration.ofHours(1));
+        }
+        String creation =
+                workload.creation(neighbours == null ? "" : "LOCATION '" + neighbours.locationOfTable() + "'");
         lines.add(creation);
         serac.execute(creation);
         referee = new Referee(disk, catalog.findTable(name).orElseThrow());
@@ -81,7 +89,7 @@ final class World {
                         for (int left = 1 + random.nextInt(3);
                                 left > 0 && !actor.crashed && !scheduler.hasFailed();
                                 left--) {
-                            perform(actor, serac, workload.next(referee.table()));
+                            perform(actor, serac, next(workload));
                         }
                     });
                 }
@@ -99,7 +107,23 @@ final class World {
         } finally {
             calm = true;
             catalog.dropTable(name);
+            if (neighbours != null) {
+                neighbours.clear();
+            }
             new ScratchFolder(disk.localPath(referee.table().location())).close();
+        }
+    }
+
+    private Operation next(Workload workload) {
+        TableMetadata now = referee.table();
+        if (neighbours == null) {
+            return workload.next(now);
+        }
+        calm = true;
+        try {
+            return neighbours.next(now).orElseGet(() -> workload.nextThatFreesFiles(now));
+        } finally {
+            calm = false;
         }
     }
 
@@ -114,7 +138,12 @@ final class World {
         }
         if (method.startsWith("delete")) {
             judge(() -> (arguments[0] instanceof Collection<?> several ? several : List.of(arguments[0]))
-                    .forEach(file -> referee.deleting((String) file)));
+                    .forEach(file -> {
+                        referee.deleting((String) file);
+                        if (neighbours != null) {
+                            neighbours.deleting((String) file);
+                        }
+                    }));
         }
         Object result = call.get();
         if (fails) {
@@ -150,6 +179,7 @@ final class World {
             throw stale;
         } finally {
             look();
+            lookAtNeighbours();
             step();
         }
     }
@@ -164,6 +194,13 @@ final class World {
             note("is dropped");
         }
         look();
+        lookAtNeighbours();
+    }
+
+    private void lookAtNeighbours() {
+        if (neighbours != null) {
+            judge(neighbours::checkNothingIsMissing);
+        }
     }
 
     private void perform(Scheduler.Actor actor, Warehouse serac, Operation operation) {

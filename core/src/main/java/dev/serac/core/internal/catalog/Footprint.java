@@ -23,7 +23,7 @@ public record Footprint(
         @Nullable Long examinedSnapshot,
         boolean complete) {
     public List<String> folders() {
-        return Stream.of(List.of(declared.location()), declared.written(), others)
+        return Stream.of(List.of(declared.location()), declared.written(), others())
                 .flatMap(List::stream)
                 .toList();
     }
