@@ -102,10 +102,15 @@ class PlantedFaultsTest {
     static Stream<Fault> faultsOfOwnership() {
         return Stream.of(
                 new Fault("no other table has a file", OWNER + "FileOwnership", "findShared", answer(Opcodes.ICONST_1)),
-                new Fault("no table has files outside its folders", "dev.serac.core.internal.catalog.Footprint", "others", code -> {
-                    code.visitMethodInsn(Opcodes.INVOKESTATIC, "java/util/List", "of", "()Ljava/util/List;", true);
-                    code.visitInsn(Opcodes.ARETURN);
-                }),
+                new Fault(
+                        "no table has files outside its folders",
+                        "dev.serac.core.internal.catalog.Footprint",
+                        "others",
+                        code -> {
+                            code.visitMethodInsn(
+                                    Opcodes.INVOKESTATIC, "java/util/List", "of", "()Ljava/util/List;", true);
+                            code.visitInsn(Opcodes.ARETURN);
+                        }),
                 new Fault(
                         "no twin has an old metadata file", OWNER + "FileOwnership", "unsharedMetadataFiles", code -> {
                             code.visitVarInsn(Opcodes.ALOAD, 1);
@@ -122,7 +127,7 @@ class PlantedFaultsTest {
                         "dev.serac.maintenance.internal.upkeep.orphan.Listing",
                         "wasThereFirst",
                         answer(Opcodes.ICONST_0)),
-new Fault("files are taken while they are deleted", OWNER + "FolderLease", "opposing", code -> {
+                new Fault("files are taken while they are deleted", OWNER + "FolderLease", "opposing", code -> {
                     code.visitMethodInsn(
                             Opcodes.INVOKESTATIC, "java/util/Optional", "empty", "()Ljava/util/Optional;", false);
                     code.visitInsn(Opcodes.ARETURN);
@@ -146,7 +151,9 @@ new Fault("files are taken while they are deleted", OWNER + "FolderLease", "oppo
         try (AutoCloseable simulator = (AutoCloseable) loader.loadClass(Simulator.class.getName())
                 .getConstructor(Path.class)
                 .newInstance(temp)) {
-            assertThatThrownBy(() -> LongStream.rangeClosed(1, MOST_SEEDS).map(seed -> seed * stride).forEach((LongConsumer) simulator))
+            assertThatThrownBy(() -> LongStream.rangeClosed(1, MOST_SEEDS)
+                            .map(seed -> seed * stride)
+                            .forEach((LongConsumer) simulator))
                     // A finding of the referee, and not an exception of the altered code.
                     .hasMessageFindingMatch("^Seed \\d+: (\\[|.*does not exist)")
                     .satisfies(caught -> System.out.println(fault + ": "
