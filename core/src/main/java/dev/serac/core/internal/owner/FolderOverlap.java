@@ -30,8 +30,14 @@ final class FolderOverlap {
 
     /** Whether any of these is one of ours, lies in one, or holds one. */
     boolean meets(Collection<String> folders) {
+        Location apart = null;
         for (String folder : folders) {
             Location at = aliases.resolve(folder);
+            // Usually a table's other folders lie in its location, which comes first.
+            if (apart != null && at.isUnder(apart)) {
+                continue;
+            }
+            apart = at;
             for (Object name : namesOf(at)) {
                 if (ownAndAbove.contains(name)) {
                     return true;
