@@ -44,6 +44,14 @@ class ExportCommandTest extends TransferCase {
     }
 
     @Test
+    void parquetKeepsNamesThatDifferOnlyByCase() {
+        done("export", "SELECT 1 AS a, named_struct('x', 2, 'X', 3) AS A", path("twins.parquet"));
+
+        assertThat(sql("SELECT name FROM parquet_schema('" + path("twins.parquet") + "') OFFSET 1"))
+                .containsExactly("a", "A", "x", "X");
+    }
+
+    @Test
     void verbatimKeepsNamesAndRowsOfNulls() {
         done("export", "FROM (VALUES (1, '-'), (NULL, NULL), (2, '5')) AS v(`Order ID`, Total)", path("a.csv"));
         done("import", path("a.csv"), "db.t", "--verbatim");
