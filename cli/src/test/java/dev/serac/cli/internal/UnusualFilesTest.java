@@ -73,7 +73,7 @@ class UnusualFilesTest extends TransferCase {
     }
 
     @Test
-    void anImportKeepsBytesThatAreNotUtf8() throws IOException {
+    void importAndExportKeepBytesThatAreNotUtf8() throws IOException {
         String bad = parquet(
                 "repeated binary s (STRING);",
                 1,
@@ -82,6 +82,10 @@ class UnusualFilesTest extends TransferCase {
         done("import", bad, good, "d.t", "--property", "write.parquet.compression-codec=uncompressed");
         assertThat(sql("SELECT unnest(s) FROM d.t")).containsExactlyInAnyOrder("caf\uFFFD!", "ok");
         assertThat(onlyFileOf("d.t")).contains("café!");
+
+        done("export", "d.t", path("out.parquet"));
+        done("import", path("out.parquet"), "d.again", "--property", "write.parquet.compression-codec=uncompressed");
+        assertThat(onlyFileOf("d.again")).contains("café!");
     }
 
     @Test

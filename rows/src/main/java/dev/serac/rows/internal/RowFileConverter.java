@@ -72,11 +72,7 @@ public final class RowFileConverter implements FileConverter {
         try (RowFileReader reader = new RowFileReader(LocalCopy.of(source), FileFormat.PARQUET, NameMapping.NONE)) {
             return copy(
                     reader.rowsToCopy(spec.columns()),
-                    LeafMapping.rows(
-                            spec.columns(),
-                            type -> escaped && type.kind() == Type.Kind.STRING
-                                    ? text -> RawText.unescape((String) text)
-                                    : null),
+                    escaped ? unescaping(spec.columns()) : UnaryOperator.identity(),
                     target,
                     spec.format(),
                     spec.columns(),
@@ -121,6 +117,15 @@ public final class RowFileConverter implements FileConverter {
         }
     }
 
+    /** Copies the engine's Parquet, with the bytes of strings that are not UTF-8 in place of their escapes. */
+    public void unescape(Path source, Path target) {
+        try (RowFileReader reader = new RowFileReader(LocalCopy.of(source), FileFormat.PARQUET, NameMapping.NONE)) {
+            reader.prepareImport();
+            List<Field> fields = inferred(reader.fields(), reader.coordinateSystems());
+            copy(reader.rowsToCopy(fields), unescaping(fields), target, FileFormat.PARQUET, fields, Map.of());
+        }
+    }
+
     /** Those columns of a Parquet file that hold shapes at any depth, by their places. GeoParquet's count too. */
     public Map<Integer, Field> inferShapes(LocalCopy file) {
         try (RowFileReader reader = new RowFileReader(file, FileFormat.PARQUET, NameMapping.NONE)) {
@@ -145,6 +150,11 @@ public final class RowFileConverter implements FileConverter {
                         .withType(systems.named(field.type())
                                 .withChildren(inferred(field.type().children(), systems))))
                 .toList();
+    }
+
+    private static UnaryOperator<List<@Nullable Object>> unescaping(List<Field> fields) {
+        return LeafMapping.rows(
+                fields, type -> type.kind() == Type.Kind.STRING ? text -> RawText.unescape((String) text) : null);
     }
 
     private static boolean copyForEngine(Iterator<List<@Nullable Object>> rows, List<Field> fields, Path target) {

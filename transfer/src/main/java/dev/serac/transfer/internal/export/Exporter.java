@@ -15,6 +15,7 @@ import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.parquet.ParquetFooter;
+import dev.serac.rows.internal.RowFileConverter;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
@@ -185,6 +186,9 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
                 row -> rows[0] = row.getLong(1));
         if (!apart.equals(fields)) {
             restoreNames(file);
+        }
+        if (workspace.fallbacks().hasEscapedText()) {
+            new RowFileConverter().unescape(Files.copy(file, workspace.newScratchPath("escaped")), file);
         }
         return rows[0];
     }
