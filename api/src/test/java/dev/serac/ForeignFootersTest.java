@@ -12,6 +12,7 @@ import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metrics.Metrics;
@@ -142,8 +143,9 @@ class ForeignFootersTest extends TestWarehouse {
         ContentFile data = onlyFileOf(table);
         PositionSet fifth = new PositionSet();
         fifth.add(4);
-        List<ContentFile> vectors =
-                new PositionDeletes(table, engine.storage(), engine, engine.environment()).write(Map.of(data, fifth));
+        List<ContentFile> vectors = new PositionDeletes(
+                        table, engine.storage(), new DuckDbDataEngine(engine), engine.environment())
+                .write(Map.of(data, fifth));
         tables.apply(
                 name,
                 FileChange.mergeOnReadDelete(

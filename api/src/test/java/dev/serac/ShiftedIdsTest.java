@@ -11,6 +11,7 @@ import dev.serac.core.internal.commit.Destination;
 import dev.serac.core.internal.commit.FileChange;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.engine.internal.Engine;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.error.CommitConflictException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.internal.Warehouse;
@@ -87,8 +88,10 @@ class ShiftedIdsTest extends TestWarehouse {
         TableMetadata seen = catalog.findTable(name).orElseThrow();
         Change append = FileChange.append(
                 Destination.MAIN,
-                engine.write(
-                        WriteSpec.forData(seen), List.of(List.<Object>of(1, 2)).iterator()));
+                new DuckDbDataEngine(engine)
+                        .write(
+                                WriteSpec.forData(seen),
+                                List.of(List.<Object>of(1, 2)).iterator()));
         if (!stillTheDefault) {
             serac.execute(drop);
         }

@@ -13,6 +13,7 @@ import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.EngineSettings;
 import dev.serac.engine.internal.cache.CacheSettings;
 import dev.serac.engine.internal.cache.FileCache;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.internal.config.Configuration;
 import dev.serac.internal.config.ConfiguredCatalogs;
 import dev.serac.maintenance.internal.Progress;
@@ -101,7 +102,9 @@ public final class Warehouse extends SessionCalls implements Serac {
 
     @Override
     DataEngine dataEngine(Place table) {
-        return nativeEngine ? engine.over(table.storage()) : new RowsEngine(table.storage(), engine.environment());
+        return nativeEngine
+                ? new DuckDbDataEngine(engine.over(table.storage()))
+                : new RowsEngine(table.storage(), engine.environment());
     }
 
     @Override

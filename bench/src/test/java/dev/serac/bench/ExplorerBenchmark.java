@@ -9,6 +9,7 @@ import dev.serac.internal.SeracBuilder;
 import dev.serac.internal.Warehouse;
 import dev.serac.server.internal.SeracServer;
 import dev.serac.server.internal.ServerSettings;
+import dev.serac.server.internal.explorer.Explorer;
 import dev.serac.server.internal.http.UrlText;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -87,7 +88,7 @@ class ExplorerBenchmark {
     }
 
     private static long time(Warehouse warehouse, Chromium chromium, String place) {
-        try (SeracServer server = SeracServer.start(warehouse, new ServerSettings().port(0));
+        try (SeracServer server = SeracServer.start(warehouse, new ServerSettings().port(0), Explorer::addTo);
                 Page page = chromium.newPage()) {
             long start = System.nanoTime();
             page.navigate(server.uri() + "/#/" + place);

@@ -4,6 +4,7 @@ import dev.serac.error.CancelledException;
 import dev.serac.internal.Warehouse;
 import dev.serac.server.internal.SeracServer;
 import dev.serac.server.internal.ServerSettings;
+import dev.serac.server.internal.explorer.Explorer;
 import dev.serac.server.internal.watch.AuditFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -151,7 +152,7 @@ final class ServeCommand extends WarehouseCommand {
     static void serve(Terminal terminal, Warehouse warehouse, ServerSettings settings, String page) throws IOException {
         CountDownLatch stopped = new CountDownLatch(1);
         terminal.onInterrupt(stopped::countDown);
-        try (SeracServer server = SeracServer.start(warehouse, settings.notices(terminal::say))) {
+        try (SeracServer server = SeracServer.start(warehouse, settings.notices(terminal::say), Explorer::addTo)) {
             terminal.out().append(server.uri() + page).append('\n').flush();
             terminal.say("Serving at " + server.uri() + (server.requiresSignIn() ? "" : ", without sign-in")
                     + ". Ctrl-C stops.");

@@ -1,42 +1,19 @@
 package dev.serac.engine.internal;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.serac.core.internal.Environment;
-import dev.serac.core.internal.data.DataEngine;
 import dev.serac.core.internal.data.FileConverter;
-import dev.serac.core.internal.data.WriteSpec;
-import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.cache.FileCache;
 import dev.serac.engine.internal.fence.Fence;
 import dev.serac.engine.internal.read.Footers;
-import dev.serac.engine.internal.read.PositionSql;
-import dev.serac.engine.internal.read.TableRelation;
-import dev.serac.engine.internal.sql.RowSpool;
-import dev.serac.engine.internal.sql.Sql;
-import dev.serac.engine.internal.write.TableWriter;
-import dev.serac.format.internal.expr.Expr;
-import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.format.internal.manifest.Partition;
-import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.format.internal.puffin.PositionSet;
-import dev.serac.format.internal.value.Values;
-import dev.serac.schema.Field;
-import dev.serac.schema.Types;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Collection;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes data files with DuckDB. The native library loads on first use. Thread-safe. */
-public final class Engine implements DataEngine, AutoCloseable {
+/** The DuckDB instances of one Serac, which hand out workspaces. The native library loads on first use. Thread-safe. */
+public final class Engine implements AutoCloseable {
     /** The optimisers that move filters to the scans. The others remove or reshape what {@link FilterLearner} looks for. */
     private static final String ONLY_FILTER_OPTIMISERS =
             "SET VARIABLE off = (SELECT string_agg(name, ',') FROM duckdb_optimizers() WHERE name NOT IN"
@@ -159,54 +136,6 @@ public final class Engine implements DataEngine, AutoCloseable {
 
     public EngineSettings settings() {
         return settings;
-    }
-
-    @Override
-    public Stream<List<@Nullable Object>> read(
-            TableMetadata table, List<ScanTask> tasks, List<Field> columns, Expr filter) {
-        Workspace workspace = workspace(ZoneOffset.UTC);
-        try {
-            return workspace
-                    .query(new TableRelation(workspace, table).select(tasks, columns, filter))
-                    .rows()
-                    .onClose(workspace::close);
-        } catch (RuntimeException e) {
-            workspace.close();
-            throw e;
-        }
-    }
-
-    @Override
-    public List<ContentFile> write(WriteSpec spec, Iterator<List<@Nullable Object>> rows) {
-        try (Workspace workspace = workspace(ZoneOffset.UTC)) {
-            return new TableWriter(workspace, spec).write(RowSpool.select(workspace, spec.columns(), rows));
-        }
-    }
-
-    @Override
-    public Map<String, PositionSet> readPositions(
-            TableMetadata table, Collection<ContentFile> deletes, Predicate<String> dataFiles) {
-        try (Workspace workspace = workspace(ZoneOffset.UTC)) {
-            return PositionSql.read(workspace, table, deletes, dataFiles);
-        }
-    }
-
-    @Override
-    public List<ContentFile> writePositions(
-            TableMetadata table, Partition partition, Map<String, PositionSet> positions) {
-        try (Workspace workspace = serialWorkspace()) {
-            List<String> paths =
-                    positions.keySet().stream().sorted(Values::compare).toList();
-            String rows = PositionSql.load(
-                    workspace,
-                    paths.stream()
-                            .map(path -> requireNonNull(positions.get(path)))
-                            .toList());
-            return new TableWriter(workspace, WriteSpec.forPositionDeletes(table, partition.specId()))
-                    .writePartition(
-                            partition,
-                            "SELECT " + Sql.pick(Types.STRING, paths, "file") + " AS file_path, pos FROM " + rows);
-        }
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.data.Row;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.puffin.PositionSet;
 import dev.serac.internal.Warehouse;
@@ -56,7 +57,7 @@ class RepairBesideSparkTest extends BesideSpark {
                         new PositionDeletes(
                                         tables.load(T),
                                         storage,
-                                        parts.engine(),
+                                        new DuckDbDataEngine(parts.engine()),
                                         parts.engine().environment())
                                 .write(Map.of(files.get("a"), second))));
         storage.delete(files.get("c").path());

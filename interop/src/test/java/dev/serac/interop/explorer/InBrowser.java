@@ -10,6 +10,7 @@ import dev.serac.internal.SeracBuilder;
 import dev.serac.internal.Warehouse;
 import dev.serac.server.internal.SeracServer;
 import dev.serac.server.internal.ServerSettings;
+import dev.serac.server.internal.explorer.Explorer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -80,7 +81,7 @@ abstract class InBrowser {
     /** The first visit starts the server. */
     void visit(String place) {
         if (server == null) {
-            server = SeracServer.start(warehouse, settings);
+            server = SeracServer.start(warehouse, settings, Explorer::addTo);
         }
         page.navigate(server.uri() + "/#/" + place);
         Chromium.settle(page);

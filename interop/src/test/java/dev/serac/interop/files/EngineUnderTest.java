@@ -5,6 +5,7 @@ import dev.serac.core.internal.data.DataEngine;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.EngineSettings;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.rows.internal.RowFileConverter;
 import dev.serac.rows.internal.RowsEngine;
 import java.nio.file.Path;
@@ -20,10 +21,11 @@ enum EngineUnderTest {
     DUCKDB {
         @Override
         DataEngine open(Storage storage, Environment environment, Path scratch) {
-            return new Engine(new EngineSettings(null, 2, scratch), storage, new RowFileConverter(), environment);
+            return new DuckDbDataEngine(
+                    new Engine(new EngineSettings(null, 2, scratch), storage, new RowFileConverter(), environment));
         }
     };
 
-    /** The caller closes an engine that is {@link AutoCloseable}. */
+    /** The caller closes the {@link Engine} behind a {@link DuckDbDataEngine}. */
     abstract DataEngine open(Storage storage, Environment environment, Path scratch);
 }

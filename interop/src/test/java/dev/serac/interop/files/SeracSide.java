@@ -18,6 +18,7 @@ import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -106,8 +107,8 @@ final class SeracSide implements AutoCloseable {
     @Override
     public void close() throws Exception {
         try (database) {
-            if (engine instanceof AutoCloseable resource) {
-                resource.close();
+            if (engine instanceof DuckDbDataEngine duckDb) {
+                duckDb.engine().close();
             }
         }
     }

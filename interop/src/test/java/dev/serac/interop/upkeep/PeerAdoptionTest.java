@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.maintenance.internal.upkeep.adopt.FileAddition;
@@ -60,11 +61,14 @@ class PeerAdoptionTest extends PeerCase {
         assertThat(read(table, format, Expressions.equal("key", 2))).containsExactly("Record(2, null)");
         assertThat(read(table, format, Expressions.equal("part", "a/b"))).containsExactly("Record(1, a/b)");
         Scan scan = Scan.of(job("t").load());
-        try (Stream<List<Object>> rows = engine.read(
-                scan.table(),
-                new ScanPlanner(scan, storage, engine.environment()).tasks().toList(),
-                scan.schema().columns(),
-                Expr.TRUE)) {
+        try (Stream<List<Object>> rows = new DuckDbDataEngine(engine)
+                .read(
+                        scan.table(),
+                        new ScanPlanner(scan, storage, engine.environment())
+                                .tasks()
+                                .toList(),
+                        scan.schema().columns(),
+                        Expr.TRUE)) {
             assertThat(rows.map(Object::toString)).containsExactlyInAnyOrder("[1, a/b]", "[2, null]");
         }
     }

@@ -7,6 +7,7 @@ import dev.serac.core.internal.commit.FileChange;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.core.internal.evolve.TableCreation;
 import dev.serac.core.internal.evolve.TableDefinition;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.format.internal.value.Bytes;
 import dev.serac.maintenance.internal.Job;
 import dev.serac.maintenance.internal.upkeep.stats.DistinctCounts;
@@ -79,10 +80,11 @@ class PeerStatisticsTest extends PeerCase {
                 job.name(),
                 FileChange.append(
                         Destination.MAIN,
-                        engine.write(
-                                WriteSpec.forData(job.load()),
-                                List.of(row, row, Collections.<Object>nCopies(row.size(), null))
-                                        .iterator())));
+                        new DuckDbDataEngine(engine)
+                                .write(
+                                        WriteSpec.forData(job.load()),
+                                        List.of(row, row, Collections.<Object>nCopies(row.size(), null))
+                                                .iterator())));
         new DistinctCounts(job).execute();
 
         Table table = load("t").table();

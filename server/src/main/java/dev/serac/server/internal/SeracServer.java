@@ -18,6 +18,7 @@ import dev.serac.server.internal.http.Reply;
 import dev.serac.server.internal.http.Route;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.http.ServedCatalogs;
+import dev.serac.server.internal.rest.RestRoutes;
 import dev.serac.server.internal.watch.AuditLog;
 import dev.serac.server.internal.watch.Metrics;
 import dev.serac.storage.s3.internal.S3Sessions;
@@ -77,9 +78,9 @@ public final class SeracServer implements AutoCloseable {
         return start(warehouse, settings, (routes, services) -> {});
     }
 
-    /** @param more adds further routes */
-    static SeracServer start(Warehouse warehouse, ServerSettings settings, BiConsumer<Routes, Services> more) {
-        return new SeracServer(warehouse, settings, more.andThen(ContentRoutes::addTo));
+    /** @param more adds further routes, such as the explorer's */
+    public static SeracServer start(Warehouse warehouse, ServerSettings settings, BiConsumer<Routes, Services> more) {
+        return new SeracServer(warehouse, settings, more.andThen(RestRoutes::addTo));
     }
 
     /** With no slash at its end. */

@@ -62,7 +62,7 @@ class SlowClientsTest {
     void aBodyThatStallsOrCrawlsGetsA408() throws Exception {
         start(new HttpLimits(SHORT, MB, MB, 100, 4));
         Socket stalled = open("POST /v1/oauth/tokens", "Content-Length: 1000", "g");
-        Socket chunked = open("POST /explorer/api/local/statements", "Transfer-Encoding: chunked", "1\r\n{\r\n");
+        Socket chunked = open("POST /t/parse", "Transfer-Encoding: chunked", "1\r\n{\r\n");
         Socket crawling = open("POST /v1/namespaces", "Content-Length: 1000", "{");
         for (int i = 0; i < 500 && crawling.getInputStream().available() == 0; i++) {
             crawling.getOutputStream().write(' ');

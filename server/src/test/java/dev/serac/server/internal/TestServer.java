@@ -60,7 +60,7 @@ public final class TestServer implements AutoCloseable {
         this(builder, settings, (routes, services) -> {});
     }
 
-    private TestServer(SeracBuilder builder, ServerSettings settings, BiConsumer<Routes, Services> more) {
+    public TestServer(SeracBuilder builder, ServerSettings settings, BiConsumer<Routes, Services> more) {
         warehouse = builder.notices(notice -> {}).open();
         try {
             server = SeracServer.start(

@@ -6,6 +6,7 @@ import dev.serac.core.internal.commit.Attempt;
 import dev.serac.core.internal.data.PositionDeletes;
 import dev.serac.core.internal.scan.DeleteIndex;
 import dev.serac.core.internal.storage.ScratchFolder;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -61,7 +62,8 @@ final class CarriedDeletes implements AutoCloseable {
         if (perFile) {
             fresh.replaceAll((output, positions) -> requireNonNull(hidden.get(output.path())));
         }
-        written.addAll(new PositionDeletes(base, job.storage(), job.engine(), job.environment()).write(fresh));
+        written.addAll(new PositionDeletes(base, job.storage(), new DuckDbDataEngine(job.engine()), job.environment())
+                .write(fresh));
         written.forEach(delete -> attempt.adopt(delete.path()));
         return List.copyOf(written);
     }
@@ -95,7 +97,7 @@ final class CarriedDeletes implements AutoCloseable {
                 reached.add(path);
             }
         });
-        deleted.putAll(job.engine().readPositions(base, deletes.values(), reached::contains));
+        deleted.putAll(new DuckDbDataEngine(job.engine()).readPositions(base, deletes.values(), reached::contains));
         return deleted;
     }
 

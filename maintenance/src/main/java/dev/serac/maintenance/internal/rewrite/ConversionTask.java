@@ -5,6 +5,7 @@ import dev.serac.core.internal.data.PositionDeletes;
 import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.puffin.PositionSet;
@@ -35,8 +36,9 @@ record ConversionTask(TableMetadata table, List<ScanTask> inputs) implements Gro
         List<ScanTask> affected = inputs.stream()
                 .filter(input -> positions.containsKey(input.file().path()))
                 .toList();
-        PositionDeletes.Written written =
-                new PositionDeletes(table, engine.storage(), engine, engine.environment()).add(affected, positions);
+        PositionDeletes.Written written = new PositionDeletes(
+                        table, engine.storage(), new DuckDbDataEngine(engine), engine.environment())
+                .add(affected, positions);
         return new FileChange.Files(
                 written.added(),
                 written.superseded(),

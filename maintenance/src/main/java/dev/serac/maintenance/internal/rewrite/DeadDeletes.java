@@ -9,6 +9,7 @@ import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.storage.Cleanup;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileContent;
 import dev.serac.format.internal.manifest.ManifestEntry;
@@ -87,7 +88,7 @@ public final class DeadDeletes {
         // The bounds of position deletes for several data files cover other paths too, so only their content tells.
         mayReach.forEach((key, paths) -> {
             job.progress().checkNotCancelled();
-            if (!job.engine()
+            if (!new DuckDbDataEngine(job.engine())
                     .readPositions(scan.table(), List.of(requireNonNull(dead.get(key))), paths::contains)
                     .isEmpty()) {
                 dead.remove(key);

@@ -5,6 +5,7 @@ import dev.serac.core.internal.data.PositionDeletes;
 import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.engine.internal.read.PositionSql;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.Commit;
@@ -49,7 +50,8 @@ record PositionDeleteTask(TableMetadata table, List<ContentFile> deletes, List<C
                                 Map.of(TableProperties.DELETE_TARGET_FILE_SIZE.name(), String.valueOf(targetSize)))))
                 .applyTo(table, table.lastUpdatedMs());
         return new FileChange.Files(
-                new PositionDeletes(sized, engine.storage(), engine, engine.environment()).write(positions),
+                new PositionDeletes(sized, engine.storage(), new DuckDbDataEngine(engine), engine.environment())
+                        .write(positions),
                 deletes,
                 List.copyOf(positions.keySet()));
     }

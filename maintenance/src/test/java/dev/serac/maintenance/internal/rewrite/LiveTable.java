@@ -31,6 +31,7 @@ import dev.serac.data.Filter;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.EngineSettings;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.engine.internal.write.TableWriter;
 import dev.serac.format.internal.expr.FilterBinding;
@@ -193,8 +194,9 @@ public final class LiveTable implements AutoCloseable {
         List<ScanTask> targets = tasks.stream()
                 .filter(task -> positions.containsKey(task.file().path()))
                 .toList();
-        PositionDeletes.Written written =
-                new PositionDeletes(scan.table(), storage, engine, environment).add(targets, positions);
+        PositionDeletes.Written written = new PositionDeletes(
+                        scan.table(), storage, new DuckDbDataEngine(engine), environment)
+                .add(targets, positions);
         apply(FileChange.mergeOnReadDelete(
                 Destination.MAIN,
                 Read.of(scan, Read.Isolation.SNAPSHOT),

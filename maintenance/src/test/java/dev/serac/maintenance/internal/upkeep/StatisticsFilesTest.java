@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.serac.core.internal.commit.Destination;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.CancelledException;
 import dev.serac.error.CommitConflictException;
@@ -61,9 +62,10 @@ class StatisticsFilesTest extends UpkeepCase {
         append(
                 T,
                 Destination.MAIN,
-                engine.write(
-                        WriteSpec.forData(table()),
-                        List.of(List.<Object>of(List.of(1), List.of(2))).iterator()));
+                new DuckDbDataEngine(engine)
+                        .write(
+                                WriteSpec.forData(table()),
+                                List.of(List.<Object>of(List.of(1), List.of(2))).iterator()));
         assertThatThrownBy(() -> counting().columns("l").execute()).hasMessageContaining("has the type list<int>");
         assertThatThrownBy(() -> counting().columns("l.element").execute()).hasMessageContaining("in a list or map");
         assertThatThrownBy(() -> counting().columns("nope").execute()).isInstanceOf(NotFoundException.class);

@@ -23,6 +23,7 @@ import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.EngineSettings;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.ManifestEntry;
@@ -214,7 +215,7 @@ public abstract class UpkeepCase {
                 .computeIfAbsent(task.file().path(), path -> new PositionSet())
                 .add(position));
         PositionDeletes.Written written =
-                new PositionDeletes(table(), storage, writer, environment).add(tasks, positions);
+                new PositionDeletes(table(), storage, new DuckDbDataEngine(writer), environment).add(tasks, positions);
         tables.apply(
                 T,
                 FileChange.mergeOnReadDelete(
@@ -246,7 +247,8 @@ public abstract class UpkeepCase {
     }
 
     protected List<String> rows(Scan scan, List<Field> columns) {
-        try (Stream<List<Object>> rows = engine.read(scan.table(), tasks(scan), columns, Expr.TRUE)) {
+        try (Stream<List<Object>> rows =
+                new DuckDbDataEngine(engine).read(scan.table(), tasks(scan), columns, Expr.TRUE)) {
             return rows.map(Object::toString).sorted().toList();
         }
     }

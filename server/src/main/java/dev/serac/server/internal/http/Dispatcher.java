@@ -77,7 +77,10 @@ public final class Dispatcher {
                     if (known != null) {
                         record(known, request, reply.status());
                     }
-                    metrics.request(match == null ? null : match.route(), reply.status(), System.nanoTime() - start);
+                    metrics.request(
+                            match == null ? "unknown" : match.route().toString(),
+                            reply.status(),
+                            System.nanoTime() - start);
                     exchange.send(reply);
                 })
                 .exceptionally(failure -> {

@@ -1,7 +1,6 @@
 package dev.serac.server.internal.watch;
 
 import dev.serac.server.internal.http.Reply;
-import dev.serac.server.internal.http.Route;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.core.metrics.Histogram;
@@ -11,7 +10,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.function.DoubleSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** Figures for Prometheus. Labels come from the table of routes and never from a request, so their number is bounded. */
 public final class Metrics {
@@ -63,11 +61,9 @@ public final class Metrics {
         gauge("serac_start_time_seconds", "When the server started, since 1970", () -> startSeconds);
     }
 
-    /** @param route null when none fitted */
-    public void request(@Nullable Route route, int status, long nanos) {
-        String label = route == null ? "unknown" : route.toString();
-        requests.labelValues(label, String.valueOf(status)).inc();
-        durations.labelValues(label).observe(nanos / 1e9);
+    public void request(String route, int status, long nanos) {
+        requests.labelValues(route, String.valueOf(status)).inc();
+        durations.labelValues(route).observe(nanos / 1e9);
     }
 
     public void maintenanceStep(boolean succeeded) {

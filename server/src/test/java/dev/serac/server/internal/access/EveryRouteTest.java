@@ -13,6 +13,7 @@ import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestClock;
 import dev.serac.server.internal.TestServer;
 import dev.serac.server.internal.TestServer.Answer;
+import dev.serac.server.internal.explorer.Explorer;
 import dev.serac.server.internal.http.Need;
 import dev.serac.server.internal.http.RequestBody;
 import dev.serac.server.internal.http.Route;
@@ -36,7 +37,7 @@ class EveryRouteTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) {
-        server = new TestServer(folder, new ServerSettings().clock(CLOCK));
+        server = new TestServer(folder, new ServerSettings().clock(CLOCK), Explorer::addTo);
         server.warehouse.execute("CREATE TABLE payroll.wages (id INT)");
         server.warehouse.execute("CREATE TABLE other.t (id INT)");
         expired = server.signIn("late", onCatalog(Level.ADMIN));

@@ -6,6 +6,7 @@ import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.data.Row;
 import dev.serac.format.internal.json.JsonObject;
+import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestServer;
 import dev.serac.server.internal.access.Grant;
 import dev.serac.server.internal.access.Level;
@@ -36,7 +37,7 @@ class ConsoleTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
-        server = new TestServer(folder.resolve("warehouse"));
+        server = new TestServer(folder.resolve("warehouse"), new ServerSettings(), Explorer::addTo);
         loose = Files.writeString(folder.resolve("loose.csv"), "word\n" + SECRET + "\n");
         server.warehouse.execute("CREATE TABLE open.t AS SELECT 1 AS n, 'one' AS word;"
                 + " CREATE TABLE open.u AS SELECT 2 AS n;"

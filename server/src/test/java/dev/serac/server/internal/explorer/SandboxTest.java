@@ -10,6 +10,7 @@ import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.fence.FunctionScreen;
 import dev.serac.engine.internal.fence.QueryScreen;
 import dev.serac.error.SeracException;
+import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestServer;
 import dev.serac.server.internal.access.Caller;
 import dev.serac.server.internal.explorer.console.ConsoleStatement;
@@ -41,7 +42,7 @@ class SandboxTest {
 
     @BeforeAll
     static void start() {
-        server = new TestServer(folder.resolve("warehouse"));
+        server = new TestServer(folder.resolve("warehouse"), new ServerSettings(), Explorer::addTo);
         server.warehouse.execute("CREATE TABLE db.mine AS SELECT 1 AS n; CREATE TABLE db.other AS SELECT 2 AS n");
     }
 

@@ -23,8 +23,8 @@ class UnusualTablesTest {
     @Test
     void filesImportedInPlaceAreReadWhereTheServerAllowsThem() {
         Path lake = folder.resolve("lake");
-        try (TestServer server =
-                new TestServer(folder.resolve("w"), new ServerSettings().allowLocation(Location.of(lake)))) {
+        try (TestServer server = new TestServer(
+                folder.resolve("w"), new ServerSettings().allowLocation(Location.of(lake)), Explorer::addTo)) {
             try (Workspace workspace = server.warehouse.engine().workspace(ZoneOffset.UTC)) {
                 workspace.execute("COPY (SELECT n, n AS part FROM range(30) t(n)) TO '" + lake
                         + "' (FORMAT parquet, PARTITION_BY part)");
@@ -40,7 +40,7 @@ class UnusualTablesTest {
 
     @Test
     void aManifestThatNamesAnotherTablesFileShowsNoRowOfIt() {
-        try (TestServer server = new TestServer(folder)) {
+        try (TestServer server = new TestServer(folder, new ServerSettings(), Explorer::addTo)) {
             server.warehouse.execute(
                     "CREATE TABLE db.vault AS SELECT 'hunter2' AS word; CREATE TABLE db.t (word STRING)");
             server.warehouse.execute("CALL system.add_files('db.t', '`parquet`.`"
@@ -56,7 +56,7 @@ class UnusualTablesTest {
 
     @Test
     void everyTypeShowsInEachView() {
-        try (TestServer server = new TestServer(folder)) {
+        try (TestServer server = new TestServer(folder, new ServerSettings(), Explorer::addTo)) {
             server.warehouse.execute("""
                     CREATE TABLE db.t (id INT, b BOOLEAN, f DOUBLE, u UUID, bin BINARY, fix FIXED(2), t TIME, ns TIMESTAMP_NS,
                         v VARIANT, g GEOMETRY, nothing UNKNOWN, s STRUCT<a: ARRAY<INT>>, m MAP<STRING, DATE>)
@@ -92,7 +92,8 @@ class UnusualTablesTest {
         try (Warehouse writable = new SeracBuilder(folder).notices(notice -> {}).open()) {
             writable.execute("CREATE TABLE db.t AS SELECT 1 AS n");
         }
-        try (TestServer server = new TestServer(new SeracBuilder(folder).readOnly(true), new ServerSettings())) {
+        try (TestServer server =
+                new TestServer(new SeracBuilder(folder).readOnly(true), new ServerSettings(), Explorer::addTo)) {
             ExplorerClient page = new ExplorerClient(server);
 
             assertThat(page.view("db.t", "").bool("mayWrite")).isFalse();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.data.Row;
 import dev.serac.format.internal.json.JsonObject;
+import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestServer;
 import dev.serac.server.internal.http.UrlText;
 import java.io.IOException;
@@ -27,7 +28,7 @@ class ViewsTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
-        server = new TestServer(folder);
+        server = new TestServer(folder, new ServerSettings(), Explorer::addTo);
         page = new ExplorerClient(server);
         DemoShop.create(server.warehouse);
     }

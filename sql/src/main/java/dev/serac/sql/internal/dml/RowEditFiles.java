@@ -8,6 +8,7 @@ import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.engine.internal.Engine;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.engine.internal.read.Demand;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.engine.internal.sql.Sql;
@@ -55,7 +56,7 @@ final class RowEditFiles {
         Engine engine = execution.engine().over(target.place().storage());
         try {
             PositionDeletes.Written deletes = new PositionDeletes(
-                            target.table(), engine.storage(), engine, engine.environment())
+                            target.table(), engine.storage(), new DuckDbDataEngine(engine), engine.environment())
                     .add(hit, byPath);
             added.addAll(deletes.added());
             return new FileChange.Files(

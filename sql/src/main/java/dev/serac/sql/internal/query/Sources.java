@@ -8,6 +8,7 @@ import dev.serac.core.internal.inspect.Listing;
 import dev.serac.core.internal.inspect.MetadataTable;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.engine.internal.read.ChangeFeed;
 import dev.serac.engine.internal.read.ChangeRelation;
 import dev.serac.engine.internal.sql.RowSpool;
@@ -120,7 +121,7 @@ public final class Sources {
         execution.noteRead(found.place(), scan, ReadCheck.Kind.METADATA);
         Storage storage = found.place().storage();
         Listing listing = MetadataTable.require(suffix)
-                .of(scan, storage, execution.engine().over(storage));
+                .of(scan, storage, new DuckDbDataEngine(execution.engine().over(storage)));
         return QuerySource.fixed(
                 listing.columns(),
                 run -> RowSpool.select(
