@@ -17,23 +17,23 @@
   </licenses>
 
   <modules>
-    <module>format</module>
-    <module>core</module>
-    <module>storage/s3</module>
-    <module>storage/azure</module>
-    <module>storage/gcs</module>
-    <module>catalog/jdbc</module>
-    <module>catalog/rest</module>
-    <module>rows</module>
-    <module>engine</module>
-    <module>maintenance</module>
-    <module>sql</module>
-    <module>api</module>
-    <module>transfer</module>
-    <module>server</module>
-    <module>cli</module>
-    <module>spark</module>
-    <module>bom</module>
+    <module>table/format</module>
+    <module>table/core</module>
+    <module>table/storage/s3</module>
+    <module>table/storage/azure</module>
+    <module>table/storage/gcs</module>
+    <module>table/catalog/jdbc</module>
+    <module>table/catalog/rest</module>
+    <module>data/rows</module>
+    <module>data/engine</module>
+    <module>ops/maintenance</module>
+    <module>sql/session</module>
+    <module>apps/api</module>
+    <module>apps/transfer</module>
+    <module>apps/server</module>
+    <module>apps/cli</module>
+    <module>apps/spark</module>
+    <module>apps/bom</module>
   </modules>
 
   <properties>
@@ -245,28 +245,28 @@
     <profile>
       <id>interop</id>
       <modules>
-        <module>interop/peers</module>
-        <module>interop/services</module>
-        <module>interop/rest-kit</module>
-        <module>interop/access</module>
-        <module>interop/storage</module>
-        <module>interop/browser</module>
-        <module>interop/catalogs</module>
-        <module>interop/simulation</module>
-        <module>interop/fuzz</module>
-        <module>interop/cluster</module>
-        <module>interop</module>
-        <module>interop/user</module>
+        <module>testing/interop/peers</module>
+        <module>testing/interop/services</module>
+        <module>testing/interop/rest-kit</module>
+        <module>testing/interop/access</module>
+        <module>testing/interop/storage</module>
+        <module>testing/interop/browser</module>
+        <module>testing/interop/catalogs</module>
+        <module>testing/interop/simulation</module>
+        <module>testing/interop/fuzz</module>
+        <module>testing/interop/cluster</module>
+        <module>testing/interop</module>
+        <module>testing/interop/user</module>
       </modules>
     </profile>
     <!-- Benchmarks, which run only when named. -->
     <profile>
       <id>bench</id>
       <modules>
-        <module>interop/browser</module>
-        <module>interop/peers</module>
-        <module>interop/services</module>
-        <module>bench</module>
+        <module>testing/interop/browser</module>
+        <module>testing/interop/peers</module>
+        <module>testing/interop/services</module>
+        <module>testing/bench</module>
       </modules>
     </profile>
     <!-- The formatter and linter on all code, and the nullness check on source. -->

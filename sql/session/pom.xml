@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.serac</groupId>
+    <artifactId>serac-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>serac-sql</artifactId>
+  <description>Statements become scans and changes</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.serac</groupId>
+      <artifactId>serac-maintenance</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
