@@ -26,11 +26,15 @@
     <module>table/catalog/rest</module>
     <module>data/rows</module>
     <module>data/engine</module>
+    <module>ops/tasks</module>
     <module>ops/maintenance</module>
+    <module>ops/verify</module>
     <module>sql/session</module>
     <module>apps/api</module>
+    <module>apps/jdbc</module>
     <module>apps/transfer</module>
     <module>apps/server</module>
+    <module>apps/explorer</module>
     <module>apps/cli</module>
     <module>apps/spark</module>
     <module>apps/bom</module>

@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>serac</artifactId>
+  <artifactId>serac-api</artifactId>
   <description>The front door for Java users: configuration and wiring</description>
 
   <dependencies>

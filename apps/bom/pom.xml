@@ -90,6 +90,26 @@
       </dependency>
       <dependency>
         <groupId>dev.serac</groupId>
+        <artifactId>serac-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.serac</groupId>
+        <artifactId>serac-tasks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.serac</groupId>
+        <artifactId>serac-verify</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.serac</groupId>
+        <artifactId>serac-explorer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.serac</groupId>
         <artifactId>serac-spark</artifactId>
         <version>${project.version}</version>
       </dependency>

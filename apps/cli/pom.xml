@@ -18,8 +18,14 @@
   <dependencies>
     <dependency>
       <groupId>dev.serac</groupId>
-      <artifactId>serac-server</artifactId>
+      <artifactId>serac-explorer</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.serac</groupId>
+      <artifactId>serac</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.serac</groupId>

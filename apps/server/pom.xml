@@ -9,12 +9,12 @@
   </parent>
 
   <artifactId>serac-server</artifactId>
-  <description>The REST catalog and the explorer</description>
+  <description>The REST catalog</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.serac</groupId>
-      <artifactId>serac</artifactId>
+      <artifactId>serac-api</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -50,25 +50,6 @@
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
       <version>1.10.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>codemirror</artifactId>
-      <version>5.65.19</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>d3</artifactId>
-      <version>7.9.0</version>
-      <scope>runtime</scope>
-      <!-- Its bundle holds all of its modules. -->
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

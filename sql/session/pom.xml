@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.serac</groupId>
-      <artifactId>serac-maintenance</artifactId>
+      <artifactId>serac-verify</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -13,13 +13,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.serac</groupId>
-      <artifactId>serac</artifactId>
+      <artifactId>serac-api</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.serac</groupId>
-      <artifactId>serac</artifactId>
+      <artifactId>serac-api</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

@@ -26,7 +26,7 @@
     </dependency>
     <dependency>
       <groupId>dev.serac</groupId>
-      <artifactId>serac</artifactId>
+      <artifactId>serac-api</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.serac</groupId>
-      <artifactId>serac</artifactId>
+      <artifactId>serac-api</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

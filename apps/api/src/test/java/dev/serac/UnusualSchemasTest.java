@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.commit.Committer;
-import dev.serac.engine.internal.read.Footers;
+import dev.serac.engine.internal.Footers;
 import dev.serac.format.internal.metadata.Update;
 import dev.serac.format.internal.parquet.ParquetColumn;
 import dev.serac.internal.Warehouse;

@@ -8,7 +8,7 @@ import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.data.Row;
 import dev.serac.engine.internal.write.TableWriter;
 import dev.serac.error.CommitConflictException;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.internal.Warehouse;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;

@@ -11,7 +11,7 @@ import dev.serac.core.internal.commit.Tables;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.data.Row;
 import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.internal.Warehouse;
 import dev.serac.rows.internal.RowsEngine;
 import java.nio.file.Path;

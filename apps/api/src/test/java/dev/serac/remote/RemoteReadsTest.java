@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.serac.Session;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.ScratchFolder;
-import dev.serac.engine.internal.read.Footers;
+import dev.serac.engine.internal.Footers;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
 import dev.serac.error.StorageException;

@@ -1,10 +1,10 @@
 package dev.serac.data;
 
 import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.Limits;
 import dev.serac.format.internal.expr.Condition;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.expr.FilterBinding;
-import dev.serac.format.internal.value.Limits;
 import dev.serac.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
-import dev.serac.format.internal.value.Limits;
+import dev.serac.format.internal.Limits;
 import java.util.List;
 import java.util.Locale;
 

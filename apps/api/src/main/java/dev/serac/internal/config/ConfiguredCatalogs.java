@@ -10,7 +10,7 @@ import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.core.internal.storage.StorageProperties;
-import dev.serac.core.internal.storage.StorageRouter;
+import dev.serac.core.internal.storage.remote.StorageRouter;
 import dev.serac.format.internal.value.Names;
 import dev.serac.internal.config.CatalogSettings.Kind;
 import dev.serac.sql.internal.Catalogs;

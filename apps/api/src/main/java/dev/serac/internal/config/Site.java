@@ -3,7 +3,7 @@ package dev.serac.internal.config;
 import dev.serac.catalog.rest.internal.RestCatalog;
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.catalog.TableName;
-import dev.serac.core.internal.storage.StorageRouter;
+import dev.serac.core.internal.storage.remote.StorageRouter;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

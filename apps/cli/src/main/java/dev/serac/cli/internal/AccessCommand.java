@@ -1,6 +1,7 @@
 package dev.serac.cli.internal;
 
 import dev.serac.cli.internal.output.OutputFormat;
+import dev.serac.cli.internal.output.Terminal;
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
@@ -8,12 +9,12 @@ import dev.serac.format.internal.value.Names;
 import dev.serac.internal.Warehouse;
 import dev.serac.schema.Field;
 import dev.serac.schema.Types;
-import dev.serac.server.internal.access.Grant;
-import dev.serac.server.internal.access.Level;
 import dev.serac.server.internal.access.Principal;
 import dev.serac.server.internal.access.Principals;
-import dev.serac.server.internal.access.Resource;
 import dev.serac.server.internal.access.ServerTables;
+import dev.serac.server.internal.grant.Grant;
+import dev.serac.server.internal.grant.Level;
+import dev.serac.server.internal.grant.Resource;
 import dev.serac.server.internal.http.ServedCatalogs;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.name.NameResolver;

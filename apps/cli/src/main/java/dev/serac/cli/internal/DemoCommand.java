@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.cli.internal.output.OutputFormat;
+import dev.serac.cli.internal.output.Terminal;
+import dev.serac.cli.internal.script.ScriptRunner;
 import dev.serac.core.internal.storage.ScratchFolder;
+import dev.serac.explorer.internal.DemoShop;
 import dev.serac.internal.Warehouse;
 import dev.serac.server.internal.ServerSettings;
-import dev.serac.server.internal.explorer.DemoShop;
 import dev.serac.server.internal.http.UrlText;
 import dev.serac.sql.internal.SqlSession;
 import java.io.IOException;

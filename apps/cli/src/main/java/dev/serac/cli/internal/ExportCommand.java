@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.cli.internal.output.OutputFormat;
 import dev.serac.cli.internal.output.RowPrinter;
+import dev.serac.cli.internal.output.Terminal;
 import dev.serac.internal.Warehouse;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;

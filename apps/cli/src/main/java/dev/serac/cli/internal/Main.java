@@ -2,6 +2,7 @@ package dev.serac.cli.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.serac.cli.internal.output.Terminal;
 import dev.serac.internal.SeracBuilder;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;

@@ -1,10 +1,11 @@
 package dev.serac.cli.internal;
 
+import dev.serac.cli.internal.output.Terminal;
 import dev.serac.error.SeracException;
 import dev.serac.internal.Warehouse;
 import dev.serac.internal.WarehouseRelocation;
-import dev.serac.maintenance.internal.Progress;
 import dev.serac.maintenance.internal.upkeep.move.WarehouseMove;
+import dev.serac.tasks.internal.Progress;
 import picocli.CommandLine;
 
 /** {@code serac relocate}. */

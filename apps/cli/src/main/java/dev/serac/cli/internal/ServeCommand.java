@@ -1,10 +1,11 @@
 package dev.serac.cli.internal;
 
+import dev.serac.cli.internal.output.Terminal;
 import dev.serac.error.CancelledException;
+import dev.serac.explorer.internal.Explorer;
 import dev.serac.internal.Warehouse;
 import dev.serac.server.internal.SeracServer;
 import dev.serac.server.internal.ServerSettings;
-import dev.serac.server.internal.explorer.Explorer;
 import dev.serac.server.internal.watch.AuditFile;
 import java.io.IOException;
 import java.nio.file.Path;

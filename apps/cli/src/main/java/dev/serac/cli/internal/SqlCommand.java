@@ -3,6 +3,9 @@ package dev.serac.cli.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.cli.internal.output.OutputFormat;
+import dev.serac.cli.internal.output.Terminal;
+import dev.serac.cli.internal.script.ScriptFile;
+import dev.serac.cli.internal.script.ScriptRunner;
 import dev.serac.cli.internal.shell.Shell;
 import dev.serac.cli.internal.shell.ShellCommands;
 import dev.serac.error.InvalidInputException;

@@ -2,6 +2,7 @@ package dev.serac.cli.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.serac.cli.internal.output.Terminal;
 import dev.serac.error.CommitUnknownException;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;

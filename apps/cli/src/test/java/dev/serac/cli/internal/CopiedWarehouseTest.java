@@ -4,14 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.Serac;
+import dev.serac.cli.internal.output.Terminal;
 import dev.serac.core.internal.storage.ScratchFolder;
 import dev.serac.error.InvalidInputException;
 import dev.serac.internal.SeracBuilder;
 import dev.serac.internal.Warehouse;
 import dev.serac.internal.WarehouseRelocation;
-import dev.serac.maintenance.internal.Progress;
 import dev.serac.server.internal.SeracServer;
 import dev.serac.server.internal.ServerSettings;
+import dev.serac.tasks.internal.Progress;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -3,6 +3,7 @@ package dev.serac.cli.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.serac.cli.internal.output.Terminal;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
 import java.io.ByteArrayOutputStream;

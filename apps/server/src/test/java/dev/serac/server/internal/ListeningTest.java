@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.server.internal.http.Need;
-import dev.serac.server.internal.http.Reply;
+import dev.serac.server.internal.reply.Reply;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.format.internal.json.Json;
-import dev.serac.server.internal.access.Grant;
-import dev.serac.server.internal.access.Level;
-import dev.serac.server.internal.access.Resource;
+import dev.serac.server.internal.grant.Grant;
+import dev.serac.server.internal.grant.Level;
+import dev.serac.server.internal.grant.Resource;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;

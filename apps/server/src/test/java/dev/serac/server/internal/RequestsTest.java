@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.format.internal.json.Json;
 import dev.serac.server.internal.TestServer.Answer;
-import dev.serac.server.internal.access.Level;
+import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.http.Listener;
 import dev.serac.server.internal.http.Need;
-import dev.serac.server.internal.http.Reply;
 import dev.serac.server.internal.http.RequestBody;
 import dev.serac.server.internal.http.UrlText;
+import dev.serac.server.internal.reply.Reply;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.server.internal.access.Level;
+import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.http.HttpLimits;
 import dev.serac.server.internal.http.Need;
-import dev.serac.server.internal.http.Reply;
+import dev.serac.server.internal.reply.Reply;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

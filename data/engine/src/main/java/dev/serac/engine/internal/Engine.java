@@ -1,12 +1,9 @@
 package dev.serac.engine.internal;
 
-
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.data.FileConverter;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.cache.FileCache;
-import dev.serac.engine.internal.fence.Fence;
-import dev.serac.engine.internal.read.Footers;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -2,7 +2,6 @@ package dev.serac.engine.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.serac.engine.internal.fence.Fence;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Properties;

@@ -3,7 +3,6 @@ package dev.serac.engine.internal;
 import dev.serac.core.internal.storage.ScratchFolder;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.cache.FileCache;
-import dev.serac.engine.internal.fence.Fence;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.CancelledException;

@@ -13,7 +13,7 @@ import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileContent;
 import dev.serac.format.internal.manifest.FileFormat;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.schema.NameMapping;
 import java.nio.file.Path;

@@ -11,8 +11,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.format.internal.expr.Condition;
-import dev.serac.format.internal.expr.FileFilter;
 import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.manifest.FileFilter;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metrics.ColumnStats;
 import dev.serac.format.internal.metrics.Metrics;

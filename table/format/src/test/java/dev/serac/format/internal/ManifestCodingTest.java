@@ -19,7 +19,7 @@ import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.manifest.ManifestLists;
 import dev.serac.format.internal.manifest.ManifestWriter;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metrics.ColumnStats;
 import dev.serac.format.internal.metrics.Metrics;

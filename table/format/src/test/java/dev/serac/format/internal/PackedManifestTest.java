@@ -10,7 +10,7 @@ import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.manifest.ManifestReader;
 import dev.serac.format.internal.manifest.ManifestWriter;
 import dev.serac.format.internal.manifest.PackedManifest;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metrics.Metrics;
 import dev.serac.format.internal.metrics.SortedIdMap;

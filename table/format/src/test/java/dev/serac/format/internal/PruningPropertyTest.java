@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.format.internal.expr.Condition;
 import dev.serac.format.internal.expr.Expr;
-import dev.serac.format.internal.expr.FileFilter;
 import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.manifest.FileFilter;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.manifest.ManifestWriter;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.manifest.MetricsPolicy;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metrics.ColumnStats;
-import dev.serac.format.internal.metrics.MetricsPolicy;
 import dev.serac.format.internal.schema.Transforms;
 import dev.serac.format.internal.value.Bytes;
 import dev.serac.schema.Field;

@@ -2,8 +2,8 @@ package dev.serac.format.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.serac.format.internal.manifest.Partition;
-import dev.serac.format.internal.manifest.PartitionLayout;
+import dev.serac.format.internal.metadata.Partition;
+import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.schema.SchemaJson;
 import dev.serac.format.internal.schema.Transforms;

@@ -12,7 +12,7 @@ import dev.serac.core.internal.evolve.TableDefinition;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.storage.Location;
-import dev.serac.core.internal.storage.StorageRouter;
+import dev.serac.core.internal.storage.remote.StorageRouter;
 import dev.serac.data.Filter;
 import dev.serac.format.internal.expr.FilterBinding;
 import dev.serac.format.internal.metadata.Snapshot;

@@ -3,7 +3,7 @@ package dev.serac.bench.metadata;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileContent;
 import dev.serac.format.internal.manifest.FileFormat;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metrics.Metrics;
 import dev.serac.format.internal.metrics.SortedIdMap;
 import dev.serac.format.internal.value.Bytes;

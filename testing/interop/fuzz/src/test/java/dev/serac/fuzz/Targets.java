@@ -20,7 +20,7 @@ import dev.serac.format.internal.puffin.PositionSet;
 import dev.serac.format.internal.puffin.Puffin;
 import dev.serac.internal.SeracBuilder;
 import dev.serac.internal.Warehouse;
-import dev.serac.server.internal.http.HttpError;
+import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.rest.plan.ScanRequest;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;

@@ -3,7 +3,7 @@ package dev.serac.interop.explorer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.core.internal.storage.Location;
-import dev.serac.server.internal.explorer.DemoShop;
+import dev.serac.explorer.internal.DemoShop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

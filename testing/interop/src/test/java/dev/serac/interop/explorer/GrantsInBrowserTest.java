@@ -3,11 +3,11 @@ package dev.serac.interop.explorer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.core.internal.storage.Location;
-import dev.serac.server.internal.access.Grant;
-import dev.serac.server.internal.access.Level;
 import dev.serac.server.internal.access.Principals;
-import dev.serac.server.internal.access.Resource;
 import dev.serac.server.internal.access.ServerTables;
+import dev.serac.server.internal.grant.Grant;
+import dev.serac.server.internal.grant.Level;
+import dev.serac.server.internal.grant.Resource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

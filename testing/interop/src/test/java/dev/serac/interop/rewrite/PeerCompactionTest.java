@@ -10,7 +10,7 @@ import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.ContentFileJson;
-import dev.serac.format.internal.manifest.PartitionLayout;
+import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.schema.PartitionSpec;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.serac.interop.stores;
 
 import dev.serac.Serac;
-import dev.serac.core.internal.storage.StorageRouter;
+import dev.serac.core.internal.storage.remote.StorageRouter;
 import dev.serac.interop.peer.SparkPeer;
 import dev.serac.services.Bucket;
 import dev.serac.services.FaultyProxy;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.serac.Serac;
 import dev.serac.UpsertWriter;
 import dev.serac.core.internal.storage.Storage;
-import dev.serac.core.internal.storage.StorageRouter;
+import dev.serac.core.internal.storage.remote.StorageRouter;
 import dev.serac.data.Row;
 import dev.serac.services.Bucket;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.serac.cli.internal.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.serac.cli.internal.ScriptRunner;
-import dev.serac.cli.internal.Terminal;
 import dev.serac.cli.internal.output.Cells;
+import dev.serac.cli.internal.output.Terminal;
+import dev.serac.cli.internal.script.ScriptRunner;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.name.NameScope;
 import java.io.IOError;

@@ -1,9 +1,9 @@
 package dev.serac.cli.internal.shell;
 
-import dev.serac.cli.internal.ScriptFile;
-import dev.serac.cli.internal.ScriptRunner;
-import dev.serac.cli.internal.Terminal;
 import dev.serac.cli.internal.output.OutputFormat;
+import dev.serac.cli.internal.output.Terminal;
+import dev.serac.cli.internal.script.ScriptFile;
+import dev.serac.cli.internal.script.ScriptRunner;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.sql.internal.SqlSession;

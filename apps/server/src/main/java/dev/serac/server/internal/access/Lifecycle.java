@@ -1,5 +1,7 @@
 package dev.serac.server.internal.access;
 
+import dev.serac.server.internal.grant.Resource;
+
 /** Drops and renames, after which this server at once sees what the catalog did to the grants on the name. */
 public final class Lifecycle {
     private final ServerTables tables;

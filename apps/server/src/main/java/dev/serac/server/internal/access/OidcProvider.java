@@ -20,7 +20,7 @@ import dev.serac.error.DamagedFileException;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
-import dev.serac.server.internal.http.HttpError;
+import dev.serac.server.internal.reply.HttpError;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;

@@ -1,5 +1,7 @@
 package dev.serac.server.internal.access;
 
+import dev.serac.server.internal.grant.Caller;
+import dev.serac.server.internal.grant.Grant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,10 @@
 package dev.serac.server.internal.access;
 
+import dev.serac.server.internal.grant.Caller;
 import dev.serac.server.internal.http.Gate;
-import dev.serac.server.internal.http.HttpError;
 import dev.serac.server.internal.http.Need;
 import dev.serac.server.internal.http.Routes;
+import dev.serac.server.internal.reply.HttpError;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.regex.Pattern;

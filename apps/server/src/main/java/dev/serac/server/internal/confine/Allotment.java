@@ -7,6 +7,7 @@ import dev.serac.core.internal.storage.TableFolders;
 import dev.serac.error.InvalidInputException;
 import dev.serac.server.internal.confine.Census.Holding;
 import dev.serac.server.internal.confine.Claims.Claim;
+import dev.serac.server.internal.reply.LocationRefusedException;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -2,6 +2,7 @@ package dev.serac.server.internal.confine;
 
 import dev.serac.core.internal.storage.ReadCache;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.server.internal.reply.LocationRefusedException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -3,6 +3,7 @@ package dev.serac.server.internal.confine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.serac.error.InvalidInputException;
+import dev.serac.server.internal.reply.LocationRefusedException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,5 +1,6 @@
 package dev.serac.server.internal.http;
 
+import dev.serac.server.internal.reply.HttpError;
 import java.util.HashMap;
 import java.util.Map;
 

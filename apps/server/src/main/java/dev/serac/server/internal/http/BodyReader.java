@@ -1,5 +1,6 @@
 package dev.serac.server.internal.http;
 
+import dev.serac.server.internal.reply.HttpError;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;

@@ -1,5 +1,6 @@
 package dev.serac.server.internal.http;
 
+import dev.serac.server.internal.reply.Reply;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;

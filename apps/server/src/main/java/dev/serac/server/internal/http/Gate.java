@@ -1,6 +1,7 @@
 package dev.serac.server.internal.http;
 
-import dev.serac.server.internal.access.Caller;
+import dev.serac.server.internal.grant.Caller;
+import dev.serac.server.internal.reply.HttpError;
 import org.jspecify.annotations.Nullable;
 
 /** Decides who gets in. Each method throws an {@link HttpError} to refuse. */

@@ -1,6 +1,7 @@
 package dev.serac.server.internal.http;
 
 import dev.serac.error.InvalidInputException;
+import dev.serac.server.internal.reply.HttpError;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.serac.server.internal.http;
 
-import dev.serac.server.internal.access.Caller;
-import dev.serac.server.internal.access.Level;
-import dev.serac.server.internal.access.Resource;
+import dev.serac.server.internal.grant.Caller;
+import dev.serac.server.internal.grant.Level;
+import dev.serac.server.internal.grant.Resource;
 
 /** The access that a route needs. It is checked before the route's handler runs, and before the body is read. */
 public record Need(Kind kind, Level level) {

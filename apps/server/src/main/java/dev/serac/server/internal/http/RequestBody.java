@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.serac.error.DamagedFileException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
+import dev.serac.server.internal.reply.HttpError;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Map;
@@ -16,8 +17,6 @@ public final class RequestBody {
     public static final int MAX_PUBLIC_BYTES = 64 << 10;
 
     public static final int MAX_DEPTH = 200;
-    /** A damaged file of this name is the client's mistake. */
-    public static final String SOURCE = "The request body";
 
     /** Beyond any double. Writing out a number such as 1e999999999 would take gigabytes. */
     private static final int MAX_EXPONENT = 1000;
@@ -43,9 +42,9 @@ public final class RequestBody {
 
     public static JsonObject parse(byte[] bytes) {
         try {
-            Object tree = Json.parse(bytes, SOURCE);
+            Object tree = Json.parse(bytes, HttpError.REQUEST_BODY);
             checkShape(tree, 1);
-            return JsonObject.of(tree, SOURCE);
+            return JsonObject.of(tree, HttpError.REQUEST_BODY);
         } catch (DamagedFileException e) {
             throw e.getCause() instanceof StreamConstraintsException ? beyondLimits() : e;
         } catch (NumberFormatException e) {

@@ -1,6 +1,7 @@
 package dev.serac.server.internal.http;
 
-import dev.serac.server.internal.access.Level;
+import dev.serac.server.internal.grant.Level;
+import dev.serac.server.internal.reply.Reply;
 import java.util.function.Function;
 
 /** One method and path, such as {@code GET /v1/{prefix}/namespaces/{namespace}}. */

@@ -1,5 +1,6 @@
 package dev.serac.server.internal.http;
 
+import dev.serac.server.internal.reply.Reply;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -3,6 +3,7 @@ package dev.serac.server.internal.http;
 import dev.serac.catalog.jdbc.internal.DatabaseHome;
 import dev.serac.catalog.jdbc.internal.JdbcCatalog;
 import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.server.internal.reply.HttpError;
 import dev.serac.sql.internal.Catalogs;
 import java.util.List;
 import java.util.Set;

@@ -2,6 +2,7 @@ package dev.serac.server.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.serac.server.internal.reply.HttpError;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.HashMap;

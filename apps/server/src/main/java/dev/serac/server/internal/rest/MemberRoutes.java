@@ -2,13 +2,13 @@ package dev.serac.server.internal.rest;
 
 import dev.serac.catalog.rest.internal.wire.WireNames;
 import dev.serac.core.internal.catalog.TableName;
-import dev.serac.server.internal.Services;
-import dev.serac.server.internal.access.Level;
-import dev.serac.server.internal.access.Resource;
+import dev.serac.server.internal.grant.Level;
+import dev.serac.server.internal.grant.Resource;
 import dev.serac.server.internal.http.Call;
-import dev.serac.server.internal.http.Reply;
+import dev.serac.server.internal.reply.Reply;
 import dev.serac.server.internal.rest.store.RestErrors;
 import dev.serac.server.internal.rest.store.Store;
+import dev.serac.server.internal.service.Services;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -13,7 +13,7 @@ import dev.serac.schema.PartitionSpec;
 import dev.serac.schema.Schema;
 import dev.serac.schema.SortField;
 import dev.serac.schema.SortOrder;
-import dev.serac.server.internal.http.HttpError;
+import dev.serac.server.internal.reply.HttpError;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.serac.format.internal.json.Json;
 import dev.serac.server.internal.http.Call;
-import dev.serac.server.internal.http.HttpError;
-import dev.serac.server.internal.http.Reply;
+import dev.serac.server.internal.reply.HttpError;
+import dev.serac.server.internal.reply.Reply;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.serac.server.internal.rest;
 import dev.serac.error.DamagedFileException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.StorageException;
-import dev.serac.server.internal.http.HttpError;
+import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.rest.store.Store;
 import java.util.function.Supplier;
 

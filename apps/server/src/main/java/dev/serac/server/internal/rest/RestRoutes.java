@@ -1,24 +1,24 @@
 package dev.serac.server.internal.rest;
 
-import static dev.serac.server.internal.access.Level.ADMIN;
-import static dev.serac.server.internal.access.Level.READ;
-import static dev.serac.server.internal.access.Level.WRITE;
+import static dev.serac.server.internal.grant.Level.ADMIN;
+import static dev.serac.server.internal.grant.Level.READ;
+import static dev.serac.server.internal.grant.Level.WRITE;
 
 import dev.serac.catalog.rest.internal.wire.Endpoint;
 import dev.serac.catalog.rest.internal.wire.WireNames;
 import dev.serac.core.internal.Environment;
 import dev.serac.format.internal.json.Json;
-import dev.serac.server.internal.Services;
 import dev.serac.server.internal.http.Call;
 import dev.serac.server.internal.http.Need;
-import dev.serac.server.internal.http.Reply;
 import dev.serac.server.internal.http.Route;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.http.ServedCatalogs;
+import dev.serac.server.internal.reply.Reply;
 import dev.serac.server.internal.rest.plan.PlanRoutes;
 import dev.serac.server.internal.rest.store.RequestKeys;
 import dev.serac.server.internal.rest.store.Store;
 import dev.serac.server.internal.rest.store.Stores;
+import dev.serac.server.internal.service.Services;
 import java.util.Map;
 import java.util.function.BiFunction;
 

@@ -1,6 +1,6 @@
 package dev.serac.server.internal.watch;
 
-import dev.serac.server.internal.http.Reply;
+import dev.serac.server.internal.reply.Reply;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.core.metrics.Histogram;

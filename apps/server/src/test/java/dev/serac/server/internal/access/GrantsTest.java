@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.format.internal.json.Json;
 import dev.serac.server.internal.TestServer;
+import dev.serac.server.internal.grant.Level;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -28,6 +28,7 @@ import dev.serac.format.internal.json.Json;
 import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestClock;
 import dev.serac.server.internal.TestServer;
+import dev.serac.server.internal.grant.Level;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

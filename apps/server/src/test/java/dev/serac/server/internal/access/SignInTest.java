@@ -12,6 +12,8 @@ import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestClock;
 import dev.serac.server.internal.TestServer;
 import dev.serac.server.internal.TestServer.Answer;
+import dev.serac.server.internal.grant.Level;
+import dev.serac.server.internal.grant.Resource;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

@@ -22,6 +22,7 @@ import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestServer;
+import dev.serac.server.internal.reply.LocationRefusedException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

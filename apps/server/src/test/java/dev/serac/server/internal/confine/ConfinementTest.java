@@ -14,7 +14,7 @@ import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestClock;
 import dev.serac.server.internal.TestServer;
 import dev.serac.server.internal.TestServer.Answer;
-import dev.serac.server.internal.access.Level;
+import dev.serac.server.internal.grant.Level;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.serac.spark.internal.isolated;
 
-import dev.serac.maintenance.internal.sieve.Mention;
+import dev.serac.tasks.internal.Mention;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

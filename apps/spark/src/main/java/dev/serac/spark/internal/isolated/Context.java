@@ -2,7 +2,7 @@ package dev.serac.spark.internal.isolated;
 
 import dev.serac.format.internal.value.Bytes;
 import dev.serac.internal.config.Site;
-import dev.serac.maintenance.internal.wire.Wire;
+import dev.serac.tasks.internal.json.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**

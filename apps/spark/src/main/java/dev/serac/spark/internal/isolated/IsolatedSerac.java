@@ -1,7 +1,7 @@
 package dev.serac.spark.internal.isolated;
 
 import dev.serac.cli.internal.Main;
-import dev.serac.cli.internal.Terminal;
+import dev.serac.cli.internal.output.Terminal;
 import dev.serac.internal.SeracBuilder;
 import dev.serac.spark.internal.bridge.Cluster;
 import dev.serac.spark.internal.bridge.Product;

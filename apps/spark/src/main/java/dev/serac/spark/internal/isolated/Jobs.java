@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.error.CancelledException;
 import dev.serac.format.internal.value.Bytes;
-import dev.serac.maintenance.internal.Progress;
-import dev.serac.maintenance.internal.wire.Wire;
+import dev.serac.tasks.internal.Progress;
+import dev.serac.tasks.internal.json.Wire;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;

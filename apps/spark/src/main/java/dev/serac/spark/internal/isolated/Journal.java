@@ -11,7 +11,7 @@ import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.maintenance.internal.upkeep.Batches;
+import dev.serac.tasks.internal.Batches;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

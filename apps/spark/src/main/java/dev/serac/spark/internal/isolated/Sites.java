@@ -2,7 +2,7 @@ package dev.serac.spark.internal.isolated;
 
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.storage.Storage;
-import dev.serac.core.internal.storage.StorageRouter;
+import dev.serac.core.internal.storage.remote.StorageRouter;
 import dev.serac.internal.config.Site;
 import java.nio.file.Path;
 import java.util.Iterator;

@@ -1,9 +1,9 @@
 package dev.serac.transfer.internal.plan;
 
 import dev.serac.error.InvalidInputException;
-import dev.serac.maintenance.internal.wire.Portable;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
+import dev.serac.tasks.internal.json.Portable;
 import dev.serac.transfer.internal.value.Cell;
 import dev.serac.transfer.internal.value.JsonNumber;
 import dev.serac.transfer.internal.value.Members;

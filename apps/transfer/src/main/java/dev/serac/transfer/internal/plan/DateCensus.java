@@ -1,8 +1,8 @@
 package dev.serac.transfer.internal.plan;
 
-import dev.serac.maintenance.internal.wire.Portable;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
+import dev.serac.tasks.internal.json.Portable;
 import dev.serac.transfer.internal.value.Form;
 import dev.serac.transfer.internal.value.Moment;
 import java.util.EnumSet;

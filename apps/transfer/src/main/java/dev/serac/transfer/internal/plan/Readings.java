@@ -1,6 +1,6 @@
 package dev.serac.transfer.internal.plan;
 
-import dev.serac.maintenance.internal.wire.Portable;
+import dev.serac.tasks.internal.json.Portable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import dev.serac.engine.internal.Fallbacks;
 import dev.serac.engine.internal.sql.NestedSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.DamagedFileException;
-import dev.serac.format.internal.manifest.PartitionLayout;
+import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.parquet.ParquetColumn;
 import dev.serac.format.internal.schema.FieldPath;

@@ -4,6 +4,7 @@ import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.core.internal.storage.LocalCopy;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Fallbacks;
+import dev.serac.engine.internal.Footers;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.error.DamagedFileException;
 import dev.serac.error.InvalidInputException;

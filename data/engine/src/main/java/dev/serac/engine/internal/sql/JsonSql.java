@@ -11,10 +11,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Reads values from JSON in which fields go by position, a map is a list of entries, and the rest is {@link Sql#plain}. */
-final class JsonSql {
+public final class JsonSql {
     private JsonSql() {}
 
-    static String type(Type type) {
+    public static String type(Type type) {
         List<Field> children = type.children();
         return switch (type.kind()) {
             case STRUCT ->
@@ -33,7 +33,7 @@ final class JsonSql {
     }
 
     /** @param fromPlain gives a value that is not nested */
-    static String parsed(String value, Type type, int depth, BiFunction<Type, String, String> fromPlain) {
+    public static String parsed(String value, Type type, int depth, BiFunction<Type, String, String> fromPlain) {
         List<Field> children = type.children();
         IntFunction<UnaryOperator<String>> part =
                 i -> inner -> parsed(inner, children.get(i).type(), depth + 1, fromPlain);

@@ -179,7 +179,7 @@ public final class Sql {
     }
 
     /** A value that is not nested as a number, a boolean or text that keeps all of it. */
-    static Object plain(Type type, Object value) {
+    public static Object plain(Type type, Object value) {
         if (type.kind() == Type.Kind.TIMESTAMPTZ_NS || value instanceof BigDecimal) {
             return Values.text(type, value);
         }
@@ -187,7 +187,7 @@ public final class Sql {
     }
 
     /** The value of a type, from an expression for its {@link #plain} form. */
-    static String fromPlain(Type type, String plain) {
+    public static String fromPlain(Type type, String plain) {
         return switch (type.kind()) {
             case DATE -> "(DATE '1970-01-01' + CAST(" + plain + " AS INTEGER))";
             case TIME -> "(TIME '00:00:00' + to_microseconds(CAST(" + plain + " AS BIGINT)))";

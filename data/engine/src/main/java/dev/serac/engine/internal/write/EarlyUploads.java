@@ -2,10 +2,10 @@ package dev.serac.engine.internal.write;
 
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.data.FileSummary;
+import dev.serac.engine.internal.Footers;
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.read.Footers;
 import dev.serac.error.SeracException;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.parquet.ParquetFooter;
 import dev.serac.schema.Field;
 import java.io.File;

@@ -3,12 +3,12 @@ package dev.serac.engine.internal.write;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.core.internal.data.WriteSpec;
+import dev.serac.engine.internal.Footers;
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.read.Footers;
 import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.Schemas;
 import dev.serac.schema.Field;

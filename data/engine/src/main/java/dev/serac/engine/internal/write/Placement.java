@@ -6,7 +6,7 @@ import dev.serac.core.internal.storage.ScratchFolder;
 import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.engine.internal.Engine;
 import dev.serac.format.internal.manifest.FileContent;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Queue;

@@ -3,10 +3,10 @@ package dev.serac.engine.internal.write;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.core.internal.data.FileSummary;
-import dev.serac.engine.internal.read.Footers;
+import dev.serac.engine.internal.Footers;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.sql.TransformSql;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metrics.ColumnStats;
 import dev.serac.format.internal.parquet.ParquetFooter;
 import dev.serac.format.internal.schema.FieldPath;

@@ -11,7 +11,7 @@ import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.puffin.PositionSet;
-import dev.serac.maintenance.internal.Job;
+import dev.serac.tasks.internal.Job;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -14,7 +14,7 @@ import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.Update;
-import dev.serac.maintenance.internal.Job;
+import dev.serac.tasks.internal.Job;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

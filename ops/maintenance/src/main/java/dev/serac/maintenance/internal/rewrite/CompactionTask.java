@@ -13,7 +13,7 @@ import dev.serac.engine.internal.write.TableWriter;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileContent;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.maintenance.internal.Progress;
+import dev.serac.tasks.internal.Progress;
 import java.time.ZoneOffset;
 import java.util.List;
 

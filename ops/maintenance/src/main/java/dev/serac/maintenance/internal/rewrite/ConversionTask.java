@@ -9,7 +9,7 @@ import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.puffin.PositionSet;
-import dev.serac.maintenance.internal.Progress;
+import dev.serac.tasks.internal.Progress;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.serac.maintenance.internal.rewrite;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.write.OrderedWriter;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.TableMetadata;
 
 /** How one group's rows are written. It is all that the tasks of a {@link SharedSort} know of the whole group. */

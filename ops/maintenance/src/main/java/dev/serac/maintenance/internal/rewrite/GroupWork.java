@@ -2,7 +2,7 @@ package dev.serac.maintenance.internal.rewrite;
 
 import dev.serac.core.internal.commit.FileChange;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.maintenance.internal.Task;
+import dev.serac.tasks.internal.Task;
 import java.util.Optional;
 
 /** What to do with one group of files. Its result is the group's part of a commit; when it fails, it leaves no file. */

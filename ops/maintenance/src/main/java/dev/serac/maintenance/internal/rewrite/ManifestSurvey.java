@@ -4,10 +4,10 @@ import dev.serac.core.internal.scan.Manifests;
 import dev.serac.engine.internal.Engine;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.manifest.ManifestFile;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.maintenance.internal.Progress;
-import dev.serac.maintenance.internal.Task;
+import dev.serac.tasks.internal.Progress;
+import dev.serac.tasks.internal.Task;
 import java.util.Map;
 import java.util.stream.Collectors;
 

@@ -5,7 +5,7 @@ import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.read.RowMatcher;
 import dev.serac.error.StorageException;
 import dev.serac.format.internal.puffin.PositionSet;
-import dev.serac.maintenance.internal.Job;
+import dev.serac.tasks.internal.Job;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.serac.maintenance.internal.rewrite;
 
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.value.Names;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.PartitionField;

@@ -13,7 +13,7 @@ import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.metadata.Update;
 import dev.serac.format.internal.puffin.PositionSet;
-import dev.serac.maintenance.internal.Progress;
+import dev.serac.tasks.internal.Progress;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.serac.maintenance.internal.upkeep;
 
 import dev.serac.engine.internal.Engine;
-import dev.serac.maintenance.internal.LocalTaskRunner;
-import dev.serac.maintenance.internal.Progress;
+import dev.serac.tasks.internal.LocalTaskRunner;
+import dev.serac.tasks.internal.Progress;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,8 +2,9 @@ package dev.serac.maintenance.internal.upkeep;
 
 import dev.serac.engine.internal.Engine;
 import dev.serac.error.NotFoundException;
-import dev.serac.maintenance.internal.Progress;
-import dev.serac.maintenance.internal.Task;
+import dev.serac.tasks.internal.Batches;
+import dev.serac.tasks.internal.Progress;
+import dev.serac.tasks.internal.Task;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

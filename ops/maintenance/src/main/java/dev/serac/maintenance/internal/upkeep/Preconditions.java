@@ -7,7 +7,7 @@ import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.maintenance.internal.Job;
+import dev.serac.tasks.internal.Job;
 
 /** What the procedures check before any work. */
 public final class Preconditions {

@@ -4,7 +4,7 @@ import dev.serac.core.internal.storage.Storage;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.manifest.ManifestReader;
-import dev.serac.format.internal.manifest.PartitionLayout;
+import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.schema.PartitionSpec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -31,15 +31,15 @@ import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.Update;
 import dev.serac.format.internal.puffin.PositionSet;
-import dev.serac.maintenance.internal.Job;
-import dev.serac.maintenance.internal.LocalTaskRunner;
-import dev.serac.maintenance.internal.Progress;
 import dev.serac.rows.internal.RowFileConverter;
 import dev.serac.rows.internal.RowsEngine;
 import dev.serac.schema.Field;
 import dev.serac.schema.Schema;
 import dev.serac.schema.Term;
 import dev.serac.schema.Types;
+import dev.serac.tasks.internal.Job;
+import dev.serac.tasks.internal.LocalTaskRunner;
+import dev.serac.tasks.internal.Progress;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -215,7 +215,7 @@ public abstract class UpkeepCase {
                 .computeIfAbsent(task.file().path(), path -> new PositionSet())
                 .add(position));
         PositionDeletes.Written written =
-                new PositionDeletes(table(), storage, new DuckDbDataEngine(writer), environment).add(tasks, positions);
+                new PositionDeletes(table(), storage, writer, environment).add(tasks, positions);
         tables.apply(
                 T,
                 FileChange.mergeOnReadDelete(

@@ -1,10 +1,10 @@
 package dev.serac.maintenance.internal.upkeep;
 
-import dev.serac.maintenance.internal.Progress;
-import dev.serac.maintenance.internal.Task;
-import dev.serac.maintenance.internal.TaskRunner;
-import dev.serac.maintenance.internal.sieve.Sieve;
-import dev.serac.maintenance.internal.wire.Wire;
+import dev.serac.tasks.internal.Progress;
+import dev.serac.tasks.internal.Sieve;
+import dev.serac.tasks.internal.Task;
+import dev.serac.tasks.internal.TaskRunner;
+import dev.serac.tasks.internal.json.Wire;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package dev.serac.sql.internal.dml;
 
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.sql.RowSpool;
+import dev.serac.engine.internal.write.RowSpool;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;

@@ -3,13 +3,13 @@ package dev.serac.sql.internal.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.fence.QueryScreen;
 import dev.serac.engine.internal.learn.ColumnLearner;
 import dev.serac.engine.internal.learn.FilterLearner;
 import dev.serac.engine.internal.learn.RowLimit;
 import dev.serac.engine.internal.learn.StubPlan;
 import dev.serac.engine.internal.learn.Totals;
 import dev.serac.engine.internal.read.Demand;
+import dev.serac.engine.internal.restricted.QueryScreen;
 import dev.serac.engine.internal.sql.CaseTwins;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;

@@ -11,7 +11,7 @@ import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.engine.internal.read.ChangeFeed;
 import dev.serac.engine.internal.read.ChangeRelation;
-import dev.serac.engine.internal.sql.RowSpool;
+import dev.serac.engine.internal.write.RowSpool;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;

@@ -8,7 +8,7 @@ import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.sql.TransformCallSql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
-import dev.serac.format.internal.value.Limits;
+import dev.serac.format.internal.Limits;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Transform;
 import dev.serac.schema.Type;

@@ -2,7 +2,7 @@ package dev.serac.sql.internal.syntax;
 
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
-import dev.serac.format.internal.value.Limits;
+import dev.serac.format.internal.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
-import dev.serac.format.internal.value.Limits;
+import dev.serac.format.internal.Limits;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;

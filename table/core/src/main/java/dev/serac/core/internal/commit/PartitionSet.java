@@ -5,7 +5,7 @@ import dev.serac.format.internal.expr.Condition;
 import dev.serac.format.internal.expr.ValueRange;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.ManifestFile;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import java.util.Collection;

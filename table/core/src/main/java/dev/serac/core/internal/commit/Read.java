@@ -1,7 +1,7 @@
 package dev.serac.core.internal.commit;
 
 import dev.serac.core.internal.scan.Scan;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.serac.core.internal.commit;
 
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileContent;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.Snapshot;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -3,7 +3,7 @@ package dev.serac.core.internal.data;
 import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.manifest.ContentFile;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.puffin.PositionSet;
 import dev.serac.schema.Field;

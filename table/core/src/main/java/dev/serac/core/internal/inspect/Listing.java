@@ -1,7 +1,7 @@
 package dev.serac.core.internal.inspect;
 
-import dev.serac.format.internal.manifest.Partition;
 import dev.serac.format.internal.manifest.UnifiedPartition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;

@@ -8,7 +8,7 @@ import dev.serac.format.internal.expr.ValueRange;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileContent;
 import dev.serac.format.internal.manifest.ManifestEntry;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.ReservedFields;

@@ -9,7 +9,7 @@ import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.manifest.ManifestLists;
 import dev.serac.format.internal.manifest.ManifestReader;
-import dev.serac.format.internal.manifest.PartitionLayout;
+import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.schema.ReservedFields;

@@ -3,7 +3,7 @@ package dev.serac.core.internal.scan;
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.storage.ReadCache;
 import dev.serac.core.internal.storage.Storage;
-import dev.serac.format.internal.expr.FileFilter;
+import dev.serac.format.internal.manifest.FileFilter;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.manifest.PackedManifest;

@@ -5,7 +5,7 @@ import dev.serac.format.internal.json.JsonObject;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.ContentFileJson;
 import dev.serac.format.internal.manifest.ManifestEntry;
-import dev.serac.format.internal.manifest.PartitionLayout;
+import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.format.internal.metadata.TableMetadata;
 import java.util.ArrayList;
 import java.util.HashMap;

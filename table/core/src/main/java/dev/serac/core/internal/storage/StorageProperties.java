@@ -143,7 +143,7 @@ public final class StorageProperties {
         return among(EXPIRIES, name);
     }
 
-    static void refuseUnsupported(Map<String, String> properties) {
+    public static void refuseUnsupported(Map<String, String> properties) {
         properties.forEach((name, value) -> REFUSED.forEach((refused, harmless) -> {
             if (matches(refused, name) && !value.equalsIgnoreCase(harmless)) {
                 throw new UnsupportedFeatureException("Serac does not support the storage property " + name

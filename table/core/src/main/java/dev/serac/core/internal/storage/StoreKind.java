@@ -36,11 +36,11 @@ public enum StoreKind {
         return schemes.get(0);
     }
 
-    String artifact() {
+    public String artifact() {
         return artifact;
     }
 
-    boolean owns(String property) {
+    public boolean owns(String property) {
         return propertyPrefixes.stream().anyMatch(property::startsWith);
     }
 }

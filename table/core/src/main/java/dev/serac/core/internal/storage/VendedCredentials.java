@@ -55,7 +55,7 @@ public final class VendedCredentials {
     }
 
     /** What they hold now, however old. */
-    synchronized Map<String, String> latest() {
+    public synchronized Map<String, String> latest() {
         return properties;
     }
 

@@ -2,6 +2,7 @@ package dev.serac.core.internal.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.serac.core.internal.storage.remote.StorageRouter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.serac.format.internal.avro;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.serac.error.DamagedFileException;
 import dev.serac.error.UnsupportedFeatureException;
-import dev.serac.format.internal.value.Limits;
+import dev.serac.format.internal.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

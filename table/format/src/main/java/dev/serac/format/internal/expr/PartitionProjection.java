@@ -11,11 +11,11 @@ import java.math.BigDecimal;
 import java.util.stream.Stream;
 
 /** Turns a condition on a column into one that the partition of every matching row passes. */
-final class PartitionProjection {
+public final class PartitionProjection {
     private PartitionProjection() {}
 
     /** @param target the partition value as a field, with the transform's result type */
-    static Expr project(Condition condition, Transform transform, Field target) {
+    public static Expr project(Condition condition, Transform transform, Field target) {
         Transforms.Kind kind = Transforms.kindOf(transform);
         Type source = condition.field().type();
         if (kind == Transforms.Kind.VOID || !Transforms.accepts(transform, source)) {

@@ -2,6 +2,7 @@ package dev.serac.format.internal.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metrics.Metrics;
 import dev.serac.format.internal.schema.ReservedFields;
 import dev.serac.format.internal.value.Bytes;

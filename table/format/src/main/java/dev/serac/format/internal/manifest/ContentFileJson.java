@@ -3,6 +3,8 @@ package dev.serac.format.internal.manifest;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
+import dev.serac.format.internal.metadata.Partition;
+import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.format.internal.metrics.Metrics;
 import dev.serac.format.internal.metrics.SortedIdMap;
 import dev.serac.format.internal.value.Bytes;

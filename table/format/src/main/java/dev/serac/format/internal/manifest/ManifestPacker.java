@@ -3,6 +3,7 @@ package dev.serac.format.internal.manifest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.serac.format.internal.avro.AvroOutput;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.value.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -4,6 +4,8 @@ import dev.serac.error.DamagedFileException;
 import dev.serac.format.internal.avro.AvroFile;
 import dev.serac.format.internal.avro.AvroInput;
 import dev.serac.format.internal.avro.AvroType;
+import dev.serac.format.internal.metadata.Partition;
+import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metrics.Metrics;
 import dev.serac.format.internal.metrics.SortedIdMap;

@@ -6,6 +6,7 @@ import dev.serac.format.internal.avro.AvroOutput;
 import dev.serac.format.internal.avro.AvroSchemas;
 import dev.serac.format.internal.expr.ValueRange;
 import dev.serac.format.internal.json.Json;
+import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metrics.Metrics;
 import dev.serac.format.internal.metrics.SortedIdMap;

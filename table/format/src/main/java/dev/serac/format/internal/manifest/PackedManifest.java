@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.serac.format.internal.avro.AvroInput;
 import dev.serac.format.internal.expr.ValueRange;
+import dev.serac.format.internal.metadata.Partition;
+import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.format.internal.metrics.Metrics;
 import dev.serac.format.internal.value.Bytes;
 import dev.serac.schema.Field;

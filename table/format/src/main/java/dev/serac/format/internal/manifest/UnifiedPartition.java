@@ -1,5 +1,7 @@
 package dev.serac.format.internal.manifest;
 
+import dev.serac.format.internal.metadata.Partition;
+import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.schema.Field;
 import dev.serac.schema.PartitionField;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
-import dev.serac.format.internal.manifest.PartitionLayout;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.NameMapping;
 import dev.serac.format.internal.value.Names;

@@ -33,7 +33,7 @@ public record MetricsMode(boolean counts, int boundLength) {
         };
     }
 
-    Object lowerBound(Object least) {
+    public Object lowerBound(Object least) {
         if (least instanceof String text) {
             return Values.prefix(text, boundLength);
         }
@@ -41,8 +41,7 @@ public record MetricsMode(boolean counts, int boundLength) {
     }
 
     /** A cut bound is raised to stay above every value. Null when there is nothing left to raise. */
-    @Nullable
-    Object upperBound(Object greatest) {
+    public @Nullable Object upperBound(Object greatest) {
         Object cut = lowerBound(greatest);
         if (cut.equals(greatest)) {
             return greatest;

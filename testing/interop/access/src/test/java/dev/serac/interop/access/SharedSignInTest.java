@@ -13,7 +13,7 @@ import dev.serac.internal.SeracBuilder;
 import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestClock;
 import dev.serac.server.internal.TestServer;
-import dev.serac.server.internal.access.Level;
+import dev.serac.server.internal.grant.Level;
 import dev.serac.services.Postgres;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -16,7 +16,7 @@ import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestClock;
 import dev.serac.server.internal.TestServer;
 import dev.serac.server.internal.TestServer.Answer;
-import dev.serac.server.internal.access.Level;
+import dev.serac.server.internal.grant.Level;
 import dev.serac.services.Bucket;
 import dev.serac.services.Fault;
 import dev.serac.services.FaultyProxy;

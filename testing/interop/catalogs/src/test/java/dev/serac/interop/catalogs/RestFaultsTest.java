@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.cli.internal.Main;
-import dev.serac.cli.internal.Terminal;
+import dev.serac.cli.internal.output.Terminal;
 import dev.serac.error.CommitUnknownException;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.SeracException;

@@ -17,7 +17,7 @@ import dev.serac.internal.Warehouse;
 import dev.serac.server.internal.Requests;
 import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestServer;
-import dev.serac.server.internal.access.Level;
+import dev.serac.server.internal.grant.Level;
 import dev.serac.services.Bucket;
 import dev.serac.services.Minio;
 import dev.serac.services.SparkApplication;

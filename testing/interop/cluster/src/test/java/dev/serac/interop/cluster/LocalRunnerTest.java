@@ -1,7 +1,7 @@
 package dev.serac.interop.cluster;
 
 import dev.serac.internal.config.ConfiguredCatalogs;
-import dev.serac.maintenance.internal.TaskRunner;
+import dev.serac.tasks.internal.TaskRunner;
 
 class LocalRunnerTest extends TaskRunnerContract {
     @Override

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.cloud.storage.StorageOptions;
 import com.google.cloud.storage.contrib.nio.testing.LocalStorageHelper;
-import dev.serac.core.internal.storage.StorageRouter;
 import dev.serac.core.internal.storage.StoreKind;
 import dev.serac.core.internal.storage.remote.ObjectStore;
+import dev.serac.core.internal.storage.remote.StorageRouter;
 import dev.serac.error.DamagedFileException;
 import dev.serac.storage.gcs.internal.GcsStore;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.serac.interop.storage;
 
 import dev.serac.core.internal.storage.Location;
-import dev.serac.core.internal.storage.StorageRouter;
+import dev.serac.core.internal.storage.remote.StorageRouter;
 import java.util.Map;
 
 class LocalStorageTest extends StorageContract {

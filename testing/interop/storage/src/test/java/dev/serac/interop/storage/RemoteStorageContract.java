@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.serac.core.internal.storage.Access;
 import dev.serac.core.internal.storage.StorageProperties;
-import dev.serac.core.internal.storage.StorageRouter;
 import dev.serac.core.internal.storage.VendedCredentials;
 import dev.serac.core.internal.storage.remote.ObjectStore;
+import dev.serac.core.internal.storage.remote.StorageRouter;
 import dev.serac.error.StorageException;
 import dev.serac.services.Fault;
 import dev.serac.services.FaultyProxy;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.core.internal.storage.ScratchFolder;
 import dev.serac.core.internal.storage.Storage;
-import dev.serac.core.internal.storage.StorageRouter;
+import dev.serac.core.internal.storage.remote.StorageRouter;
 import dev.serac.error.DamagedFileException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.StorageException;

@@ -9,7 +9,7 @@ import dev.serac.format.internal.metadata.Update;
 import dev.serac.schema.Field;
 import dev.serac.schema.PartitionField;
 import dev.serac.schema.Transform;
-import dev.serac.server.internal.http.HttpError;
+import dev.serac.server.internal.reply.HttpError;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.stream.Stream;

@@ -10,7 +10,7 @@ import dev.serac.format.internal.metadata.Requirement;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.Update;
-import dev.serac.server.internal.http.HttpError;
+import dev.serac.server.internal.reply.HttpError;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -2,7 +2,7 @@ package dev.serac.server.internal.rest.commit;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.serac.server.internal.access.Resource;
+import dev.serac.server.internal.grant.Resource;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 

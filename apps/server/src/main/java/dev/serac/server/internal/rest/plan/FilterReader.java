@@ -10,7 +10,7 @@ import dev.serac.schema.Field;
 import dev.serac.schema.Schema;
 import dev.serac.schema.Transform;
 import dev.serac.schema.Type;
-import dev.serac.server.internal.http.HttpError;
+import dev.serac.server.internal.reply.HttpError;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

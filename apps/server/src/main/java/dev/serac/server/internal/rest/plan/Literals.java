@@ -5,7 +5,7 @@ import dev.serac.format.internal.value.ValueJson;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
-import dev.serac.server.internal.http.HttpError;
+import dev.serac.server.internal.reply.HttpError;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.util.Map;

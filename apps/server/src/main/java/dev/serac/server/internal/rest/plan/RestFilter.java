@@ -2,8 +2,8 @@ package dev.serac.server.internal.rest.plan;
 
 import dev.serac.format.internal.expr.Condition;
 import dev.serac.format.internal.expr.Expr;
-import dev.serac.format.internal.manifest.Partition;
-import dev.serac.format.internal.manifest.PartitionLayout;
+import dev.serac.format.internal.metadata.Partition;
+import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.PartitionField;

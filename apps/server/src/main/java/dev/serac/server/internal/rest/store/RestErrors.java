@@ -2,7 +2,7 @@ package dev.serac.server.internal.rest.store;
 
 import dev.serac.catalog.rest.internal.wire.ErrorBody;
 import dev.serac.core.internal.catalog.TableName;
-import dev.serac.server.internal.http.HttpError;
+import dev.serac.server.internal.reply.HttpError;
 import java.util.List;
 
 /** The spec's errors about names. They start with the words that Apache Iceberg's clients expect, and tell of no other name. */

@@ -13,7 +13,7 @@ import dev.serac.error.StorageException;
 import dev.serac.format.internal.avro.Compression;
 import dev.serac.format.internal.metadata.MetadataReader;
 import dev.serac.format.internal.metadata.StaleCommitException;
-import dev.serac.server.internal.http.HttpError;
+import dev.serac.server.internal.reply.HttpError;
 import java.nio.file.FileAlreadyExistsException;
 import java.time.Duration;
 import java.util.List;

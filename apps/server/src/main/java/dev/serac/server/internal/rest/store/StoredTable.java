@@ -9,7 +9,7 @@ import dev.serac.format.internal.metadata.MetadataWriter;
 import dev.serac.format.internal.metadata.SnapshotJson;
 import dev.serac.format.internal.metadata.SnapshotRef;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.server.internal.http.Reply;
+import dev.serac.server.internal.reply.Reply;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

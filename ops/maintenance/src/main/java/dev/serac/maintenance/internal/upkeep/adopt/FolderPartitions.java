@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.core.internal.data.FileSummary;
 import dev.serac.error.InvalidInputException;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metrics.ColumnStats;
 import dev.serac.format.internal.value.Names;

@@ -9,7 +9,7 @@ import dev.serac.error.NotFoundException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.format.internal.value.Names;
-import dev.serac.maintenance.internal.Job;
+import dev.serac.tasks.internal.Job;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

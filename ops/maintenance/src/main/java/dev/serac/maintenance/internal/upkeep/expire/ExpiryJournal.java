@@ -13,7 +13,7 @@ import dev.serac.format.internal.json.JsonObject;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.StatisticsFile;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.maintenance.internal.Job;
+import dev.serac.tasks.internal.Job;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

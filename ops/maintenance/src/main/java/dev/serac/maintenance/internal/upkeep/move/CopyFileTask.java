@@ -3,9 +3,9 @@ package dev.serac.maintenance.internal.upkeep.move;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.Engine;
 import dev.serac.error.DamagedFileException;
-import dev.serac.maintenance.internal.Progress;
-import dev.serac.maintenance.internal.Task;
 import dev.serac.maintenance.internal.upkeep.LooseFile;
+import dev.serac.tasks.internal.Progress;
+import dev.serac.tasks.internal.Task;
 
 /** Copies one file as it is, and gives its new location. */
 record CopyFileTask(String from, String to, long recordedSize) implements Task<String> {

@@ -5,7 +5,7 @@ import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.format.internal.metadata.MetadataReader;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.maintenance.internal.Job;
+import dev.serac.tasks.internal.Job;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -11,7 +11,7 @@ import dev.serac.error.SeracException;
 import dev.serac.format.internal.metadata.MetadataReader;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.maintenance.internal.Job;
+import dev.serac.tasks.internal.Job;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -6,7 +6,7 @@ import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.maintenance.RemoveOrphanFiles;
-import dev.serac.maintenance.internal.sieve.Mention;
+import dev.serac.tasks.internal.Mention;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

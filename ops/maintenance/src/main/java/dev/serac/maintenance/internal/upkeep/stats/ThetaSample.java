@@ -1,6 +1,6 @@
 package dev.serac.maintenance.internal.upkeep.stats;
 
-import dev.serac.maintenance.internal.wire.Portable;
+import dev.serac.tasks.internal.json.Portable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;

@@ -20,7 +20,7 @@ import dev.serac.error.CommitConflictException;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileContent;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.Update;
 import dev.serac.schema.PartitionField;

@@ -8,7 +8,7 @@ import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.NotFoundException;
-import dev.serac.format.internal.manifest.Partition;
+import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.ViewMetadata;
 import dev.serac.schema.Field;

@@ -1,7 +1,6 @@
 package dev.serac.core.internal.storage.remote;
 
 import dev.serac.core.internal.storage.Location;
-import dev.serac.core.internal.storage.Route;
 import dev.serac.error.CancelledException;
 import dev.serac.error.SeracException;
 import java.util.ArrayList;

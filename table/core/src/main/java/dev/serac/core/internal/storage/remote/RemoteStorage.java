@@ -1,7 +1,6 @@
 package dev.serac.core.internal.storage.remote;
 
 import dev.serac.core.internal.storage.Location;
-import dev.serac.core.internal.storage.Route;
 import dev.serac.core.internal.storage.ScratchFolder;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.DamagedFileException;

@@ -1,7 +1,6 @@
 package dev.serac.core.internal.storage.remote;
 
 import dev.serac.core.internal.storage.Location;
-import dev.serac.core.internal.storage.Route;
 import dev.serac.core.internal.storage.StorageProperties;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;

@@ -1,6 +1,5 @@
 package dev.serac.core.internal.storage.remote;
 
-import dev.serac.core.internal.storage.Route;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;

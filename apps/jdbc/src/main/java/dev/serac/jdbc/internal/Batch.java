@@ -1,0 +1,128 @@
+package dev.serac.jdbc.internal;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.SessionTransaction;
+import dev.serac.sql.internal.SqlSession;
+import dev.serac.sql.internal.StatementKind;
+import dev.serac.sql.internal.dml.Insert;
+import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.sql.internal.syntax.Parameter;
+import dev.serac.sql.internal.syntax.Placeholders;
+import dev.serac.sql.internal.syntax.Token;
+import dev.serac.tasks.internal.Progress;
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.LongFunction;
+import java.util.stream.LongStream;
+
+/** The statements of a batch, in steps. Inserts of rows into one table are one step, which writes them together. */
+final class Batch {
+    /** @param counts what each of its statements changed, given what they changed together */
+    private record Step(BiFunction<SqlSession, Progress, Outcome> work, LongFunction<long[]> counts) {}
+
+    private final List<Step> steps = new ArrayList<>();
+    private final List<Long> done = new ArrayList<>();
+    private boolean onlyRows = true;
+
+    private Batch() {}
+
+    static Batch ofParameters(Cursor statement, List<List<Parameter>> sets) throws SQLException {
+        Batch batch = new Batch();
+        int rows = Insert.listedRows(statement).size();
+        if (rows > 0 && sets.size() > 1 && !sets.get(0).isEmpty()) {
+            batch.steps.add(new Step(
+                    (session, progress) -> session.run(statement.script(), Insert.forEach(statement, sets), progress),
+                    total -> LongStream.generate(() -> rows).limit(sets.size()).toArray()));
+        } else {
+            for (List<Parameter> set : sets) {
+                batch.add(Placeholders.bind(statement, set));
+            }
+        }
+        return batch;
+    }
+
+    static Batch ofStatements(List<Cursor> statements, boolean escapes) throws SQLException {
+        Batch batch = new Batch();
+        int end;
+        for (int start = 0; start < statements.size(); start = end) {
+            String head = headOf(statements.get(start));
+            end = start + 1;
+            while (end < statements.size() && !head.isEmpty() && head.equals(headOf(statements.get(end)))) {
+                end++;
+            }
+            if (end == start + 1) {
+                batch.add(statements.get(start));
+            } else {
+                List<Cursor> alike = statements.subList(start, end);
+                Cursor joined = Escapes.parse(
+                        alike.stream()
+                                .map(each -> each.script().textOf(Insert.listedRows(each)))
+                                .collect(joining(",\n", head + " ", "")),
+                        escapes);
+                batch.steps.add(new Step(
+                        (session, progress) -> session.execute(joined, progress),
+                        total -> alike.stream()
+                                .mapToLong(each -> Insert.listedRows(each).size())
+                                .toArray()));
+            }
+        }
+        return batch;
+    }
+
+    /** With auto-commit, a batch that only changes rows is still one transaction. */
+    long[] run(SqlSession session, Progress progress) {
+        SessionTransaction transaction = session.transaction();
+        boolean own = onlyRows && steps.size() > 1 && !transaction.isOpen();
+        if (own) {
+            transaction.begin();
+        }
+        try {
+            for (Step step : steps) {
+                progress.checkNotCancelled();
+                try (Outcome outcome = step.work().apply(session, progress)) {
+                    outcome.rows().forEach(row -> {});
+                    LongStream.of(step.counts().apply(outcome.changedRows())).forEach(done::add);
+                }
+            }
+            if (own) {
+                transaction.commit();
+            }
+            return counts();
+        } catch (RuntimeException e) {
+            if (own) {
+                done.clear();
+                if (transaction.isOpen()) {
+                    transaction.rollback();
+                }
+            }
+            throw e;
+        }
+    }
+
+    /** Of the statements that stand. */
+    long[] counts() {
+        return done.stream().mapToLong(Long::longValue).toArray();
+    }
+
+    private void add(Cursor statement) throws SQLException {
+        StatementKind kind = StatementKind.of(statement);
+        if (kind == StatementKind.QUERY || kind == StatementKind.TRANSACTION) {
+            throw new BatchUpdateException(
+                    "A batch cannot hold a query, BEGIN, COMMIT or ROLLBACK.", "07003", new int[0]);
+        }
+        onlyRows &= kind == StatementKind.ROW_CHANGE;
+        steps.add(new Step((session, progress) -> session.execute(statement, progress), total -> new long[] {total}));
+    }
+
+    /** An insert's text up to its rows; empty for any other statement. */
+    private static String headOf(Cursor statement) {
+        List<Token> rows = Insert.listedRows(statement);
+        List<Token> all = statement.remaining();
+        return rows.isEmpty() ? "" : statement.script().textOf(all.subList(0, all.size() - (2 * rows.size() - 1)));
+    }
+}

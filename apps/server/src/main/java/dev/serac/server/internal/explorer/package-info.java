@@ -1,5 +1,0 @@
-/** The web explorer: its page, and the routes under {@code /explorer/}, which are private to that page. */
-@NullMarked
-package dev.serac.server.internal.explorer;
-
-import org.jspecify.annotations.NullMarked;

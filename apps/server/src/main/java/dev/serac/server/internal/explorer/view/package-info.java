@@ -1,8 +1,0 @@
-/**
- * Turns a table into the JSON of each view. Ids and values are text, since a browser's numbers would round them. Stored
- * fields go by their names in the spec.
- */
-@NullMarked
-package dev.serac.server.internal.explorer.view;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Replies, and the errors that become replies. */
+@NullMarked
+package dev.serac.server.internal.reply;
+
+import org.jspecify.annotations.NullMarked;

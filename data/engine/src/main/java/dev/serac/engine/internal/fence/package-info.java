@@ -1,5 +1,0 @@
-/** What it takes to run the SQL of people who may not use the machine: a screen, a locked engine, and results of bounded size. */
-@NullMarked
-package dev.serac.engine.internal.fence;
-
-import org.jspecify.annotations.NullMarked;

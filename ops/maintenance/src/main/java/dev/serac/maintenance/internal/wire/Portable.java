@@ -1,4 +1,0 @@
-package dev.serac.maintenance.internal.wire;
-
-/** Marks a class that travels as its fields. It has a constructor without parameters. */
-public interface Portable {}

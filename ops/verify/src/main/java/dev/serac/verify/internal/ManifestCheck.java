@@ -1,0 +1,73 @@
+package dev.serac.verify.internal;
+
+import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.storage.Storage;
+import dev.serac.format.internal.manifest.ManifestFile;
+import dev.serac.tasks.internal.Progress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Reads some manifests, each once, and checks all that one manifest can show.
+ *
+ * @param manifests the listings of each
+ * @param describes whether sightings carry the whole entry, which reading the data needs
+ */
+record ManifestCheck(Shapes shapes, List<List<Listed>> manifests, boolean describes)
+        implements Check<ManifestCheck.Result> {
+    record Listed(int ticket, int schemaId, ManifestFile manifest) {}
+
+    /**
+     * What one listing holds.
+     *
+     * @param added by the snapshot that did it, as is removed
+     * @param oldest the lowest data sequence number of its live files
+     * @param rowIdEnd one more than the highest row id of its live files
+     * @param addsPositionFiles whether it adds position deletes that are no vectors
+     */
+    record Content(
+            int ticket,
+            Tally live,
+            Map<Long, Tally> added,
+            Map<Long, Tally> removed,
+            long oldest,
+            long rowIdEnd,
+            boolean addsPositionFiles) {}
+
+    /** A listing that cannot be read has no content and no sightings. */
+    record Result(Notes notes, List<Content> contents, List<Sighting> sightings) {}
+
+    @Override
+    public Result run(Storage storage, Environment environment, Progress progress) {
+        Result result = new Result(new Notes(), new ArrayList<>(), new ArrayList<>());
+        environment
+                .map(manifests, listings -> read(storage, listings, result.notes()))
+                .forEach(read -> {
+                    progress.checkNotCancelled();
+                    for (ManifestRules rules : read) {
+                        result.contents().add(rules.content());
+                        result.sightings().addAll(rules.sightings());
+                    }
+                    progress.advance(1);
+                });
+        return result;
+    }
+
+    private List<ManifestRules> read(Storage storage, List<Listed> listings, Notes notes) {
+        String path = listings.get(0).manifest().path();
+        List<ManifestRules> read = new ArrayList<>();
+        notes.reading(
+                        listings.stream().map(Listed::ticket).toList(),
+                        Fault.Subject.MANIFEST,
+                        path,
+                        () -> storage.read(path))
+                .ifPresent(bytes -> listings.forEach(listed -> notes.reading(
+                                List.of(listed.ticket()),
+                                Fault.Subject.MANIFEST,
+                                path,
+                                () -> new ManifestRules(shapes, listed, describes).check(bytes, notes))
+                        .ifPresent(read::add)));
+        return read;
+    }
+}

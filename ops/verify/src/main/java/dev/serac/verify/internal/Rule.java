@@ -1,0 +1,91 @@
+package dev.serac.verify.internal;
+
+import java.util.Locale;
+
+/** What a sound table obeys. A rule's name is a promise to users, and docs/verify.md says what each means. */
+public enum Rule {
+    METADATA_READABLE(Remedy.EARLIER_METADATA),
+    UNIQUE_IDS(Remedy.EARLIER_METADATA),
+    REF_RESOLVES(Remedy.EARLIER_METADATA),
+    MAIN_BRANCH(Remedy.EARLIER_METADATA),
+    REF_RETENTION(Remedy.REPLACE_REF),
+    TABLE_UUID(Remedy.EARLIER_METADATA),
+    SCHEMA_VALID(Remedy.EARLIER_METADATA),
+    SCHEMA_EVOLUTION(Remedy.EARLIER_METADATA),
+    LAST_COLUMN_ID(Remedy.EARLIER_METADATA),
+    PARTITION_SPEC_VALID(Remedy.EARLIER_METADATA),
+    LAST_PARTITION_ID(Remedy.EARLIER_METADATA),
+    SORT_ORDER_VALID(Remedy.SET_ORDER),
+    NAME_MAPPING_VALID(Remedy.SET_MAPPING),
+    LOG_ORDER(Remedy.EARLIER_METADATA),
+    SNAPSHOT_LOG(Remedy.EARLIER_METADATA),
+    LAST_SEQUENCE_NUMBER(Remedy.EARLIER_METADATA),
+    NEXT_ROW_ID(Remedy.EARLIER_METADATA),
+
+    SNAPSHOT_FIELDS(Remedy.ROLL_BACK),
+    SNAPSHOT_ANCESTRY(Remedy.EARLIER_METADATA),
+    SNAPSHOT_SEQUENCE(Remedy.ROLL_BACK),
+    SNAPSHOT_ROW_IDS(Remedy.ROLL_BACK),
+    SNAPSHOT_OPERATION(Remedy.ROLL_BACK),
+    SUMMARY_CHANGES(Remedy.REPAIR),
+    SUMMARY_TOTALS(Remedy.REPAIR),
+    CHANGES_RECORDED(Remedy.ROLL_BACK),
+
+    FILE_EXISTS(Remedy.RESTORE),
+    FILE_SIZE(Remedy.RESTORE_OR_REPAIR),
+    FILE_READABLE(Remedy.RESTORE),
+    AVRO_FIELD_IDS(Remedy.REPAIR),
+
+    MANIFEST_LISTED_ONCE(Remedy.REPAIR),
+    MANIFEST_SPEC(Remedy.ROLL_BACK),
+    MANIFEST_HEADER(Remedy.REPAIR),
+    MANIFEST_SEQUENCE(Remedy.ROLL_BACK),
+    MANIFEST_MIN_SEQUENCE(Remedy.REPAIR),
+    MANIFEST_COUNTS(Remedy.REPAIR),
+    MANIFEST_PARTITIONS(Remedy.REPAIR),
+    MANIFEST_ROW_IDS(Remedy.ROLL_BACK),
+    FORMAT_VERSION(Remedy.ROLL_BACK),
+
+    ENTRY_FIELDS(Remedy.ROLL_BACK),
+    ENTRY_SEQUENCE(Remedy.ROLL_BACK),
+    ENTRY_STABLE(Remedy.ROLL_BACK),
+    EQUALITY_IDS(Remedy.ROLL_BACK),
+    SPLIT_OFFSETS(Remedy.REPAIR),
+    METRICS_CONSISTENT(Remedy.REPAIR),
+    FILE_LISTED_ONCE(Remedy.REPAIR),
+    FILE_SPELLED_ONCE(Remedy.ROLL_BACK),
+    ONE_VECTOR(Remedy.REPAIR),
+    VECTOR_TARGET(Remedy.REPAIR),
+    DELETE_SCOPE(Remedy.ROLL_BACK),
+    ROW_ID_RANGES(Remedy.ROLL_BACK),
+
+    RECORD_COUNT(Remedy.RESTORE_OR_REPAIR),
+    COLUMN_TYPES(Remedy.RESTORE),
+    REQUIRED_VALUES(Remedy.DROP_NOT_NULL),
+    COLUMN_COUNTS(Remedy.REPAIR),
+    COLUMN_BOUNDS(Remedy.REPAIR),
+    PARTITION_VALUES(Remedy.REWRITE),
+    ROWS_SORTED(Remedy.REPAIR),
+    ROW_LINEAGE(Remedy.ROLL_BACK),
+    ROW_IDS_UNIQUE(Remedy.DELETE_COPIES),
+    POSITIONS_SORTED(Remedy.REWRITE_DELETES),
+    POSITIONS_IN_FILE(Remedy.ROLL_BACK),
+    VECTOR_BLOB(Remedy.RESTORE),
+    VECTOR_KEEPS_DELETES(Remedy.ROLL_BACK),
+    STATISTICS_CONTENT(Remedy.REPAIR);
+
+    private final Remedy remedy;
+
+    Rule(Remedy remedy) {
+        this.remedy = remedy;
+    }
+
+    Remedy remedy() {
+        return remedy;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}
