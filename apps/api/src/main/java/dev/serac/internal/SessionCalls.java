@@ -101,7 +101,7 @@ public abstract class SessionCalls implements TableCatalog {
 
     @Override
     public NewTable newTable(String name, Schema schema) {
-        return new TableDraft(this, parts(name), schema);
+        return new NewTableBuilder(this, parts(name), schema);
     }
 
     @Override

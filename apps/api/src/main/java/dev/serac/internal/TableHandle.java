@@ -16,7 +16,7 @@ import dev.serac.core.internal.commit.PartitionOverwrite;
 import dev.serac.core.internal.commit.Read;
 import dev.serac.core.internal.commit.ReadCheck;
 import dev.serac.core.internal.data.WriteSpec;
-import dev.serac.core.internal.inspect.Listing;
+import dev.serac.core.internal.inspect.MetadataRows;
 import dev.serac.core.internal.inspect.MetadataTable;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.data.Filter;
@@ -144,7 +144,7 @@ record TableHandle(
     public Result inspect(String metadataTable) {
         return calls.query(execution -> {
             execution.noteRead(place, head(execution), ReadCheck.Kind.METADATA);
-            Listing listing =
+            MetadataRows listing =
                     MetadataTable.require(metadataTable).of(head(execution), place.storage(), calls.dataEngine(place));
             return Outcome.of(listing.columns(), listing.rows().get());
         });

@@ -3,7 +3,7 @@ package dev.serac.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.serac.catalog.jdbc.internal.DatabaseHome;
+import dev.serac.catalog.jdbc.internal.DatabaseLocation;
 import dev.serac.catalog.jdbc.internal.JdbcCatalog;
 import dev.serac.catalog.jdbc.internal.RealPaths;
 import dev.serac.catalog.jdbc.internal.StoredPaths;
@@ -43,7 +43,7 @@ public final class WarehouseRelocation {
     }
 
     private final JdbcCatalog catalog;
-    private final DatabaseHome home;
+    private final DatabaseLocation home;
     private final StoredPaths stored;
     private final Engine engine;
     private final String folder;
@@ -75,7 +75,7 @@ public final class WarehouseRelocation {
             throw new NotFoundException(
                     "There is no catalog database in " + home.folder() + ". Name the warehouse with -w.");
         }
-        Optional<DatabaseHome.Origin> origin = home.origin();
+        Optional<DatabaseLocation.Origin> origin = home.origin();
         checkOrigin(origin, keepOutside);
         List<StoredPaths.Entry> entries = stored.entries();
         FolderMove move = moveOf(origin, entries);
@@ -110,8 +110,8 @@ public final class WarehouseRelocation {
         return whole;
     }
 
-    private void checkOrigin(Optional<DatabaseHome.Origin> origin, boolean keepOutside) {
-        origin.filter(DatabaseHome.Origin::exists).ifPresent(original -> {
+    private void checkOrigin(Optional<DatabaseLocation.Origin> origin, boolean keepOutside) {
+        origin.filter(DatabaseLocation.Origin::exists).ifPresent(original -> {
             if (keepOutside) {
                 throw new InvalidInputException(
                         "The original " + original.file()
@@ -125,7 +125,7 @@ public final class WarehouseRelocation {
     }
 
     /** The present folder is among the former ones, since some paths may be right already. */
-    private FolderMove moveOf(Optional<DatabaseHome.Origin> origin, List<StoredPaths.Entry> entries) {
+    private FolderMove moveOf(Optional<DatabaseLocation.Origin> origin, List<StoredPaths.Entry> entries) {
         Stream<String> former = Stream.concat(
                         origin.map(from -> Location.of(from.folder())).stream(),
                         entries.stream().flatMap(entry -> home.formerFolderOf(entry.metadataFile()).stream()))

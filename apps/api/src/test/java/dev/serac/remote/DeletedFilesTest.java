@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.StoreKind;
 import dev.serac.core.internal.storage.remote.ObjectStore;
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.RequestTarget;
 import dev.serac.core.internal.storage.remote.StoreFailure;
-import dev.serac.core.internal.storage.remote.Target;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import dev.serac.core.internal.storage.remote.Upload;
 import dev.serac.internal.SeracBuilder;
 import dev.serac.internal.Warehouse;
@@ -97,39 +97,39 @@ class DeletedFilesTest {
         }
 
         @Override
-        public String endpoint(Location location, Settings settings) {
+        public String endpoint(Location location, StoreSettings settings) {
             return "memory";
         }
 
         @Override
-        public byte[] read(Target file) {
+        public byte[] read(RequestTarget file) {
             return Optional.ofNullable(objects.get(file.key()))
                     .orElseThrow(() -> new StoreFailure(StoreFailure.Kind.NO_FILE, file.key()));
         }
 
         @Override
-        public byte[] read(Target file, long offset, int length) {
+        public byte[] read(RequestTarget file, long offset, int length) {
             return Arrays.copyOfRange(read(file), (int) offset, (int) offset + length);
         }
 
         @Override
-        public Stat stat(Target file) {
+        public Stat stat(RequestTarget file) {
             return new Stat(read(file).length, null);
         }
 
         @Override
         public void write(Upload upload) {
-            objects.put(upload.send(Target::key), upload.bytes(0, (int) upload.size()));
+            objects.put(upload.send(RequestTarget::key), upload.bytes(0, (int) upload.size()));
         }
 
         @Override
-        public Map<String, StoreFailure> delete(Target target, List<String> keys) {
+        public Map<String, StoreFailure> delete(RequestTarget target, List<String> keys) {
             keys.forEach(objects::remove);
             return Map.of();
         }
 
         @Override
-        public Page list(Target prefix, boolean deep, String page) {
+        public Page list(RequestTarget prefix, boolean deep, String page) {
             return new Page(
                     objects.entrySet().stream()
                             .filter(object -> object.getKey().startsWith(prefix.key()))

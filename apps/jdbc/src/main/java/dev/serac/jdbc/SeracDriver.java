@@ -1,8 +1,8 @@
 package dev.serac.jdbc;
 
 import dev.serac.jdbc.internal.ConnectionSettings;
+import dev.serac.jdbc.internal.DriverVersion;
 import dev.serac.jdbc.internal.JdbcConnection;
-import dev.serac.jdbc.internal.Release;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -45,12 +45,12 @@ public final class SeracDriver implements Driver {
 
     @Override
     public int getMajorVersion() {
-        return Release.part(0);
+        return DriverVersion.part(0);
     }
 
     @Override
     public int getMinorVersion() {
-        return Release.part(1);
+        return DriverVersion.part(1);
     }
 
     @Override

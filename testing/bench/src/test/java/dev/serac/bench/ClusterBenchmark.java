@@ -7,7 +7,7 @@ import dev.serac.data.Row;
 import dev.serac.services.Bucket;
 import dev.serac.services.Minio;
 import dev.serac.services.SparkApplication;
-import dev.serac.services.SparkCluster;
+import dev.serac.services.StandaloneCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -40,14 +40,14 @@ class ClusterBenchmark {
         catalog.put("uri", "jdbc:sqlite:" + folder.resolve("catalog.db"));
         catalog.put("warehouse", bucket.location() + "/wh");
         catalog.put("io-impl", "org.apache.iceberg.aws.s3.S3FileIO");
-        List<String> settings = SparkCluster.withIceberg("local", catalog);
+        List<String> settings = StandaloneCluster.withIceberg("local", catalog);
         settings.addAll(
                 List.of("spark.executor.cores=1", "spark.executor.memory=3g", "spark.executor.memoryOverhead=2g"));
         Serac.Builder builder = Serac.builder(folder).notices(notice -> {});
         catalog.forEach(builder::property);
 
         try (Serac serac = builder.open();
-                SparkCluster cluster = new SparkCluster(Path.of("target", "cluster"), true).start();
+                StandaloneCluster cluster = new StandaloneCluster(Path.of("target", "cluster"), true).start();
                 SparkApplication session = cluster.application(settings)) {
             fill(serac, "b.warm", "(FROM " + rows + " WHERE l_orderkey % 25 = 0)");
             fill(serac, "b.t", rows);

@@ -6,7 +6,7 @@ import dev.serac.Serac;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.services.SparkApplication;
-import dev.serac.services.SparkCluster;
+import dev.serac.services.StandaloneCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -46,7 +46,7 @@ class RaceBenchmark {
         processes = new Processes(folder);
         processes.awaitClassArchive();
         runSerac(data.source("lineitem"), "read_parquet(" + Sql.string(changes.toString()) + ")");
-        try (SparkCluster installed = new SparkCluster(Path.of("target", "race"), true)) {
+        try (StandaloneCluster installed = new StandaloneCluster(Path.of("target", "race"), true)) {
             runSpark(installed, data.folderOf("lineitem"), changes);
             runFirstAnswers(installed);
         }
@@ -99,7 +99,7 @@ class RaceBenchmark {
         }
     }
 
-    private void runSpark(SparkCluster installed, Path rows, Path changes) throws IOException {
+    private void runSpark(StandaloneCluster installed, Path rows, Path changes) throws IOException {
         try (SparkApplication session = start(installed)) {
             session.sql(
                     "CREATE TEMPORARY VIEW rows_in USING parquet OPTIONS (path " + Sql.string(rows.toString()) + ")");
@@ -130,7 +130,7 @@ class RaceBenchmark {
     }
 
     /** The pruned scan as a whole process, for each engine. */
-    private void runFirstAnswers(SparkCluster installed) throws IOException, InterruptedException {
+    private void runFirstAnswers(StandaloneCluster installed) throws IOException, InterruptedException {
         Step step = new Step("First answer", 12, Step.PRUNED.statement());
         Processes.Run ours = processes.serac("sql", "-w", "w", "--format", "csv", "-e", step.on(OURS, "", ""));
         serac.put(
@@ -148,17 +148,18 @@ class RaceBenchmark {
 
     private Processes.Run pyIceberg(Step query, int runs) throws IOException, InterruptedException {
         return processes.run(List.of(
-                SparkCluster.built(".ci/tools/pyiceberg/bin/python").toString(),
+                StandaloneCluster.built(".ci/tools/pyiceberg/bin/python").toString(),
                 "-I",
-                SparkCluster.built("testing/bench/src/test/python/scans.py").toString(),
+                StandaloneCluster.built("testing/bench/src/test/python/scans.py")
+                        .toString(),
                 folder.resolve("w").toString(),
                 OURS,
                 query.statement().equals(Step.REPORT) ? "report" : "pruned",
                 String.valueOf(runs)));
     }
 
-    private SparkApplication start(SparkCluster installed) throws IOException {
-        return installed.application(SparkCluster.withIceberg(
+    private SparkApplication start(StandaloneCluster installed) throws IOException {
+        return installed.application(StandaloneCluster.withIceberg(
                 "local",
                 Map.of(
                         "uri",

@@ -116,14 +116,15 @@ public final class ConfiguredCatalogs implements Catalogs, AutoCloseable {
         return settings(name).properties();
     }
 
-    public Site siteOf(Catalog catalog, TableName table, @Nullable String location) {
+    public TableStorageConfig siteOf(Catalog catalog, TableName table, @Nullable String location) {
         String name = catalog instanceof LocationCatalog
                 ? lenders.getOrDefault(catalog.storage(), defaultName)
                 : catalog.name();
         boolean rest = settings(name).kind() == Kind.REST;
         Map<String, String> properties = new LinkedHashMap<>(properties(name));
         properties.keySet().removeIf(key -> !rest && !StorageProperties.isKnown(key));
-        return new Site(name, rest, properties, catalog instanceof LocationCatalog ? null : table, location);
+        return new TableStorageConfig(
+                name, rest, properties, catalog instanceof LocationCatalog ? null : table, location);
     }
 
     /** The default catalog's database or, when it has none, the warehouse's own. */

@@ -3,7 +3,7 @@ package dev.serac.cli.internal;
 import dev.serac.format.internal.json.Json;
 import dev.serac.maintenance.internal.health.Amounts;
 import dev.serac.maintenance.internal.health.Maintainer;
-import dev.serac.maintenance.internal.health.Remedy;
+import dev.serac.maintenance.internal.health.MaintenanceStep;
 import dev.serac.maintenance.internal.health.TableHealth;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +49,7 @@ final class MaintainReport {
                 "  old metadata   " + Amounts.count(found.oldMetadataFiles(), "file") + ", "
                         + Amounts.bytes(found.oldMetadataBytes())));
         for (int i = 0; i < found.remedies().size(); i++) {
-            Remedy remedy = found.remedies().get(i);
+            MaintenanceStep remedy = found.remedies().get(i);
             lines.addAll(List.of(
                     "  " + (i + 1) + ". " + remedy.procedure(),
                     "     reason: " + remedy.reason(),

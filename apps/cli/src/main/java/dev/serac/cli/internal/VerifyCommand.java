@@ -25,8 +25,8 @@ import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.sql.internal.syntax.Script;
 import dev.serac.tasks.internal.Job;
 import dev.serac.tasks.internal.Progress;
-import dev.serac.verify.internal.Registration;
 import dev.serac.verify.internal.Repairer;
+import dev.serac.verify.internal.TableRegistration;
 import dev.serac.verify.internal.Verification;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -223,7 +223,7 @@ final class VerifyCommand extends WarehouseCommand {
     private void register(SqlSession session, String name, Function<Place, Job> jobs, VerifyReport report)
             throws IOException {
         Place place = new NameResolver(session).locateUnloaded(Script.whole(name, Cursor::dottedName), session.scope());
-        Registration registration = Registration.plan(
+        TableRegistration registration = TableRegistration.plan(
                 place.catalog(),
                 place.name(),
                 requireNonNull(target),

@@ -2,7 +2,7 @@ package dev.serac.explorer.internal;
 
 import dev.serac.error.NotFoundException;
 import dev.serac.server.internal.http.Call;
-import dev.serac.server.internal.http.Need;
+import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.reply.Reply;
 import java.io.IOException;
@@ -34,8 +34,8 @@ final class Assets {
     private Assets() {}
 
     static void addTo(Routes routes) {
-        routes.add("GET", "/", Need.NOTHING, call -> serve(call, "page/index.html"));
-        routes.add("GET", "/explorer/assets/{file*}", Need.NOTHING, call -> {
+        routes.add("GET", "/", RequiredAccess.NOTHING, call -> serve(call, "page/index.html"));
+        routes.add("GET", "/explorer/assets/{file*}", RequiredAccess.NOTHING, call -> {
             String file = call.rawParameter("file");
             if (!OWN_FILE.matcher(file).matches() && !LIBRARIES.containsKey(file)) {
                 throw missing();

@@ -6,13 +6,13 @@ import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
 import dev.serac.explorer.internal.console.VisibleCatalog;
+import dev.serac.explorer.internal.view.ListPage;
 import dev.serac.explorer.internal.view.TableJson;
-import dev.serac.explorer.internal.view.Window;
 import dev.serac.format.internal.json.Json;
 import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.grant.Resource;
 import dev.serac.server.internal.http.Call;
-import dev.serac.server.internal.http.Need;
+import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.reply.Reply;
 import dev.serac.server.internal.service.Services;
@@ -32,12 +32,12 @@ record CatalogRoutes(Services services) {
     private record Member(TableName name, boolean isView) {}
 
     void addTo(Routes routes) {
-        routes.add("GET", Explorer.API + "/session", Need.SIGN_IN, this::session);
-        routes.add("GET", Explorer.API + "/{catalog}/members", Need.SIGHT, this::members);
+        routes.add("GET", Explorer.API + "/session", RequiredAccess.SIGN_IN, this::session);
+        routes.add("GET", Explorer.API + "/{catalog}/members", RequiredAccess.SIGHT, this::members);
         routes.add(
                 "GET",
                 Explorer.API + "/{catalog}/views/{namespace}/{view}",
-                Need.onPath(Level.READ),
+                RequiredAccess.onPath(Level.READ),
                 call -> Reply.json(TableJson.view(call.catalog()
                         .findView(call.table())
                         .orElseThrow(() -> new NotFoundException(
@@ -71,7 +71,7 @@ record CatalogRoutes(Services services) {
                         member.name.toString().toLowerCase(Locale.ROOT).contains(search))
                 .sorted(Comparator.comparing(member -> member.name.toString()))
                 .toList();
-        Window window = parameters.window("offset", PAGE);
+        ListPage window = parameters.window("offset", PAGE);
         List<Map<String, @Nullable Object>> lines = services.warehouse()
                 .engine()
                 .environment()

@@ -1,6 +1,6 @@
 package dev.serac.explorer.internal;
 
-import dev.serac.explorer.internal.console.Limits;
+import dev.serac.explorer.internal.console.ConsoleLimits;
 import dev.serac.explorer.internal.console.Sandbox;
 import dev.serac.explorer.internal.console.Tasks;
 import dev.serac.server.internal.http.Routes;
@@ -14,11 +14,11 @@ public final class Explorer {
     private Explorer() {}
 
     public static void addTo(Routes routes, Services services) {
-        Tasks tasks = new Tasks(Limits.STANDARD, services.signIn()::refreshed);
+        Tasks tasks = new Tasks(ConsoleLimits.STANDARD, services.signIn()::refreshed);
         services.onStop().accept(tasks::close);
         Assets.addTo(routes);
         new CatalogRoutes(services).addTo(routes);
-        new TableRoutes(services, new Sandbox(services, Limits.STANDARD), tasks).addTo(routes);
-        new TaskRoutes(services, new Sandbox(services, Limits.STANDARD), tasks).addTo(routes);
+        new TableViewRoutes(services, new Sandbox(services, ConsoleLimits.STANDARD), tasks).addTo(routes);
+        new TaskRoutes(services, new Sandbox(services, ConsoleLimits.STANDARD), tasks).addTo(routes);
     }
 }

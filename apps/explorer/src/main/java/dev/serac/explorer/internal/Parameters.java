@@ -2,8 +2,8 @@ package dev.serac.explorer.internal;
 
 import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
-import dev.serac.explorer.internal.view.Spot;
-import dev.serac.explorer.internal.view.Window;
+import dev.serac.explorer.internal.view.EntryPosition;
+import dev.serac.explorer.internal.view.ListPage;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.server.internal.http.Call;
@@ -38,12 +38,14 @@ record Parameters(Call call) {
     }
 
     /** The page at {@code offset} or, without one, the page that holds a position. */
-    Window window(int size, int around) {
-        return position("offset").map(offset -> new Window(offset, size)).orElseGet(() -> Window.around(around, size));
+    ListPage window(int size, int around) {
+        return position("offset")
+                .map(offset -> new ListPage(offset, size))
+                .orElseGet(() -> ListPage.around(around, size));
     }
 
-    Window window(String name, int size) {
-        return new Window(position(name).orElse(0), size);
+    ListPage window(String name, int size) {
+        return new ListPage(position(name).orElse(0), size);
     }
 
     Optional<Snapshot> snapshot(String name, TableMetadata table) {
@@ -62,7 +64,7 @@ record Parameters(Call call) {
                         ErrorCode.SNAPSHOT_NOT_FOUND, "The table's main branch has no snapshot yet."));
     }
 
-    Spot spot() {
-        return new Spot(requirePosition("manifest"), requirePosition("file"));
+    EntryPosition spot() {
+        return new EntryPosition(requirePosition("manifest"), requirePosition("file"));
     }
 }

@@ -13,18 +13,18 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.explorer.internal.console.ConsoleStatement;
 import dev.serac.explorer.internal.console.Sandbox;
 import dev.serac.explorer.internal.console.Tasks;
+import dev.serac.explorer.internal.view.ListPage;
 import dev.serac.explorer.internal.view.TableJson;
-import dev.serac.explorer.internal.view.Window;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.maintenance.internal.health.Maintainer;
-import dev.serac.maintenance.internal.health.Remedy;
+import dev.serac.maintenance.internal.health.MaintenanceStep;
 import dev.serac.server.internal.grant.Caller;
 import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.grant.Resource;
 import dev.serac.server.internal.http.Call;
-import dev.serac.server.internal.http.Need;
+import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.reply.Reply;
@@ -41,11 +41,11 @@ record TaskRoutes(Services services, Sandbox sandbox, Tasks tasks) {
     private static final int ROWS = 100;
 
     void addTo(Routes routes) {
-        routes.add("POST", Explorer.API + "/{catalog}/statements", Need.SIGHT, this::statement);
-        routes.add("POST", Explorer.TABLE + "/maintenance", Need.onPath(Level.WRITE), this::maintain);
-        routes.add("POST", Explorer.TABLE + "/rollback", Need.onPath(Level.WRITE), this::rollBack);
-        routes.add("GET", Explorer.API + "/tasks/{task}", Need.SIGN_IN, call -> state(call, find(call)));
-        routes.add("DELETE", Explorer.API + "/tasks/{task}", Need.SIGN_IN, call -> {
+        routes.add("POST", Explorer.API + "/{catalog}/statements", RequiredAccess.SIGHT, this::statement);
+        routes.add("POST", Explorer.TABLE + "/maintenance", RequiredAccess.onPath(Level.WRITE), this::maintain);
+        routes.add("POST", Explorer.TABLE + "/rollback", RequiredAccess.onPath(Level.WRITE), this::rollBack);
+        routes.add("GET", Explorer.API + "/tasks/{task}", RequiredAccess.SIGN_IN, call -> state(call, find(call)));
+        routes.add("DELETE", Explorer.API + "/tasks/{task}", RequiredAccess.SIGN_IN, call -> {
             find(call).control().cancel();
             return Reply.empty(204);
         });
@@ -83,14 +83,14 @@ record TaskRoutes(Services services, Sandbox sandbox, Tasks tasks) {
         long agreed = call.json().longValue("mayDelete");
         Catalog catalog = call.catalog();
         TableName name = call.table();
-        TableMetadata table = TableRoutes.load(call);
+        TableMetadata table = TableViewRoutes.load(call);
         Caller caller = call.caller();
         Resource resource = call.resource();
         call.audit("procedure", procedure);
         return started(tasks.startMaintenance(caller, control -> {
             Maintainer maintainer = new Maintainer(job(services, catalog, name, table, control.progress()));
             boolean deletes = procedure.equals("expire_snapshots");
-            Remedy remedy = (deletes ? maintainer.diagnose() : maintainer.glance())
+            MaintenanceStep remedy = (deletes ? maintainer.diagnose() : maintainer.glance())
                     .remedies().stream()
                             .filter(proposed -> proposed.procedure().equals(procedure))
                             .findFirst()
@@ -114,7 +114,7 @@ record TaskRoutes(Services services, Sandbox sandbox, Tasks tasks) {
         requireWritable();
         long target = snapshotId(call, "snapshot");
         long seen = snapshotId(call, "current");
-        TableMetadata table = TableRoutes.load(call);
+        TableMetadata table = TableViewRoutes.load(call);
         Change rollback = (base, attempt) -> {
             if (base.currentSnapshot().filter(head -> head.id() == seen).isEmpty()) {
                 throw new CommitConflictException(
@@ -152,7 +152,7 @@ record TaskRoutes(Services services, Sandbox sandbox, Tasks tasks) {
     }
 
     private static Reply state(Call call, Tasks.Task task) {
-        Window window = new Parameters(call).window("offset", ROWS);
+        ListPage window = new Parameters(call).window("offset", ROWS);
         Tasks.Result result = task.await().orElse(null);
         Map<String, @Nullable Object> state =
                 Json.object("id", task.id(), "millis", task.control().elapsedMillis());

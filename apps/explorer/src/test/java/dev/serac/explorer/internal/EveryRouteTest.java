@@ -14,8 +14,8 @@ import dev.serac.server.internal.TestClock;
 import dev.serac.server.internal.TestServer;
 import dev.serac.server.internal.TestServer.Answer;
 import dev.serac.server.internal.grant.Level;
-import dev.serac.server.internal.http.Need;
 import dev.serac.server.internal.http.RequestBody;
+import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Route;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,10 +52,10 @@ class EveryRouteTest {
 
     @Test
     void onlyTheseRoutesAreOpen() {
-        assertThat(routes(Need.Kind.NOTHING).map(Route::toString))
+        assertThat(routes(RequiredAccess.Kind.NOTHING).map(Route::toString))
                 .allMatch(
                         route -> route.matches("GET /(health|ready)|POST /v1/oauth/tokens|GET /(explorer/assets/.*)?"));
-        assertThat(routes(Need.Kind.SIGN_IN).map(Route::toString))
+        assertThat(routes(RequiredAccess.Kind.SIGN_IN).map(Route::toString))
                 .allMatch(route -> route.matches("GET /(metrics|v1/config)|\\w+ /explorer/.*/(session|tasks/.*)"));
     }
 
@@ -67,7 +67,11 @@ class EveryRouteTest {
                 TestServer.bearer("serac_token_" + "0".repeat(64)),
                 TestServer.bearer(admin[1].substring("Bearer ".length()).toUpperCase(Locale.ROOT)),
                 new String[] {"Authorization", "Basic cm9vdDo="});
-        List<Route> guarded = routes(Need.Kind.SIGN_IN, Need.Kind.SIGHT, Need.Kind.ON_PATH, Need.Kind.ASKED)
+        List<Route> guarded = routes(
+                        RequiredAccess.Kind.SIGN_IN,
+                        RequiredAccess.Kind.SIGHT,
+                        RequiredAccess.Kind.ON_PATH,
+                        RequiredAccess.Kind.ASKED)
                 .toList();
         assertThat(guarded).hasSizeGreaterThan(30);
         for (Route route : guarded) {
@@ -91,21 +95,26 @@ class EveryRouteTest {
                 Level.READ, nothing,
                 Level.WRITE, server.signIn("reader", onCatalog(Level.READ), onNamespace(Level.ADMIN, "other")),
                 Level.ADMIN, server.signIn("writer", onCatalog(Level.WRITE), onNamespace(Level.ADMIN, "other")));
-        routes(Need.Kind.SIGHT, Need.Kind.ON_PATH, Need.Kind.ASKED).forEach(route -> {
-            assertThat(send(route, body(), nothing).status())
-                    .as(route.toString())
-                    .isEqualTo(403);
-            if (route.template().contains("{namespace}")
-                    || (route.template().startsWith("/v1") && route.need().kind() == Need.Kind.ASKED)) {
-                assertThat(send(route, body(), elsewhere).status())
-                        .as(route.toString())
-                        .isEqualTo(403);
-                assertThat(send(route, body(), oneTooLow.get(route.need().level()))
-                                .status())
-                        .as(route.toString())
-                        .isEqualTo(403);
-            }
-        });
+        routes(RequiredAccess.Kind.SIGHT, RequiredAccess.Kind.ON_PATH, RequiredAccess.Kind.ASKED)
+                .forEach(route -> {
+                    assertThat(send(route, body(), nothing).status())
+                            .as(route.toString())
+                            .isEqualTo(403);
+                    if (route.template().contains("{namespace}")
+                            || (route.template().startsWith("/v1")
+                                    && route.need().kind() == RequiredAccess.Kind.ASKED)) {
+                        assertThat(send(route, body(), elsewhere).status())
+                                .as(route.toString())
+                                .isEqualTo(403);
+                        assertThat(send(
+                                                route,
+                                                body(),
+                                                oneTooLow.get(route.need().level()))
+                                        .status())
+                                .as(route.toString())
+                                .isEqualTo(403);
+                    }
+                });
         assertThat(server.get("/v1/namespaces/payroll/tables/wages", admin).status())
                 .isEqualTo(200);
     }
@@ -123,7 +132,7 @@ class EveryRouteTest {
     @Test
     void thoseWhoOnlySignedInLearnNoName() {
         String[] nothing = server.signIn("curious");
-        routes(Need.Kind.SIGN_IN)
+        routes(RequiredAccess.Kind.SIGN_IN)
                 .filter(route -> !route.template().contains("{"))
                 .forEach(route -> assertThat(send(route, body(), nothing).body())
                         .as(route.toString())
@@ -148,7 +157,7 @@ class EveryRouteTest {
                                 .isLessThan(500)));
     }
 
-    private static Stream<Route> routes(Need.Kind... kinds) {
+    private static Stream<Route> routes(RequiredAccess.Kind... kinds) {
         return server.server.routes().stream()
                 .filter(route -> List.of(kinds).contains(route.need().kind()));
     }

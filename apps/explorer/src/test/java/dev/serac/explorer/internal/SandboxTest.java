@@ -7,11 +7,11 @@ import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.data.Row;
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.restricted.FunctionScreen;
-import dev.serac.engine.internal.restricted.QueryScreen;
+import dev.serac.engine.internal.restricted.ForbiddenFunctions;
+import dev.serac.engine.internal.restricted.QueryValidator;
 import dev.serac.error.SeracException;
+import dev.serac.explorer.internal.console.ConsoleLimits;
 import dev.serac.explorer.internal.console.ConsoleStatement;
-import dev.serac.explorer.internal.console.Limits;
 import dev.serac.explorer.internal.console.Sandbox;
 import dev.serac.explorer.internal.console.Tasks;
 import dev.serac.server.internal.ServerSettings;
@@ -33,7 +33,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The limits, and each line of defence by itself. */
 class SandboxTest {
-    private static final Limits TIGHT = new Limits(Duration.ofMillis(300), 64L << 20, 1 << 20, 1, 10, 1, 1);
+    private static final ConsoleLimits TIGHT =
+            new ConsoleLimits(Duration.ofMillis(300), 64L << 20, 1 << 20, 1, 10, 1, 1);
 
     @TempDir
     static Path folder;
@@ -59,14 +60,14 @@ class SandboxTest {
 
     @Test
     void aStatementStopsAtItsMemoryAndDisk() {
-        assertThatThrownBy(() -> run(Limits.STANDARD, "SELECT count(DISTINCT n) FROM range(100000000) t(n)"))
+        assertThatThrownBy(() -> run(ConsoleLimits.STANDARD, "SELECT count(DISTINCT n) FROM range(100000000) t(n)"))
                 .hasMessageContaining("more than the explorer's 64.0 MiB of memory");
     }
 
     @Test
     void noTableIsReadByItsLocation() {
         String location = server.warehouse.table("db.other").location();
-        assertThatThrownBy(() -> run(Limits.STANDARD, "FROM iceberg.`" + location + "`.files"))
+        assertThatThrownBy(() -> run(ConsoleLimits.STANDARD, "FROM iceberg.`" + location + "`.files"))
                 .hasMessageContaining("cannot be read by its location");
     }
 
@@ -102,7 +103,7 @@ class SandboxTest {
                     "FROM (WITH pg_settings AS (SELECT 1) SELECT 1), pg_settings",
                     "WITH early AS (FROM pg_settings), pg_settings AS (SELECT 1) FROM early",
                     "WITH tables AS (SELECT 1) FROM information_schema.tables")) {
-                assertThatThrownBy(() -> QueryScreen.check(workspace, sql))
+                assertThatThrownBy(() -> QueryValidator.check(workspace, sql))
                         .as(sql)
                         .isInstanceOf(SeracException.class);
             }
@@ -118,7 +119,7 @@ class SandboxTest {
                         + " AND (has_side_effects OR stability <> 'CONSISTENT'"
                         + " OR regexp_matches(macro_definition, '(?i)duckdb_|pragma_|current_setting|read_|query'))",
                 row -> allowed.add(row.getString(1))));
-        allowed.removeIf(FunctionScreen::isRefused);
+        allowed.removeIf(ForbiddenFunctions::isRefused);
 
         assertThat(String.join(" ", allowed))
                 .isEqualTo("current_database current_date current_schema current_schemas error gen_random_uuid"
@@ -126,7 +127,7 @@ class SandboxTest {
                         + " transaction_timestamp txid_current uuid uuidv4 uuidv7 vector_type");
     }
 
-    private static Tasks.Result run(Limits time, String sql) {
+    private static Tasks.Result run(ConsoleLimits time, String sql) {
         try (Tasks tasks = new Tasks(time, caller -> caller)) {
             return tasks.runHere(control -> new Sandbox(server.services, TIGHT)
                     .run(
@@ -138,8 +139,8 @@ class SandboxTest {
 
     /** In the engine of a statement that has named db.mine. */
     private static void withTable(Consumer<Workspace> work) {
-        try (Tasks tasks = new Tasks(Limits.STANDARD, caller -> caller)) {
-            tasks.runHere(control -> new Sandbox(server.services, Limits.STANDARD)
+        try (Tasks tasks = new Tasks(ConsoleLimits.STANDARD, caller -> caller)) {
+            tasks.runHere(control -> new Sandbox(server.services, ConsoleLimits.STANDARD)
                     .run(Caller.ANYONE, control, session -> {
                         session.catalogs().get("local").findTable(TableName.of("db", "mine"));
                         return session.execute(new Script(""), execution -> {

@@ -7,27 +7,27 @@ import java.sql.ResultSet;
 public abstract class AbsentObjects implements DatabaseMetaData {
     @Override
     public ResultSet getColumnPrivileges(String catalog, String schema, String table, String columnNamePattern) {
-        return Listing.COLUMN_PRIVILEGES.empty();
+        return MetaDataResults.COLUMN_PRIVILEGES.empty();
     }
 
     @Override
     public ResultSet getTablePrivileges(String catalog, String schemaPattern, String tableNamePattern) {
-        return Listing.TABLE_PRIVILEGES.empty();
+        return MetaDataResults.TABLE_PRIVILEGES.empty();
     }
 
     @Override
     public ResultSet getVersionColumns(String catalog, String schema, String table) {
-        return Listing.ROW_IDENTIFIERS.empty();
+        return MetaDataResults.ROW_IDENTIFIERS.empty();
     }
 
     @Override
     public ResultSet getImportedKeys(String catalog, String schema, String table) {
-        return Listing.FOREIGN_KEYS.empty();
+        return MetaDataResults.FOREIGN_KEYS.empty();
     }
 
     @Override
     public ResultSet getExportedKeys(String catalog, String schema, String table) {
-        return Listing.FOREIGN_KEYS.empty();
+        return MetaDataResults.FOREIGN_KEYS.empty();
     }
 
     @Override
@@ -38,54 +38,54 @@ public abstract class AbsentObjects implements DatabaseMetaData {
             String foreignCatalog,
             String foreignSchema,
             String foreignTable) {
-        return Listing.FOREIGN_KEYS.empty();
+        return MetaDataResults.FOREIGN_KEYS.empty();
     }
 
     @Override
     public ResultSet getIndexInfo(String catalog, String schema, String table, boolean unique, boolean approximate) {
-        return Listing.INDEXES.empty();
+        return MetaDataResults.INDEXES.empty();
     }
 
     @Override
     public ResultSet getUDTs(String catalog, String schemaPattern, String typeNamePattern, int[] types) {
-        return Listing.USER_TYPES.empty();
+        return MetaDataResults.USER_TYPES.empty();
     }
 
     @Override
     public ResultSet getSuperTypes(String catalog, String schemaPattern, String typeNamePattern) {
-        return Listing.SUPER_TYPES.empty();
+        return MetaDataResults.SUPER_TYPES.empty();
     }
 
     @Override
     public ResultSet getSuperTables(String catalog, String schemaPattern, String tableNamePattern) {
-        return Listing.SUPER_TABLES.empty();
+        return MetaDataResults.SUPER_TABLES.empty();
     }
 
     @Override
     public ResultSet getAttributes(
             String catalog, String schemaPattern, String typeNamePattern, String attributeNamePattern) {
-        return Listing.ATTRIBUTES.empty();
+        return MetaDataResults.ATTRIBUTES.empty();
     }
 
     @Override
     public ResultSet getClientInfoProperties() {
-        return Listing.CLIENT_INFO.empty();
+        return MetaDataResults.CLIENT_INFO.empty();
     }
 
     @Override
     public ResultSet getFunctions(String catalog, String schemaPattern, String functionNamePattern) {
-        return Listing.FUNCTIONS.empty();
+        return MetaDataResults.FUNCTIONS.empty();
     }
 
     @Override
     public ResultSet getFunctionColumns(
             String catalog, String schemaPattern, String functionNamePattern, String columnNamePattern) {
-        return Listing.FUNCTION_COLUMNS.empty();
+        return MetaDataResults.FUNCTION_COLUMNS.empty();
     }
 
     @Override
     public ResultSet getPseudoColumns(
             String catalog, String schemaPattern, String tableNamePattern, String columnNamePattern) {
-        return Listing.PSEUDO_COLUMNS.empty();
+        return MetaDataResults.PSEUDO_COLUMNS.empty();
     }
 }

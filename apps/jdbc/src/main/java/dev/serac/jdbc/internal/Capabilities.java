@@ -5,7 +5,7 @@ import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
 
 /** The product's names, habits and limits. A limit of 0 is none. */
-public abstract class Capabilities extends Support {
+public abstract class Capabilities extends SupportedFeatures {
     @Override
     public boolean allProceduresAreCallable() {
         return true;
@@ -48,7 +48,7 @@ public abstract class Capabilities extends Support {
 
     @Override
     public String getDatabaseProductVersion() {
-        return Release.version();
+        return DriverVersion.version();
     }
 
     @Override
@@ -58,17 +58,17 @@ public abstract class Capabilities extends Support {
 
     @Override
     public String getDriverVersion() {
-        return Release.version();
+        return DriverVersion.version();
     }
 
     @Override
     public int getDriverMajorVersion() {
-        return Release.part(0);
+        return DriverVersion.part(0);
     }
 
     @Override
     public int getDriverMinorVersion() {
-        return Release.part(1);
+        return DriverVersion.part(1);
     }
 
     @Override
@@ -353,12 +353,12 @@ public abstract class Capabilities extends Support {
 
     @Override
     public int getDatabaseMajorVersion() {
-        return Release.part(0);
+        return DriverVersion.part(0);
     }
 
     @Override
     public int getDatabaseMinorVersion() {
-        return Release.part(1);
+        return DriverVersion.part(1);
     }
 
     @Override

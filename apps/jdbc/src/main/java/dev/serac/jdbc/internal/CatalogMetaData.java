@@ -63,7 +63,7 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
     @Override
     public ResultSet getCatalogs() throws SQLException {
         return list(
-                Listing.CATALOGS,
+                MetaDataResults.CATALOGS,
                 session -> session.catalogs().names().stream().sorted().map(Outcome::row));
     }
 
@@ -75,7 +75,7 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
     @Override
     public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) throws SQLException {
         return list(
-                Listing.SCHEMAS,
+                MetaDataResults.SCHEMAS,
                 session -> schemas(session, catalog, schemaPattern)
                         .map(schema ->
                                 Outcome.row(schema.name(), schema.catalog().name())));
@@ -83,7 +83,7 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
 
     @Override
     public ResultSet getTableTypes() {
-        return Listing.TABLE_TYPES.of(Stream.of(TABLE, VIEW).map(Outcome::row));
+        return MetaDataResults.TABLE_TYPES.of(Stream.of(TABLE, VIEW).map(Outcome::row));
     }
 
     /** A comment is in a table's metadata, so only a look-up by name reads it. */
@@ -96,7 +96,7 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
             throws SQLException {
         boolean byName = tablePattern != null && !tablePattern.contains("%");
         return list(
-                Listing.TABLES,
+                MetaDataResults.TABLES,
                 session -> members(session, catalog, schemaPattern, tablePattern)
                         .filter(member -> types == null || Stream.of(types).anyMatch(member.type()::equalsIgnoreCase))
                         .sorted(Comparator.comparing(Member::type))
@@ -110,9 +110,9 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
             @Nullable String tablePattern,
             @Nullable String columnPattern)
             throws SQLException {
-        Predicate<String> wanted = Listing.like(columnPattern);
+        Predicate<String> wanted = MetaDataResults.like(columnPattern);
         return list(
-                Listing.COLUMNS,
+                MetaDataResults.COLUMNS,
                 session -> members(session, catalog, schemaPattern, tablePattern)
                         .flatMap(member -> {
                             List<Field> columns = columns(session, member);
@@ -127,8 +127,8 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
     public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table)
             throws SQLException {
         return list(
-                Listing.PRIMARY_KEYS,
-                session -> members(session, catalog, Listing.exactly(schema), Listing.exactly(table))
+                MetaDataResults.PRIMARY_KEYS,
+                session -> members(session, catalog, MetaDataResults.exactly(schema), MetaDataResults.exactly(table))
                         .flatMap(member -> {
                             List<String> key = key(session, member).stream()
                                     .map(Field::name)
@@ -148,8 +148,8 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
             @Nullable String catalog, @Nullable String schema, String table, int scope, boolean nullable)
             throws SQLException {
         return list(
-                Listing.ROW_IDENTIFIERS,
-                session -> members(session, catalog, Listing.exactly(schema), Listing.exactly(table))
+                MetaDataResults.ROW_IDENTIFIERS,
+                session -> members(session, catalog, MetaDataResults.exactly(schema), MetaDataResults.exactly(table))
                         .flatMap(member -> key(session, member).stream())
                         .map(column -> Outcome.row(
                                 bestRowSession,
@@ -167,7 +167,7 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
             @Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern)
             throws SQLException {
         return list(
-                Listing.PROCEDURES,
+                MetaDataResults.PROCEDURES,
                 session -> ProcedureRows.procedures(catalogs(session, catalog), schemaPattern, namePattern));
     }
 
@@ -179,17 +179,17 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
             @Nullable String columnPattern)
             throws SQLException {
         return list(
-                Listing.PROCEDURE_COLUMNS,
+                MetaDataResults.PROCEDURE_COLUMNS,
                 session ->
                         ProcedureRows.columns(catalogs(session, catalog), schemaPattern, namePattern, columnPattern));
     }
 
     @Override
     public ResultSet getTypeInfo() {
-        return Listing.TYPES.of(JdbcTypes.described());
+        return MetaDataResults.TYPES.of(JdbcTypes.described());
     }
 
-    private ResultSet list(Listing listing, Function<SqlSession, Stream<List<@Nullable Object>>> rows)
+    private ResultSet list(MetaDataResults listing, Function<SqlSession, Stream<List<@Nullable Object>>> rows)
             throws SQLException {
         return connection.call(session -> listing.of(rows.apply(session)));
     }
@@ -201,7 +201,7 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
     }
 
     private Stream<Schema> schemas(SqlSession session, @Nullable String catalog, @Nullable String pattern) {
-        Predicate<String> wanted = Listing.like(pattern);
+        Predicate<String> wanted = MetaDataResults.like(pattern);
         return catalogs(session, catalog).flatMap(name -> {
             Supplier<List<Schema>> all = () -> {
                 Catalog opened = session.catalogs().get(name);
@@ -219,7 +219,7 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
             @Nullable String catalog,
             @Nullable String schemaPattern,
             @Nullable String tablePattern) {
-        Predicate<String> wanted = Listing.like(tablePattern);
+        Predicate<String> wanted = MetaDataResults.like(tablePattern);
         return schemas(session, catalog, schemaPattern)
                 .flatMap(schema -> Stream.concat(
                                 schema.catalog().listTables(schema.levels()).stream()

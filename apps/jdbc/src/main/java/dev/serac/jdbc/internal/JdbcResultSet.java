@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class JdbcResultSet implements RowGetters, ForwardOnlyRows, ReadOnlyRows, Unwrappable {
     private final @Nullable JdbcStatement statement;
     private final Outcome outcome;
-    private final Run run;
+    private final StatementRun run;
     private final JdbcValues values;
     private final Iterator<List<@Nullable Object>> rows;
     private final Map<String, Integer> positions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -35,7 +35,7 @@ public final class JdbcResultSet implements RowGetters, ForwardOnlyRows, ReadOnl
     private boolean wasNull;
     private volatile boolean closed;
 
-    JdbcResultSet(@Nullable JdbcStatement statement, Outcome outcome, Run run, ZoneId zone) {
+    JdbcResultSet(@Nullable JdbcStatement statement, Outcome outcome, StatementRun run, ZoneId zone) {
         this.statement = statement;
         this.outcome = outcome;
         this.run = run;
@@ -49,7 +49,7 @@ public final class JdbcResultSet implements RowGetters, ForwardOnlyRows, ReadOnl
 
     /** Rows that no statement gave. */
     static ResultSet of(List<Field> columns, List<List<@Nullable Object>> rows) {
-        return new JdbcResultSet(null, Outcome.of(columns, rows.stream()), new Run(0), ZoneOffset.UTC);
+        return new JdbcResultSet(null, Outcome.of(columns, rows.stream()), new StatementRun(0), ZoneOffset.UTC);
     }
 
     int columnCount() {

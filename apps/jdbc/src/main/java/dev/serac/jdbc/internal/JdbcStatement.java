@@ -26,7 +26,7 @@ public class JdbcStatement extends StatementOptions {
     final JdbcConnection connection;
     private final Warnings warnings = new Warnings();
     private final List<Cursor> batch = new ArrayList<>();
-    private volatile @Nullable Run run;
+    private volatile @Nullable StatementRun run;
     private volatile @Nullable JdbcResultSet result;
     private volatile boolean closed;
     private long updateCount = -1;
@@ -49,7 +49,7 @@ public class JdbcStatement extends StatementOptions {
         if (expected == Expected.COUNT && kind == StatementKind.QUERY) {
             throw SqlStates.error("This statement gives rows. Run it with executeQuery or execute.", "07003");
         }
-        Run current = start();
+        StatementRun current = start();
         try {
             JdbcResultSet rows = current.waitFor(() -> connection.call(warnings, session -> {
                 current.progress().checkNotCancelled();
@@ -84,7 +84,7 @@ public class JdbcStatement extends StatementOptions {
     }
 
     final long[] execute(Batch steps) throws SQLException {
-        try (Run current = start()) {
+        try (StatementRun current = start()) {
             return current.waitFor(() -> connection.call(warnings, session -> {
                 connection.beginIfManual();
                 return steps.run(session, current.progress());
@@ -96,12 +96,12 @@ public class JdbcStatement extends StatementOptions {
         }
     }
 
-    private Run start() throws SQLException {
+    private StatementRun start() throws SQLException {
         requireOpen();
         closeResult();
         warnings.clear();
         updateCount = -1;
-        Run started = new Run(getQueryTimeout());
+        StatementRun started = new StatementRun(getQueryTimeout());
         run = started;
         return started;
     }
@@ -215,7 +215,7 @@ public class JdbcStatement extends StatementOptions {
     }
 
     private void stop() {
-        Run current = run;
+        StatementRun current = run;
         if (current != null) {
             current.cancel();
         }

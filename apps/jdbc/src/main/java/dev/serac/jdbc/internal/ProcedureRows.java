@@ -36,7 +36,7 @@ final class ProcedureRows {
             @Nullable String schemaPattern,
             @Nullable String namePattern,
             @Nullable String columnPattern) {
-        Predicate<String> wanted = Listing.like(columnPattern);
+        Predicate<String> wanted = MetaDataResults.like(columnPattern);
         return catalogs.flatMap(catalog -> matching(schemaPattern, namePattern)
                         .flatMap(procedure -> Stream.concat(
                                 rows(
@@ -54,8 +54,8 @@ final class ProcedureRows {
 
     private static Stream<Procedures.Signature> matching(@Nullable String schemaPattern, @Nullable String namePattern) {
         return Procedures.signatures().stream()
-                .filter(procedure -> Listing.like(schemaPattern).test(SCHEMA)
-                        && Listing.like(namePattern).test(procedure.name()));
+                .filter(procedure -> MetaDataResults.like(schemaPattern).test(SCHEMA)
+                        && MetaDataResults.like(namePattern).test(procedure.name()));
     }
 
     private static Stream<List<@Nullable Object>> rows(String catalog, String procedure, List<Field> fields, int role) {

@@ -4,16 +4,16 @@ import dev.serac.core.internal.storage.Location;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.internal.Warehouse;
+import dev.serac.server.internal.access.Authenticator;
 import dev.serac.server.internal.access.Lifecycle;
 import dev.serac.server.internal.access.OidcProvider;
 import dev.serac.server.internal.access.ServerTables;
-import dev.serac.server.internal.access.SignIn;
 import dev.serac.server.internal.access.Tokens;
 import dev.serac.server.internal.confine.Confinement;
 import dev.serac.server.internal.credentials.Credentials;
 import dev.serac.server.internal.http.Dispatcher;
 import dev.serac.server.internal.http.Listener;
-import dev.serac.server.internal.http.Need;
+import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Route;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.http.ServedCatalogs;
@@ -21,7 +21,7 @@ import dev.serac.server.internal.reply.Reply;
 import dev.serac.server.internal.rest.RestRoutes;
 import dev.serac.server.internal.service.Services;
 import dev.serac.server.internal.watch.AuditLog;
-import dev.serac.server.internal.watch.Metrics;
+import dev.serac.server.internal.watch.ServerMetrics;
 import dev.serac.storage.s3.internal.S3Sessions;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -111,7 +111,7 @@ public final class SeracServer implements AutoCloseable {
     private Services assemble(Warehouse warehouse, ServerSettings settings) {
         ServedCatalogs catalogs = new ServedCatalogs(warehouse.catalogs());
         ServerTables tables = new ServerTables(warehouse.catalogs().defaultDatabase());
-        SignIn signIn = new SignIn(
+        Authenticator signIn = new Authenticator(
                 tables,
                 new Tokens(tables, settings.clock, settings.tokenLifetime, warehouse.isReadOnly()),
                 settings.oidc == null ? null : new OidcProvider(settings.oidc, settings.clock, settings.notices),
@@ -142,7 +142,7 @@ public final class SeracServer implements AutoCloseable {
                 confinement,
                 credentials,
                 new AuditLog(settings.clock, settings.audit),
-                new Metrics(),
+                new ServerMetrics(),
                 settings.clock,
                 stops::add);
     }
@@ -163,12 +163,16 @@ public final class SeracServer implements AutoCloseable {
     }
 
     private void addOwnRoutes() {
-        routes.add("GET", Dispatcher.HEALTH, Need.NOTHING, call -> Reply.json(Json.object("status", "up")));
-        routes.add("GET", "/ready", Need.NOTHING, call -> {
+        routes.add("GET", Dispatcher.HEALTH, RequiredAccess.NOTHING, call -> Reply.json(Json.object("status", "up")));
+        routes.add("GET", "/ready", RequiredAccess.NOTHING, call -> {
             services.signIn().reload();
             return Reply.json(Json.object("status", "ready"));
         });
-        routes.add("GET", "/metrics", Need.SIGN_IN, call -> services.metrics().reply());
+        routes.add(
+                "GET",
+                "/metrics",
+                RequiredAccess.SIGN_IN,
+                call -> services.metrics().reply());
         services.signIn().addRouteTo(routes, services.clock());
         services.credentials().addRouteTo(routes);
     }

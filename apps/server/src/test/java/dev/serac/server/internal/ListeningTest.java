@@ -4,7 +4,7 @@ import static dev.serac.server.internal.Requests.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.server.internal.http.Need;
+import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.reply.Reply;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -80,7 +80,7 @@ class ListeningTest {
         TestServer server = new TestServer(
                 folder,
                 new ServerSettings(),
-                (routes, services) -> routes.add("GET", "/slow", Need.SIGN_IN, call -> {
+                (routes, services) -> routes.add("GET", "/slow", RequiredAccess.SIGN_IN, call -> {
                     entered.countDown();
                     return Reply.json(List.of(result.join()));
                 }));

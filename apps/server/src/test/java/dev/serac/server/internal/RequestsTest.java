@@ -7,8 +7,8 @@ import dev.serac.format.internal.json.Json;
 import dev.serac.server.internal.TestServer.Answer;
 import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.http.Listener;
-import dev.serac.server.internal.http.Need;
 import dev.serac.server.internal.http.RequestBody;
+import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.UrlText;
 import dev.serac.server.internal.reply.Reply;
 import java.io.IOException;
@@ -35,7 +35,7 @@ class RequestsTest {
             routes.add(
                     "GET",
                     "/t/{prefix}/in/{namespace}/{table}",
-                    Need.onPath(Level.READ),
+                    RequiredAccess.onPath(Level.READ),
                     call -> Reply.json(Json.object(
                             "catalog",
                             call.catalog().name(),
@@ -43,15 +43,15 @@ class RequestsTest {
                             call.namespace(),
                             "table",
                             call.table().name())));
-            routes.add("POST", "/t/echo", Need.onPath(Level.WRITE), call -> {
+            routes.add("POST", "/t/echo", RequiredAccess.onPath(Level.WRITE), call -> {
                 call.audit("name", call.json().string("name"));
                 return Reply.empty(204);
             });
-            routes.add("GET", "/t/forgetful", Need.asked(Level.READ), call -> Reply.json(List.of("secret")));
+            routes.add("GET", "/t/forgetful", RequiredAccess.asked(Level.READ), call -> Reply.json(List.of("secret")));
             routes.add(
                     "GET",
                     "/t/query",
-                    Need.SIGN_IN,
+                    RequiredAccess.SIGN_IN,
                     call -> Reply.json(call.query("bytes").orElseThrow()));
         });
     }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.http.HttpLimits;
-import dev.serac.server.internal.http.Need;
+import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.reply.Reply;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -161,16 +161,16 @@ class SlowClientsTest {
 
     private void start(HttpLimits limits) {
         server = new TestServer(folder, new ServerSettings().limits(limits), (routes, services) -> {
-            routes.add("POST", "/t/parse", Need.SIGN_IN, call -> {
+            routes.add("POST", "/t/parse", RequiredAccess.SIGN_IN, call -> {
                 call.json();
                 return Reply.empty(204);
             });
-            routes.add("POST", "/t/wait", Need.SIGN_IN, call -> {
+            routes.add("POST", "/t/wait", RequiredAccess.SIGN_IN, call -> {
                 entered.release();
                 mayLeave.acquireUninterruptibly();
                 return Reply.empty(204);
             });
-            routes.add("GET", "/t/large", Need.SIGN_IN, call -> Reply.bytes("text/plain", new byte[REPLY]));
+            routes.add("GET", "/t/large", RequiredAccess.SIGN_IN, call -> Reply.bytes("text/plain", new byte[REPLY]));
         });
     }
 

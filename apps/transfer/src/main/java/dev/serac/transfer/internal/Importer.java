@@ -15,10 +15,10 @@ import dev.serac.tasks.internal.Job;
 import dev.serac.transfer.internal.file.InputFile;
 import dev.serac.transfer.internal.file.InputFinder;
 import dev.serac.transfer.internal.plan.ImportPlan;
+import dev.serac.transfer.internal.plan.InputProfile;
+import dev.serac.transfer.internal.plan.PlanOptions;
 import dev.serac.transfer.internal.plan.Planner;
-import dev.serac.transfer.internal.plan.Survey;
-import dev.serac.transfer.internal.plan.Wishes;
-import dev.serac.transfer.internal.write.NeedsCloserLook;
+import dev.serac.transfer.internal.write.RowByRowRequired;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,14 +107,14 @@ public final class Importer implements AutoCloseable {
                         new Committer(target.place().catalog(), execution.environment()),
                         target.place().name(),
                         execution.progress());
-        Survey.Surveyor surveyor = new Survey.Surveyor(
+        InputProfile.Surveyor surveyor = new InputProfile.Surveyor(
                 execution.workspace(target.place()),
                 job.runner(),
                 execution.progress(),
                 stream ? options.text().forJsonLines() : options.text(),
                 options.values().nulls(),
                 target.table() != null);
-        Wishes wishes = new Wishes(
+        PlanOptions planOptions = new PlanOptions(
                 options.values(),
                 options.types(),
                 target.formatVersion(options),
@@ -130,16 +130,16 @@ public final class Importer implements AutoCloseable {
                                 Stream.concat(inputs.notes.stream(), planner.notes().stream())
                                         .toList());
 
-        Survey survey = surveyor.survey(inputs.files, options.sampleRows());
-        boolean small = survey.isWhole();
+        InputProfile inputProfile = surveyor.inputProfile(inputs.files, options.sampleRows());
+        boolean small = inputProfile.isWhole();
         if (!small) {
-            ImportReport report = byGuessing(survey, wishes, target, load);
+            ImportReport report = byGuessing(inputProfile, planOptions, target, load);
             if (report != null) {
                 return report;
             }
-            survey = surveyor.survey(inputs.files, Long.MAX_VALUE);
+            inputProfile = surveyor.inputProfile(inputs.files, Long.MAX_VALUE);
         }
-        Planner planner = new Planner(survey, wishes);
+        Planner planner = new Planner(inputProfile, planOptions);
         ImportPlan plan = requireNonNull(planner.plan(target.columns()));
         try {
             return load.apply(
@@ -147,27 +147,32 @@ public final class Importer implements AutoCloseable {
                     plan.withFiles(plan.files().stream()
                             .map(file -> small && file.csv() != null ? file.withEngine(false) : file)
                             .toList()));
-        } catch (NeedsCloserLook notPlain) {
+        } catch (RowByRowRequired notPlain) {
             return load.apply(planner, plan.rowByRow());
         }
     }
 
     /** Null when only a survey of every row can tell. */
     private static @Nullable ImportReport byGuessing(
-            Survey sample, Wishes wishes, ImportTarget target, BiFunction<Planner, ImportPlan, ImportReport> load) {
+            InputProfile sample,
+            PlanOptions planOptions,
+            ImportTarget target,
+            BiFunction<Planner, ImportPlan, ImportReport> load) {
         ImportPlan failed = null;
         for (int guesses = 0; guesses < MOST_GUESSES; guesses++) {
-            Planner planner = new Planner(sample, wishes);
+            Planner planner = new Planner(sample, planOptions);
             ImportPlan guess = guess(planner, target);
             if (guess == null || guess.equals(failed)) {
                 return null;
             }
             try {
                 return load.apply(planner, guess);
-            } catch (NeedsCloserLook notPlain) {
+            } catch (RowByRowRequired notPlain) {
                 notPlain.cell()
                         .ifPresent(cell -> sample.addLate(
-                                cell.getKey(), cell.getValue(), wishes.values().nulls()));
+                                cell.getKey(),
+                                cell.getValue(),
+                                planOptions.values().nulls()));
                 failed = guess;
             }
         }

@@ -34,7 +34,7 @@ import dev.serac.transfer.internal.write.ConvertedRows;
 import dev.serac.transfer.internal.write.ImportTask;
 import dev.serac.transfer.internal.write.ImportWriter;
 import dev.serac.transfer.internal.write.KeyedRows;
-import dev.serac.transfer.internal.write.Leftovers;
+import dev.serac.transfer.internal.write.RejectsAndNotes;
 import dev.serac.transfer.internal.write.RowQuery;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -214,13 +214,14 @@ record Load(
                     .run(inner -> {
                         Workspace workspace = inner.workspace(target.place());
                         Path setAside = workspace.newScratchPath("rejects");
-                        Leftovers leftovers = new Leftovers(rejects == null ? null : setAside);
+                        RejectsAndNotes rejectsAndNotes = new RejectsAndNotes(rejects == null ? null : setAside);
                         KeyedRows rows = RowQuery.run(
                                 workspace,
                                 plan,
-                                leftovers,
+                                rejectsAndNotes,
                                 query -> KeyedRows.of(workspace, query, plan.columns(), key));
-                        counts.set(new Counts(rows.rows(), leftovers.rejected(), rows.superseded(), leftovers.notes()));
+                        counts.set(new Counts(
+                                rows.rows(), rejectsAndNotes.rejected(), rows.superseded(), rejectsAndNotes.notes()));
                         setAside(requireNonNull(counts.get()), setAside);
                         inner.session()
                                 .temporaryViews()
@@ -245,12 +246,13 @@ record Load(
     private Counts upsert(StreamUpserts writer, ImportPlan plan, List<Change> before) {
         Path setAside = execution.workspace().newScratchPath("rejects");
         List<Row> rows = new ArrayList<>();
-        Leftovers leftovers = new Leftovers(rejects == null ? null : setAside);
-        try (leftovers;
-                ConvertedRows converted = new ConvertedRows(execution.workspace(target.place()), plan, leftovers)) {
+        RejectsAndNotes rejectsAndNotes = new RejectsAndNotes(rejects == null ? null : setAside);
+        try (rejectsAndNotes;
+                ConvertedRows converted =
+                        new ConvertedRows(execution.workspace(target.place()), plan, rejectsAndNotes)) {
             converted.forEachRemaining(values -> rows.add(JavaValues.toRow(plan.columns(), values)));
         }
-        Counts counts = new Counts(rows.size(), leftovers.rejected(), 0, leftovers.notes());
+        Counts counts = new Counts(rows.size(), rejectsAndNotes.rejected(), 0, rejectsAndNotes.notes());
         setAside(counts, setAside);
         apply(before);
         writer.commit(rows);
@@ -265,15 +267,15 @@ record Load(
             setAside(none, setAside);
             return none;
         }
-        Leftovers leftovers = new Leftovers(rejects == null ? null : setAside);
+        RejectsAndNotes rejectsAndNotes = new RejectsAndNotes(rejects == null ? null : setAside);
         KeyedRows rows = RowQuery.run(
                 workspace,
                 plan,
-                leftovers,
+                rejectsAndNotes,
                 query -> key.isEmpty()
                         ? KeyedRows.counted(workspace, query, plan.columns())
                         : KeyedRows.of(workspace, query, plan.columns(), key));
-        Counts counts = new Counts(rows.rows(), leftovers.rejected(), rows.superseded(), leftovers.notes());
+        Counts counts = new Counts(rows.rows(), rejectsAndNotes.rejected(), rows.superseded(), rejectsAndNotes.notes());
         setAside(counts, setAside);
         return counts;
     }

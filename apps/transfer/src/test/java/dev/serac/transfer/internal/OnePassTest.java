@@ -20,9 +20,9 @@ import dev.serac.tasks.internal.json.Wire;
 import dev.serac.transfer.internal.file.InputFile;
 import dev.serac.transfer.internal.file.TextOptions;
 import dev.serac.transfer.internal.plan.ImportPlan;
+import dev.serac.transfer.internal.plan.InputProfile;
+import dev.serac.transfer.internal.plan.PlanOptions;
 import dev.serac.transfer.internal.plan.Planner;
-import dev.serac.transfer.internal.plan.Survey;
-import dev.serac.transfer.internal.plan.Wishes;
 import dev.serac.transfer.internal.value.ValueOptions;
 import dev.serac.transfer.internal.write.ImportTask;
 import java.io.IOException;
@@ -210,16 +210,17 @@ class OnePassTest {
         assertThat(assertSameEitherWay(csv, null)).doesNotStartWith("error");
 
         try (Workspace workspace = warehouse.engine().workspace(ZoneOffset.UTC)) {
-            Survey survey = new Survey.Surveyor(
+            InputProfile inputProfile = new InputProfile.Surveyor(
                             workspace,
                             new LocalTaskRunner(warehouse.engine()),
                             Progress.silent(),
                             TextOptions.DEFAULT,
                             List.of(),
                             false)
-                    .survey(List.of(InputFile.ofStream("plain", file, 0)), SAMPLE);
+                    .inputProfile(List.of(InputFile.ofStream("plain", file, 0)), SAMPLE);
             ImportPlan plan = new Planner(
-                            survey, new Wishes(ValueOptions.DEFAULT, Map.of(), 2, false, false, false, false))
+                            inputProfile,
+                            new PlanOptions(ValueOptions.DEFAULT, Map.of(), 2, false, false, false, false))
                     .plan(List.of());
             assertThat(plan.provisional()).isTrue();
             assertThat(plan.usesEngine()).isTrue();

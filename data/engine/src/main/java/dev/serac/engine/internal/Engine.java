@@ -22,9 +22,9 @@ public final class Engine implements AutoCloseable {
     private final Environment environment;
     private final Footers footers;
     private final FileCache cache;
-    private final Instance parallel;
-    private final Instance serial;
-    private final Instance planner;
+    private final DuckDbInstance parallel;
+    private final DuckDbInstance serial;
+    private final DuckDbInstance planner;
 
     public Engine(EngineSettings settings, Storage storage, FileConverter converter, Environment environment) {
         this(settings, storage, converter, environment, null);
@@ -35,16 +35,16 @@ public final class Engine implements AutoCloseable {
             Storage storage,
             FileConverter converter,
             Environment environment,
-            @Nullable Fence fence) {
+            @Nullable AllowedPaths allowedPaths) {
         this.settings = settings;
         this.storage = storage;
         this.converter = converter;
         this.environment = environment;
         this.footers = new Footers();
         this.cache = new FileCache(settings.cache(), settings.tempFolder(), environment);
-        this.parallel = new Instance(settings, settings.threads(), "", fence);
-        this.serial = new Instance(settings, 1, "", fence);
-        this.planner = new Instance(settings, 1, ONLY_FILTER_OPTIMISERS, fence);
+        this.parallel = new DuckDbInstance(settings, settings.threads(), "", allowedPaths);
+        this.serial = new DuckDbInstance(settings, 1, "", allowedPaths);
+        this.planner = new DuckDbInstance(settings, 1, ONLY_FILTER_OPTIMISERS, allowedPaths);
     }
 
     private Engine(Engine shared, Storage storage) {
@@ -65,19 +65,19 @@ public final class Engine implements AutoCloseable {
     }
 
     /** A new engine for one statement, which can open nothing outside a fence and its own temporary folder. The caller closes it. */
-    public Engine fenced(EngineSettings limits, Fence fence) {
-        fence.admit(limits.tempFolder());
-        return new Engine(limits, storage, converter, environment, fence);
+    public Engine fenced(EngineSettings limits, AllowedPaths allowedPaths) {
+        allowedPaths.admit(limits.tempFolder());
+        return new Engine(limits, storage, converter, environment, allowedPaths);
     }
 
     public boolean isFenced() {
-        return parallel.fence().isPresent();
+        return parallel.allowedPaths().isPresent();
     }
 
     /** The path of a table's local file, for DuckDB to open. */
     public Path pathToRead(String location) {
         Path path = storage.localPath(location);
-        parallel.fence().ifPresent(fence -> fence.admitFile(path));
+        parallel.allowedPaths().ifPresent(allowedPaths -> allowedPaths.admitFile(path));
         return path;
     }
 

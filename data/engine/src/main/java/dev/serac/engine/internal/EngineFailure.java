@@ -2,7 +2,7 @@ package dev.serac.engine.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.ErrorSql;
 import dev.serac.error.CancelledException;
 import dev.serac.error.ErrorCode;
@@ -97,8 +97,8 @@ public final class EngineFailure extends Exception {
                         .stringMap("error")
                 : Map.of();
         String type = details.getOrDefault("exception_type", text.substring(0, Math.max(0, text.indexOf(" Error"))));
-        String message =
-                CaseTwins.plain(details.getOrDefault("exception_message", text).strip());
+        String message = CaseCollisions.plain(
+                details.getOrDefault("exception_message", text).strip());
         EngineFailure cause = new EngineFailure(error, sql, offsetIn(sql, details.get("position")));
         String kind = String.join(
                         "/", type, details.getOrDefault("error_subtype", ""), details.getOrDefault("type", ""), "")

@@ -67,16 +67,16 @@ public final class Workspace implements AutoCloseable {
     }
 
     private final Engine engine;
-    private final Instance instance;
+    private final DuckDbInstance instance;
     private final ZoneId zone;
     private final boolean serial;
     private final State state;
 
-    Workspace(Engine engine, Instance instance, ZoneId zone, boolean serial) {
+    Workspace(Engine engine, DuckDbInstance instance, ZoneId zone, boolean serial) {
         this(engine, instance, zone, serial, new State());
     }
 
-    private Workspace(Engine engine, Instance instance, ZoneId zone, boolean serial, State state) {
+    private Workspace(Engine engine, DuckDbInstance instance, ZoneId zone, boolean serial, State state) {
         this.serial = serial;
         this.engine = engine;
         this.instance = instance;
@@ -305,7 +305,7 @@ public final class Workspace implements AutoCloseable {
     }
 
     PreparedStatement prepare(String sql) throws SQLException {
-        instance.fence().ifPresent(Fence::check);
+        instance.allowedPaths().ifPresent(AllowedPaths::check);
         DuckDBConnection open = connection();
         if (sql.contains(Sql.JAVA_FUNCTION)) {
             instance.registerFunctions();

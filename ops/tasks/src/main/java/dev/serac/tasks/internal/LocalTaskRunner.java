@@ -19,8 +19,9 @@ public record LocalTaskRunner(Engine engine) implements TaskRunner {
     }
 
     @Override
-    public Sieve sieve(Stream<? extends Sieve.Source> candidates, long expected, Progress progress) {
-        return LocalSieve.of(this, candidates, progress);
+    public UnusedFileJoin unusedFileJoin(
+            Stream<? extends UnusedFileJoin.Source> candidates, long expected, Progress progress) {
+        return LocalUnusedFileJoin.of(this, candidates, progress);
     }
 
     @Override

@@ -45,13 +45,13 @@ public interface TaskRunner {
      *
      * @param expected about how many files the table has
      */
-    Sieve sieve(Stream<? extends Sieve.Source> candidates, long expected, Progress progress);
+    UnusedFileJoin unusedFileJoin(Stream<? extends UnusedFileJoin.Source> candidates, long expected, Progress progress);
 
     /** The results in the order of the tasks, which must write nothing. */
     default <R> void runInOrder(List<? extends Task<R>> tasks, Progress progress, Consumer<R> results) {
         Map<Integer, R> early = new HashMap<>();
         int[] next = {0};
-        run(Numbered.all(tasks, false), Integer.MAX_VALUE, progress, done -> {
+        run(NumberedTask.all(tasks, false), Integer.MAX_VALUE, progress, done -> {
             early.put(done.number(), done.require());
             for (R result = early.remove(next[0]); result != null; result = early.remove(++next[0])) {
                 results.accept(result);

@@ -18,29 +18,30 @@ import java.util.function.Function;
  *
  * @param measures whether to give what the entries should have said
  */
-record ContentCheck(Shapes shapes, List<Reading> readings, boolean measures) implements Check<ContentCheck.Result> {
+record ContentCheck(SchemaVersions shapes, List<FileToRead> readings, boolean measures)
+        implements CheckTask<ContentCheck.Result> {
     /** @param measured by path, for the files that could be read to their end */
-    record Result(Notes notes, Map<String, Measured> measured, List<String> storingRowIds) {}
+    record Result(CheckResult notes, Map<String, FileMeasurements> measured, List<String> storingRowIds) {}
 
     @Override
     public Result run(Storage storage, Environment environment, Progress progress) {
-        Result result = new Result(new Notes(), new TreeMap<>(), new ArrayList<>());
-        for (Reading reading : readings) {
+        Result result = new Result(new CheckResult(), new TreeMap<>(), new ArrayList<>());
+        for (FileToRead reading : readings) {
             progress.checkNotCancelled();
             List<ContentFile> entries = reading.claims().stream()
                     .map(claim -> shapes.parse(claim.description()))
                     .toList();
             ContentFile first = entries.get(0);
-            BiConsumer<Integer, Fault> faults = (entry, fault) ->
+            BiConsumer<Integer, Violation> faults = (entry, fault) ->
                     result.notes().add(reading.claims().get(entry).ticket(), fault);
             result.notes()
-                    .reading(reading.tickets(), Fault.Subject.of(first), first.path(), () -> {
+                    .reading(reading.tickets(), Violation.Subject.of(first), first.path(), () -> {
                         if (first.layout().keyMetadata() != null) {
                             throw new UnsupportedFeatureException("It is encrypted.");
                         }
                         if (first.isVector()) {
                             PuffinRules.checkVectors(storage.read(first.path()), entries, faults);
-                            return Optional.<Measured>empty();
+                            return Optional.<FileMeasurements>empty();
                         }
                         return new RowRules(shapes, reading.schemaId(), entries, faults).check(storage, progress);
                     })

@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
 final class EntryRules {
     private final TableMetadata table;
     private final ManifestFile manifest;
-    private final Consumer<Fault> faults;
+    private final Consumer<Violation> faults;
     private final List<FieldPath> leaves;
 
-    EntryRules(TableMetadata table, ManifestFile manifest, Consumer<Fault> faults) {
+    EntryRules(TableMetadata table, ManifestFile manifest, Consumer<Violation> faults) {
         this.table = table;
         this.manifest = manifest;
         this.faults = faults;
@@ -47,7 +47,7 @@ final class EntryRules {
 
     void check(ManifestEntry entry) {
         ContentFile file = entry.file();
-        BiConsumer<Rule, String> fault = (rule, problem) -> faults.accept(Fault.of(rule, file, problem));
+        BiConsumer<Rule, String> fault = (rule, problem) -> faults.accept(Violation.of(rule, file, problem));
         long data = entry.dataSequenceNumber();
         // Early writers of version 2 left the file's own number out.
         long added = entry.fileSequenceNumber() == ManifestEntry.UNASSIGNED

@@ -1,6 +1,6 @@
 package dev.serac.verify.internal;
 
-import dev.serac.core.internal.storage.Fingerprints;
+import dev.serac.core.internal.storage.HashedTextSet;
 import dev.serac.tasks.internal.Batches;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -16,23 +16,28 @@ final class FileChecks {
     private static final int TICKETS_IN_A_WAVE = 20_000;
     private static final long TEXT_IN_A_WAVE = 16 << 20;
 
-    private record Sized(Reading reading, long bytes) {}
+    private record Sized(FileToRead reading, long bytes) {}
 
     private final SnapshotSets history;
     private final FileRules rules;
     private final Findings findings;
-    private final Check.Runner runner;
-    private final @Nullable Shapes shapes;
+    private final CheckTask.Runner runner;
+    private final @Nullable SchemaVersions shapes;
     private final List<BitSet> tickets = new ArrayList<>();
     private final List<SizeCheck.Claim> sizes = new ArrayList<>();
     private final List<Sized> readings = new ArrayList<>();
     private final List<PositionCheck.Target> targets = new ArrayList<>();
-    private final Fingerprints storingRowIds = new Fingerprints();
+    private final HashedTextSet storingRowIds = new HashedTextSet();
     private long text;
     private long files;
 
     /** @param shapes null unless the files are to be read */
-    FileChecks(SnapshotSets history, FileRules rules, Findings findings, Check.Runner runner, @Nullable Shapes shapes) {
+    FileChecks(
+            SnapshotSets history,
+            FileRules rules,
+            Findings findings,
+            CheckTask.Runner runner,
+            @Nullable SchemaVersions shapes) {
         this.history = history;
         this.rules = rules;
         this.findings = findings;
@@ -41,9 +46,9 @@ final class FileChecks {
     }
 
     /** The sightings are of one location. */
-    void add(List<Sighting> sightings) {
-        List<Sighting> live = sightings.stream()
-                .filter(seen -> seen.role() == Sighting.Role.DATA || seen.role() == Sighting.Role.DELETES)
+    void add(List<FileOccurrence> fileOccurrences) {
+        List<FileOccurrence> live = fileOccurrences.stream()
+                .filter(seen -> seen.role() == FileOccurrence.Role.DATA || seen.role() == FileOccurrence.Role.DELETES)
                 .filter(seen ->
                         seen.isLive() && rules.snapshotsOf(List.of(seen)).intersects(history.judged()))
                 .toList();
@@ -52,13 +57,13 @@ final class FileChecks {
         }
         files++;
         if (shapes == null) {
-            addSizes(live, sightings);
+            addSizes(live, fileOccurrences);
         } else {
             addReading(live);
             addTarget(
                     live,
-                    sightings.stream()
-                            .filter(seen -> seen.role() == Sighting.Role.POINTER)
+                    fileOccurrences.stream()
+                            .filter(seen -> seen.role() == FileOccurrence.Role.POINTER)
                             .toList());
         }
         if (tickets.size() >= TICKETS_IN_A_WAVE || text >= TEXT_IN_A_WAVE) {
@@ -74,7 +79,7 @@ final class FileChecks {
                             .toList(),
                     this::take);
         }
-        Shapes table = shapes;
+        SchemaVersions table = shapes;
         if (table != null && !findings.storeIsDown()) {
             runner.run(
                     Batches.of(
@@ -99,7 +104,7 @@ final class FileChecks {
         text = 0;
     }
 
-    Fingerprints storingRowIds() {
+    HashedTextSet storingRowIds() {
         return storingRowIds;
     }
 
@@ -107,30 +112,31 @@ final class FileChecks {
         return files;
     }
 
-    private void addSizes(List<Sighting> live, List<Sighting> all) {
-        for (List<Sighting> same : FileRules.grouped(live, Sighting::size)) {
-            Sighting file = same.get(0);
-            if (all.stream().noneMatch(seen -> seen.role() == Sighting.Role.STORED && seen.size() == file.size())) {
+    private void addSizes(List<FileOccurrence> live, List<FileOccurrence> all) {
+        for (List<FileOccurrence> same : FileRules.grouped(live, FileOccurrence::size)) {
+            FileOccurrence file = same.get(0);
+            if (all.stream()
+                    .noneMatch(seen -> seen.role() == FileOccurrence.Role.STORED && seen.size() == file.size())) {
                 sizes.add(
                         new SizeCheck.Claim(ticket(rules.snapshotsOf(same)), file.subject(), file.path(), file.size()));
             }
         }
     }
 
-    private void addReading(List<Sighting> live) {
-        List<Reading.Claim> claims = FileRules.grouped(live, Sighting::description).stream()
-                .map(same -> new Reading.Claim(
+    private void addReading(List<FileOccurrence> live) {
+        List<FileToRead.Claim> claims = FileRules.grouped(live, FileOccurrence::description).stream()
+                .map(same -> new FileToRead.Claim(
                         ticket(rules.snapshotsOf(same)), same.get(0).description()))
                 .toList();
         claims.forEach(claim -> text += claim.description().length());
         readings.add(new Sized(
-                new Reading(history.schemaIdOf(rules.snapshotsOf(live)), claims),
+                new FileToRead(history.schemaIdOf(rules.snapshotsOf(live)), claims),
                 live.get(0).size()));
     }
 
     /** A vector must hold what the deletes before it did, and the position delete files beside it, which readers then ignore. */
-    private void addTarget(List<Sighting> live, List<Sighting> pointers) {
-        List<List<Sighting>> deletes = new ArrayList<>(FileRules.grouped(pointers, Sighting::entryKey));
+    private void addTarget(List<FileOccurrence> live, List<FileOccurrence> pointers) {
+        List<List<FileOccurrence>> deletes = new ArrayList<>(FileRules.grouped(pointers, FileOccurrence::entryKey));
         deletes.sort(Comparator.comparingLong(same -> same.get(0).sequenceNumber()));
         List<BitSet> sets = deletes.stream().map(rules::snapshotsOf).toList();
         List<BitSet> after =
@@ -138,7 +144,7 @@ final class FileChecks {
         BitSet ofFile = rules.snapshotsOf(live);
         List<PositionCheck.Question> questions = new ArrayList<>();
         for (int i = 0; i < deletes.size(); i++) {
-            for (List<Sighting> same : FileRules.grouped(live, Sighting::rows)) {
+            for (List<FileOccurrence> same : FileRules.grouped(live, FileOccurrence::rows)) {
                 ask(
                         questions,
                         SnapshotSets.both(sets.get(i), rules.snapshotsOf(same)),
@@ -171,7 +177,7 @@ final class FileChecks {
         }
     }
 
-    private void take(Notes notes) {
+    private void take(CheckResult notes) {
         findings.add(notes, tickets::get);
     }
 

@@ -20,49 +20,50 @@ final class FileRules {
     private record Unrecorded(BitSet came, BitSet went) {}
 
     private final SnapshotSets history;
-    private final Listings listings;
+    private final SnapshotManifests listings;
     private final Findings findings;
 
     /** Files that are in the same manifests have the same history. */
     private final Map<List<Integer>, Unrecorded> patterns = new HashMap<>();
 
-    FileRules(SnapshotSets history, Listings listings, Findings findings) {
+    FileRules(SnapshotSets history, SnapshotManifests listings, Findings findings) {
         this.history = history;
         this.listings = listings;
         this.findings = findings;
     }
 
     /** The sightings are of one location, in one spelling. */
-    void check(List<Sighting> sightings) {
-        List<Sighting> own = sightings.stream()
-                .filter(seen -> seen.role() == Sighting.Role.DATA || seen.role() == Sighting.Role.DELETES)
+    void check(List<FileOccurrence> fileOccurrences) {
+        List<FileOccurrence> own = fileOccurrences.stream()
+                .filter(seen -> seen.role() == FileOccurrence.Role.DATA || seen.role() == FileOccurrence.Role.DELETES)
                 .toList();
-        for (List<Sighting> entries : grouped(own, Sighting::offset)) {
-            List<Sighting> live = entries.stream().filter(Sighting::isLive).toList();
+        for (List<FileOccurrence> entries : grouped(own, FileOccurrence::offset)) {
+            List<FileOccurrence> live =
+                    entries.stream().filter(FileOccurrence::isLive).toList();
             if (!live.isEmpty()) {
                 checkOnce(live);
                 checkStable(live);
                 checkRecorded(entries);
             }
         }
-        List<Sighting> pointers = sightings.stream()
-                .filter(seen -> seen.role() == Sighting.Role.POINTER)
+        List<FileOccurrence> pointers = fileOccurrences.stream()
+                .filter(seen -> seen.role() == FileOccurrence.Role.POINTER)
                 .toList();
         if (!pointers.isEmpty()) {
             checkPointers(
                     own.stream()
-                            .filter(seen -> seen.role() == Sighting.Role.DATA && seen.isLive())
+                            .filter(seen -> seen.role() == FileOccurrence.Role.DATA && seen.isLive())
                             .toList(),
                     pointers);
         }
     }
 
     /** Each list is one spelling of the same location. */
-    void checkSpellings(Collection<List<Sighting>> spellings) {
+    void checkSpellings(Collection<List<FileOccurrence>> spellings) {
         BitSet before = new BitSet();
-        for (List<Sighting> spelling : spellings) {
-            List<Sighting> live = spelling.stream()
-                    .filter(seen -> seen.role() == Sighting.Role.DATA && seen.isLive())
+        for (List<FileOccurrence> spelling : spellings) {
+            List<FileOccurrence> live = spelling.stream()
+                    .filter(seen -> seen.role() == FileOccurrence.Role.DATA && seen.isLive())
                     .toList();
             BitSet snapshots = snapshotsOf(live);
             if (before.intersects(snapshots)) {
@@ -77,21 +78,22 @@ final class FileRules {
         }
     }
 
-    BitSet snapshotsOf(List<Sighting> sightings) {
+    BitSet snapshotsOf(List<FileOccurrence> fileOccurrences) {
         BitSet all = new BitSet();
-        sightings.forEach(seen -> all.or(listings.snapshotsOf(seen.listing())));
+        fileOccurrences.forEach(seen -> all.or(listings.snapshotsOf(seen.listing())));
         return all;
     }
 
-    static <K> Collection<List<Sighting>> grouped(List<Sighting> sightings, Function<Sighting, K> key) {
-        return sightings.size() == 1
-                ? List.of(sightings)
-                : sightings.stream()
+    static <K> Collection<List<FileOccurrence>> grouped(
+            List<FileOccurrence> fileOccurrences, Function<FileOccurrence, K> key) {
+        return fileOccurrences.size() == 1
+                ? List.of(fileOccurrences)
+                : fileOccurrences.stream()
                         .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
                         .values();
     }
 
-    private void checkOnce(List<Sighting> live) {
+    private void checkOnce(List<FileOccurrence> live) {
         if (live.size() > 1) {
             findings.add(
                     live.get(0).fault(Rule.FILE_LISTED_ONCE, "it has more than one live entry"),
@@ -100,23 +102,24 @@ final class FileRules {
     }
 
     /** A file that was added again is another file here, and so is one whose count of rows was corrected. */
-    private void checkStable(List<Sighting> live) {
+    private void checkStable(List<FileOccurrence> live) {
         if (live.size() < 2) {
             return;
         }
-        for (List<Sighting> same : grouped(live, Sighting::snapshotId)) {
-            checkStable(same, "data sequence number", Sighting::sequenceNumber);
-            grouped(same, Sighting::rows).forEach(alike -> checkStable(alike, "first row id", Sighting::firstRowId));
+        for (List<FileOccurrence> same : grouped(live, FileOccurrence::snapshotId)) {
+            checkStable(same, "data sequence number", FileOccurrence::sequenceNumber);
+            grouped(same, FileOccurrence::rows)
+                    .forEach(alike -> checkStable(alike, "first row id", FileOccurrence::firstRowId));
         }
     }
 
-    private void checkStable(List<Sighting> same, String what, Function<Sighting, Long> value) {
-        Collection<List<Sighting>> versions =
+    private void checkStable(List<FileOccurrence> same, String what, Function<FileOccurrence, Long> value) {
+        Collection<List<FileOccurrence>> versions =
                 grouped(same.stream().filter(seen -> value.apply(seen) >= 0).toList(), value);
         if (versions.size() > 1) {
             BitSet afterAny = history.childrenOf(
                     snapshotsOf(versions.stream().flatMap(List::stream).toList()));
-            for (List<Sighting> version : versions) {
+            for (List<FileOccurrence> version : versions) {
                 BitSet snapshots = snapshotsOf(version);
                 findings.add(
                         version.get(0)
@@ -126,7 +129,7 @@ final class FileRules {
         }
     }
 
-    private void checkRecorded(List<Sighting> entries) {
+    private void checkRecorded(List<FileOccurrence> entries) {
         if (patterns.size() >= MOST_PATTERNS) {
             patterns.clear();
         }
@@ -136,14 +139,14 @@ final class FileRules {
                         .toList(),
                 first -> {
                     BitSet live = snapshotsOf(
-                            entries.stream().filter(Sighting::isLive).toList());
+                            entries.stream().filter(FileOccurrence::isLive).toList());
                     BitSet came = SnapshotSets.both(live, history.childrenOfOthers(live));
                     BitSet went = history.complete(SnapshotSets.without(history.childrenOf(live), live));
                     return new Unrecorded(
                             SnapshotSets.without(came, withStatus(entries, ManifestEntry.Status.ADDED)),
                             SnapshotSets.without(went, withStatus(entries, ManifestEntry.Status.DELETED)));
                 });
-        Sighting file = entries.get(0);
+        FileOccurrence file = entries.get(0);
         findings.add(
                 file.fault(Rule.CHANGES_RECORDED, "it joins the table with no entry that adds it"), unrecorded.came());
         findings.add(
@@ -151,35 +154,36 @@ final class FileRules {
                 unrecorded.went());
     }
 
-    private BitSet withStatus(List<Sighting> entries, ManifestEntry.Status status) {
+    private BitSet withStatus(List<FileOccurrence> entries, ManifestEntry.Status status) {
         return snapshotsOf(
                 entries.stream().filter(seen -> seen.status() == status).toList());
     }
 
-    private void checkPointers(List<Sighting> data, List<Sighting> pointers) {
+    private void checkPointers(List<FileOccurrence> data, List<FileOccurrence> pointers) {
         String target = pointers.get(0).about();
-        Collection<List<Sighting>> vectors =
-                grouped(pointers.stream().filter(Sighting::isVector).toList(), Sighting::entryKey);
+        Collection<List<FileOccurrence>> vectors =
+                grouped(pointers.stream().filter(FileOccurrence::isVector).toList(), FileOccurrence::entryKey);
         findings.add(
-                new Fault(Rule.ONE_VECTOR, Fault.Subject.DATA_FILE, target, "it has more than one deletion vector"),
+                new Violation(
+                        Rule.ONE_VECTOR, Violation.Subject.DATA_FILE, target, "it has more than one deletion vector"),
                 repeated(vectors.stream().map(this::snapshotsOf)));
         BitSet live = snapshotsOf(data);
-        for (List<Sighting> vector : vectors) {
+        for (List<FileOccurrence> vector : vectors) {
             findings.add(
-                    new Fault(
+                    new Violation(
                             Rule.VECTOR_TARGET,
-                            Fault.Subject.DATA_FILE,
+                            Violation.Subject.DATA_FILE,
                             target,
                             "it is not in the table, and has a deletion vector in "
                                     + vector.get(0).path()),
                     history.complete(SnapshotSets.without(snapshotsOf(vector), live)));
         }
-        Function<Sighting, List<Object>> scope =
+        Function<FileOccurrence, List<Object>> scope =
                 seen -> List.of(seen.entryKey(), seen.partition(), seen.sequenceNumber(), seen.rows());
-        for (List<Sighting> files : grouped(data, scope)) {
-            for (List<Sighting> deletes : grouped(pointers, scope)) {
-                Sighting file = files.get(0);
-                Sighting delete = deletes.get(0);
+        for (List<FileOccurrence> files : grouped(data, scope)) {
+            for (List<FileOccurrence> deletes : grouped(pointers, scope)) {
+                FileOccurrence file = files.get(0);
+                FileOccurrence delete = deletes.get(0);
                 BiConsumer<Rule, String> fault = (rule, problem) -> findings.add(
                         delete.fault(rule, problem), SnapshotSets.both(snapshotsOf(files), snapshotsOf(deletes)));
                 if (!delete.partition().equals(file.partition())) {

@@ -19,8 +19,8 @@ final class Findings {
     private static final int MOST_UNCHECKED = 100;
     private static final int MOST_STORE_FAILURES = 50;
 
-    private final Map<Rule, TreeMap<Fault, BitSet>> byRule = new EnumMap<>(Rule.class);
-    private final Map<Fault, List<Long>> ofTable = new TreeMap<>(Fault.ORDER);
+    private final Map<Rule, TreeMap<Violation, BitSet>> byRule = new EnumMap<>(Rule.class);
+    private final Map<Violation, List<Long>> ofTable = new TreeMap<>(Violation.ORDER);
     private final TreeSet<String> unchecked = new TreeSet<>();
     private final SnapshotSets history;
     private int storeFailures;
@@ -30,7 +30,7 @@ final class Findings {
     }
 
     /** A fault of the table as a whole. */
-    void add(Fault fault) {
+    void add(Violation fault) {
         ofTable.put(fault, List.of());
     }
 
@@ -48,11 +48,12 @@ final class Findings {
     }
 
     /** Nothing is added when none of the snapshots is being judged. */
-    void add(Fault fault, BitSet snapshots) {
+    void add(Violation fault, BitSet snapshots) {
         if (!snapshots.intersects(history.judged())) {
             return;
         }
-        TreeMap<Fault, BitSet> faults = byRule.computeIfAbsent(fault.rule(), rule -> new TreeMap<>(Fault.ORDER));
+        TreeMap<Violation, BitSet> faults =
+                byRule.computeIfAbsent(fault.rule(), rule -> new TreeMap<>(Violation.ORDER));
         faults.computeIfAbsent(fault, first -> new BitSet()).or(SnapshotSets.both(snapshots, history.judged()));
         if (faults.size() > MOST_OF_A_RULE) {
             faults.pollLastEntry();
@@ -60,7 +61,7 @@ final class Findings {
         }
     }
 
-    void add(Notes notes, IntFunction<BitSet> tickets) {
+    void add(CheckResult notes, IntFunction<BitSet> tickets) {
         notes.faults().forEach(noted -> add(noted.fault(), tickets.apply(noted.ticket())));
         notes.unchecked().forEach(this::skip);
         storeFailures += notes.failures();
@@ -97,7 +98,7 @@ final class Findings {
         byRule.values()
                 .forEach(faults -> faults.forEach(
                         (fault, set) -> all.add(new Report.Damage(fault, shared.computeIfAbsent(set, history::ids)))));
-        all.sort(Comparator.comparing(Report.Damage::fault, Fault.ORDER));
+        all.sort(Comparator.comparing(Report.Damage::fault, Violation.ORDER));
         return all;
     }
 }

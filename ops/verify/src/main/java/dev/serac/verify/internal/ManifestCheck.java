@@ -14,8 +14,8 @@ import java.util.Map;
  * @param manifests the listings of each
  * @param describes whether sightings carry the whole entry, which reading the data needs
  */
-record ManifestCheck(Shapes shapes, List<List<Listed>> manifests, boolean describes)
-        implements Check<ManifestCheck.Result> {
+record ManifestCheck(SchemaVersions shapes, List<List<Listed>> manifests, boolean describes)
+        implements CheckTask<ManifestCheck.Result> {
     record Listed(int ticket, int schemaId, ManifestFile manifest) {}
 
     /**
@@ -28,43 +28,43 @@ record ManifestCheck(Shapes shapes, List<List<Listed>> manifests, boolean descri
      */
     record Content(
             int ticket,
-            Tally live,
-            Map<Long, Tally> added,
-            Map<Long, Tally> removed,
+            FileCounts live,
+            Map<Long, FileCounts> added,
+            Map<Long, FileCounts> removed,
             long oldest,
             long rowIdEnd,
             boolean addsPositionFiles) {}
 
     /** A listing that cannot be read has no content and no sightings. */
-    record Result(Notes notes, List<Content> contents, List<Sighting> sightings) {}
+    record Result(CheckResult notes, List<Content> contents, List<FileOccurrence> fileOccurrences) {}
 
     @Override
     public Result run(Storage storage, Environment environment, Progress progress) {
-        Result result = new Result(new Notes(), new ArrayList<>(), new ArrayList<>());
+        Result result = new Result(new CheckResult(), new ArrayList<>(), new ArrayList<>());
         environment
                 .map(manifests, listings -> read(storage, listings, result.notes()))
                 .forEach(read -> {
                     progress.checkNotCancelled();
                     for (ManifestRules rules : read) {
                         result.contents().add(rules.content());
-                        result.sightings().addAll(rules.sightings());
+                        result.fileOccurrences().addAll(rules.fileOccurrences());
                     }
                     progress.advance(1);
                 });
         return result;
     }
 
-    private List<ManifestRules> read(Storage storage, List<Listed> listings, Notes notes) {
+    private List<ManifestRules> read(Storage storage, List<Listed> listings, CheckResult notes) {
         String path = listings.get(0).manifest().path();
         List<ManifestRules> read = new ArrayList<>();
         notes.reading(
                         listings.stream().map(Listed::ticket).toList(),
-                        Fault.Subject.MANIFEST,
+                        Violation.Subject.MANIFEST,
                         path,
                         () -> storage.read(path))
                 .ifPresent(bytes -> listings.forEach(listed -> notes.reading(
                                 List.of(listed.ticket()),
-                                Fault.Subject.MANIFEST,
+                                Violation.Subject.MANIFEST,
                                 path,
                                 () -> new ManifestRules(shapes, listed, describes).check(bytes, notes))
                         .ifPresent(read::add)));

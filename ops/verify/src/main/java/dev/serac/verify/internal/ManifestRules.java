@@ -31,24 +31,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares one manifest with what a manifest list says of it, entry by entry. */
 final class ManifestRules {
-    private final Shapes shapes;
+    private final SchemaVersions shapes;
     private final ManifestCheck.Listed listed;
     private final boolean describes;
     private final ManifestFile manifest;
     private final TableMetadata table;
     private final PartitionLayout layout;
-    private final Set<Fault> faults = new LinkedHashSet<>();
-    private final List<Sighting> sightings = new ArrayList<>();
-    private final Map<Long, Tally> added = new HashMap<>();
-    private final Map<Long, Tally> removed = new HashMap<>();
+    private final Set<Violation> faults = new LinkedHashSet<>();
+    private final List<FileOccurrence> fileOccurrences = new ArrayList<>();
+    private final Map<Long, FileCounts> added = new HashMap<>();
+    private final Map<Long, FileCounts> removed = new HashMap<>();
     private final Set<Partition> partitions = new LinkedHashSet<>();
     private ManifestFile.Counts counts = ManifestFile.Counts.NONE;
-    private Tally live = Tally.NONE;
+    private FileCounts live = FileCounts.NONE;
     private long oldest = Long.MAX_VALUE;
     private long rowIdEnd;
     private boolean addsPositionFiles;
 
-    ManifestRules(Shapes shapes, ManifestCheck.Listed listed, boolean describes) {
+    ManifestRules(SchemaVersions shapes, ManifestCheck.Listed listed, boolean describes) {
         this.shapes = shapes;
         this.listed = listed;
         this.describes = describes;
@@ -58,7 +58,7 @@ final class ManifestRules {
     }
 
     /** Of a manifest that cannot be read to its end, nothing else is reported. */
-    ManifestRules check(byte[] bytes, Notes notes) {
+    ManifestRules check(byte[] bytes, CheckResult notes) {
         checkHeader(new AvroFile(bytes, manifest.path()));
         EntryRules entries = new EntryRules(table, manifest, faults::add);
         ManifestReader.visit(bytes, manifest, layout, entry -> {
@@ -66,14 +66,14 @@ final class ManifestRules {
             if (entry.isLive()) {
                 entries.check(entry);
             }
-            Sighting.of(
+            FileOccurrence.of(
                     entry,
                     listed.ticket(),
                     describes && entry.isLive() ? shapes.describe(entry.file(), listed.schemaId()) : "",
-                    sightings::add);
+                    fileOccurrences::add);
         });
         if (bytes.length != manifest.length()) {
-            faults.add(Fault.ofSize(Fault.Subject.MANIFEST, manifest.path(), bytes.length, manifest.length()));
+            faults.add(Violation.ofSize(Violation.Subject.MANIFEST, manifest.path(), bytes.length, manifest.length()));
         }
         ManifestFile.Counts recorded = manifest.counts();
         if (recorded != null && !recorded.equals(counts)) {
@@ -91,8 +91,8 @@ final class ManifestRules {
         return new ManifestCheck.Content(listed.ticket(), live, added, removed, oldest, rowIdEnd, addsPositionFiles);
     }
 
-    List<Sighting> sightings() {
-        return sightings;
+    List<FileOccurrence> fileOccurrences() {
+        return fileOccurrences;
     }
 
     /** The first field of a record, or of one within it, that readers cannot find by id. */
@@ -109,13 +109,13 @@ final class ManifestRules {
         counts = counts.plus(entry);
         if (entry.status() != ManifestEntry.Status.EXISTING) {
             // PyIceberg leaves the id of the snapshot that added a file in the entry that deletes it.
-            long by = entry.isLive() || manifest.addedSnapshotId() == Listings.UNKNOWN_SNAPSHOT
+            long by = entry.isLive() || manifest.addedSnapshotId() == SnapshotManifests.UNKNOWN_SNAPSHOT
                     ? entry.snapshotId()
                     : manifest.addedSnapshotId();
-            (entry.isLive() ? added : removed).merge(by, Tally.of(file), Tally::plus);
+            (entry.isLive() ? added : removed).merge(by, FileCounts.of(file), FileCounts::plus);
         }
         if (entry.isLive()) {
-            live = live.plus(Tally.of(file));
+            live = live.plus(FileCounts.of(file));
             oldest = Math.min(oldest, entry.dataSequenceNumber());
             if (partitions.add(file.partition())) {
                 requireTypes(file.partition());
@@ -210,7 +210,7 @@ final class ManifestRules {
                     fault(
                             Rule.MANIFEST_PARTITIONS,
                             "the range listed for '" + field.name() + "' leaves out its value "
-                                    + Fault.text(layout, i, partition.get(i)));
+                                    + Violation.text(layout, i, partition.get(i)));
                     break;
                 }
             }
@@ -241,6 +241,6 @@ final class ManifestRules {
     }
 
     private void fault(Rule rule, String problem) {
-        faults.add(new Fault(rule, Fault.Subject.MANIFEST, manifest.path(), problem));
+        faults.add(new Violation(rule, Violation.Subject.MANIFEST, manifest.path(), problem));
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The rules that show only in a metadata file's own JSON, since reading it would hide them or stop at them. */
 final class MetadataFileRules {
     private final String location;
-    private final List<Fault> faults = new ArrayList<>();
+    private final List<Violation> faults = new ArrayList<>();
     private @Nullable TableMetadata table;
 
     private MetadataFileRules(String location) {
@@ -42,12 +42,12 @@ final class MetadataFileRules {
         } catch (DamagedFileException e) {
             rules.fault(Rule.METADATA_READABLE, e.problem());
         } catch (InvalidInputException e) {
-            rules.fault(Rule.METADATA_READABLE, Fault.clause(e.getMessage()));
+            rules.fault(Rule.METADATA_READABLE, Violation.clause(e.getMessage()));
         }
         return rules;
     }
 
-    List<Fault> faults() {
+    List<Violation> faults() {
         return faults;
     }
 
@@ -113,6 +113,6 @@ final class MetadataFileRules {
     }
 
     private void fault(Rule rule, String problem) {
-        faults.add(new Fault(rule, Fault.Subject.METADATA, location, problem));
+        faults.add(new Violation(rule, Violation.Subject.METADATA, location, problem));
     }
 }

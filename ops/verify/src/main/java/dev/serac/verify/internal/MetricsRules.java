@@ -91,8 +91,8 @@ final class MetricsRules {
     private static Optional<String> beyond(Type type, @Nullable Object value, @Nullable Object bound, int side) {
         return value == null || bound == null || Values.isNaN(bound) || Values.compareBounds(value, bound) * side <= 0
                 ? Optional.empty()
-                : Optional.of("the value " + Fault.text(type, value)
+                : Optional.of("the value " + Violation.text(type, value)
                         + (side < 0 ? ", below its lower bound " : ", above its upper bound ")
-                        + Fault.text(type, bound));
+                        + Violation.text(type, bound));
     }
 }

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Reads the position deletes that are for one data file alone, and compares them with that file and with each other. */
-record PositionCheck(Shapes shapes, List<Target> targets) implements Check<Notes> {
+record PositionCheck(SchemaVersions shapes, List<Target> targets) implements CheckTask<CheckResult> {
     /** @param deletes descriptions, which the questions name by index */
     record Target(String path, List<String> deletes, List<Question> questions) {}
 
@@ -25,8 +25,8 @@ record PositionCheck(Shapes shapes, List<Target> targets) implements Check<Notes
     record Question(int ticket, int delete, long rows, int earlier) {}
 
     @Override
-    public Notes run(Storage storage, Environment environment, Progress progress) {
-        Notes notes = new Notes();
+    public CheckResult run(Storage storage, Environment environment, Progress progress) {
+        CheckResult notes = new CheckResult();
         RowsEngine reader = new RowsEngine(storage, environment);
         for (Target target : targets) {
             List<ContentFile> deletes =
@@ -34,7 +34,7 @@ record PositionCheck(Shapes shapes, List<Target> targets) implements Check<Notes
             // What cannot be read is a finding of the file's own check.
             Function<Integer, Optional<PositionSet>> read = index -> notes.reading(
                     List.of(),
-                    Fault.Subject.DELETE_FILE,
+                    Violation.Subject.DELETE_FILE,
                     deletes.get(index).path(),
                     () -> reader.readPositions(shapes.any(), List.of(deletes.get(index)), target.path()::equals)
                             .getOrDefault(target.path(), new PositionSet()));
@@ -57,12 +57,12 @@ record PositionCheck(Shapes shapes, List<Target> targets) implements Check<Notes
                         notes.add(
                                 question.ticket(),
                                 question.earlier() < 0
-                                        ? Fault.of(
+                                        ? Violation.of(
                                                 Rule.POSITIONS_IN_FILE,
                                                 delete,
                                                 "it deletes positions beyond the " + question.rows() + " rows of "
                                                         + target.path())
-                                        : Fault.of(
+                                        : Violation.of(
                                                 Rule.VECTOR_KEEPS_DELETES,
                                                 delete,
                                                 "its vector brings back " + wrong + " deleted rows of "

@@ -24,7 +24,7 @@ final class PuffinRules {
     private PuffinRules() {}
 
     /** @param faults takes the index of the entry too */
-    static void checkVectors(byte[] file, List<ContentFile> vectors, BiConsumer<Integer, Fault> faults) {
+    static void checkVectors(byte[] file, List<ContentFile> vectors, BiConsumer<Integer, Violation> faults) {
         Map<Long, Puffin.Blob> blobs = new HashMap<>();
         Puffin.blobsOf(file, vectors.get(0).path()).forEach(blob -> blobs.put(blob.offset(), blob));
         for (int i = 0; i < vectors.size(); i++) {
@@ -32,12 +32,14 @@ final class PuffinRules {
             ContentFile vector = vectors.get(i);
             if (file.length != vector.sizeInBytes()) {
                 faults.accept(
-                        i, Fault.ofSize(Fault.Subject.DELETE_FILE, vector.path(), file.length, vector.sizeInBytes()));
+                        i,
+                        Violation.ofSize(
+                                Violation.Subject.DELETE_FILE, vector.path(), file.length, vector.sizeInBytes()));
             }
             problemOf(file, blobs.get(vector.scope().offset()), vector)
                     .ifPresent(problem -> faults.accept(
                             index,
-                            Fault.of(
+                            Violation.of(
                                     Rule.VECTOR_BLOB,
                                     vector,
                                     "at offset " + vector.scope().offset() + ", " + problem)));

@@ -42,18 +42,18 @@ final class RepairChange implements Change {
     private record Edit(@Nullable ContentFile file, boolean deleted) {}
 
     private final String branch;
-    private final Mending mending;
-    private final Survey survey;
+    private final RepairActions repairActions;
+    private final ManifestScan manifestScan;
     private final Map<List<ContentFile>, List<ContentFile>> mergedVectors = new HashMap<>();
 
-    RepairChange(String branch, Mending mending) {
+    RepairChange(String branch, RepairActions repairActions) {
         this.branch = branch;
-        this.mending = mending;
-        this.survey = new Survey(mending::concerns);
+        this.repairActions = repairActions;
+        this.manifestScan = new ManifestScan(repairActions::concerns);
     }
 
     /** Totals are counted, since those of the parent may be what is wrong. */
-    static Destination stating(String branch, Tally totals) {
+    static Destination stating(String branch, FileCounts totals) {
         Destination destination = Destination.branch(branch).noting(SameRows.REPAIR, "true");
         for (Map.Entry<String, Long> total : totals.asTotals().entrySet()) {
             destination = destination.noting(total.getKey(), total.getValue().toString());
@@ -70,25 +70,27 @@ final class RepairChange implements Change {
     public List<Update> plan(TableMetadata base, Attempt attempt) {
         Snapshot head = base.head(branch).orElseThrow(() -> conflict(attempt, "the branch " + branch + " is gone"));
         Manifests reader = new Manifests(base, attempt.storage());
-        Map<ManifestFile, Survey.Holding> holdings = survey.of(reader, head, attempt.environment());
+        Map<ManifestFile, ManifestScan.Holding> holdings = manifestScan.of(reader, head, attempt.environment());
         Map<ManifestFile, Map<Integer, Edit>> edits = new HashMap<>();
-        BiConsumer<Survey.Spot, Edit> edit = (spot, change) ->
+        BiConsumer<ManifestScan.Spot, Edit> edit = (spot, change) ->
                 edits.computeIfAbsent(spot.manifest(), first -> new TreeMap<>()).put(spot.position(), change);
-        List<Survey.Spot> spots = holdings.values().stream()
+        List<ManifestScan.Spot> spots = holdings.values().stream()
                 .flatMap(holding -> holding.spots().stream())
                 .toList();
-        List<Survey.Spot> single = withoutDuplicates(spots, edit);
+        List<ManifestScan.Spot> single = withoutDuplicates(spots, edit);
         List<ContentFile> added = mendEntries(single, edit, base, attempt);
 
         Summary summary = new Summary();
-        Tally totals = holdings.values().stream().map(Survey.Holding::live).reduce(Tally.NONE, Tally::plus);
+        FileCounts totals =
+                holdings.values().stream().map(ManifestScan.Holding::live).reduce(FileCounts.NONE, FileCounts::plus);
         boolean changesRows = !added.isEmpty();
-        for (Survey.Spot spot : spots) {
+        for (ManifestScan.Spot spot : spots) {
             Edit change = edits.getOrDefault(spot.manifest(), Map.of()).get(spot.position());
             if (change != null) {
                 ContentFile old = spot.entry().file();
                 boolean stays = change.file() != null && !change.deleted();
-                totals = totals.minus(Tally.of(old)).plus(stays ? Tally.of(requireNonNull(change.file())) : Tally.NONE);
+                totals = totals.minus(FileCounts.of(old))
+                        .plus(stays ? FileCounts.of(requireNonNull(change.file())) : FileCounts.NONE);
                 changesRows |= old.isData() && !stays;
                 if (change.deleted()) {
                     summary.removed(old);
@@ -101,12 +103,12 @@ final class RepairChange implements Change {
         int replaced = 0;
         for (ManifestFile manifest : holdings.keySet()) {
             Map<Integer, Edit> own = edits.getOrDefault(manifest, Map.of());
-            if (!own.isEmpty() || mending.manifests().contains(manifest.path())) {
+            if (!own.isEmpty() || repairActions.manifests().contains(manifest.path())) {
                 created.addAll(attempt.reuse(
                         List.of(manifest, own, base.formatVersion()),
                         () -> rewrite(reader, manifest, own, base, attempt)));
                 replaced++;
-            } else if (!requireNonNull(holdings.get(manifest)).live().equals(Tally.NONE)) {
+            } else if (!requireNonNull(holdings.get(manifest)).live().equals(FileCounts.NONE)) {
                 kept.add(manifest);
             }
         }
@@ -114,7 +116,7 @@ final class RepairChange implements Change {
         return new SnapshotWriter(
                         base,
                         attempt,
-                        stating(branch, added.stream().map(Tally::of).reduce(totals, Tally::plus)))
+                        stating(branch, added.stream().map(FileCounts::of).reduce(totals, FileCounts::plus)))
                 .write(
                         changesRows ? Snapshot.Operation.OVERWRITE : Snapshot.Operation.REPLACE,
                         summary,
@@ -124,13 +126,14 @@ final class RepairChange implements Change {
     }
 
     /** The oldest entry of a data file and the newest of a delete file stay, so that no delete loses its reach. */
-    private static List<Survey.Spot> withoutDuplicates(List<Survey.Spot> spots, BiConsumer<Survey.Spot, Edit> edit) {
-        Comparator<Survey.Spot> best = Comparator.comparingLong((Survey.Spot spot) ->
+    private static List<ManifestScan.Spot> withoutDuplicates(
+            List<ManifestScan.Spot> spots, BiConsumer<ManifestScan.Spot, Edit> edit) {
+        Comparator<ManifestScan.Spot> best = Comparator.comparingLong((ManifestScan.Spot spot) ->
                         spot.entry().dataSequenceNumber() * (spot.entry().file().isData() ? 1 : -1))
                 .thenComparingLong(
                         spot -> requireNonNullElse(spot.entry().file().firstRowId(), 0L));
-        Map<ContentFile.Key, Survey.Spot> staying = new LinkedHashMap<>();
-        for (Survey.Spot spot : spots.stream().sorted(best).toList()) {
+        Map<ContentFile.Key, ManifestScan.Spot> staying = new LinkedHashMap<>();
+        for (ManifestScan.Spot spot : spots.stream().sorted(best).toList()) {
             if (staying.putIfAbsent(spot.entry().file().key(), spot) != null) {
                 edit.accept(spot, new Edit(null, false));
             }
@@ -140,31 +143,34 @@ final class RepairChange implements Change {
 
     /** Gives the vectors to add. */
     private List<ContentFile> mendEntries(
-            List<Survey.Spot> spots, BiConsumer<Survey.Spot, Edit> edit, TableMetadata base, Attempt attempt) {
+            List<ManifestScan.Spot> spots,
+            BiConsumer<ManifestScan.Spot, Edit> edit,
+            TableMetadata base,
+            Attempt attempt) {
         Map<String, ManifestEntry> data = new HashMap<>();
-        Map<String, List<Survey.Spot>> vectors = new TreeMap<>();
+        Map<String, List<ManifestScan.Spot>> vectors = new TreeMap<>();
         spots.stream()
-                .map(Survey.Spot::entry)
+                .map(ManifestScan.Spot::entry)
                 .filter(entry -> entry.file().isData())
                 .forEach(entry -> data.put(entry.file().path(), entry));
-        for (Survey.Spot spot : spots) {
+        for (ManifestScan.Spot spot : spots) {
             ContentFile file = spot.entry().file();
             String subject = requireNonNullElse(file.target(), file.path());
-            Measured measured = mending.measured().get(file.path());
-            if (mending.missing().contains(subject)
-                    || (file.isVector() && mending.absent().contains(subject) && !data.containsKey(subject))) {
+            FileMeasurements measured = repairActions.measured().get(file.path());
+            if (repairActions.missing().contains(subject)
+                    || (file.isVector() && repairActions.absent().contains(subject) && !data.containsKey(subject))) {
                 if (file.isData() && !isMissing(attempt.storage(), subject)) {
                     throw conflict(attempt, subject + " is back");
                 }
                 edit.accept(spot, new Edit(file, true));
-            } else if (file.isVector() && mending.overloaded().contains(subject) && data.containsKey(subject)) {
+            } else if (file.isVector() && repairActions.overloaded().contains(subject) && data.containsKey(subject)) {
                 vectors.computeIfAbsent(subject, first -> new ArrayList<>()).add(spot);
             } else if (measured != null) {
                 edit.accept(spot, new Edit(measured.correct(file), false));
             }
         }
         vectors.values().removeIf(ofOneFile -> ofOneFile.size() < 2);
-        List<Survey.Spot> merged =
+        List<ManifestScan.Spot> merged =
                 vectors.values().stream().flatMap(List::stream).toList();
         merged.forEach(spot -> edit.accept(spot, new Edit(spot.entry().file(), true)));
         List<ContentFile> added = mergedVectors.computeIfAbsent(

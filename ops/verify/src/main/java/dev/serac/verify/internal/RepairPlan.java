@@ -21,7 +21,7 @@ final class RepairPlan implements Repair.Plan {
     private final List<Repair.Step> steps = new ArrayList<>();
     private final List<Repair.Step> offers = new ArrayList<>();
     private final List<Supplier<Change>> changes = new ArrayList<>();
-    private final Set<Fault> ended = new HashSet<>();
+    private final Set<Violation> ended = new HashSet<>();
 
     RepairPlan(Job job, String branch, Report report) {
         this.job = job;

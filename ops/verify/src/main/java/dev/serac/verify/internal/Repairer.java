@@ -80,7 +80,7 @@ public final class Repairer implements Repair {
         planStatistics(report, plan);
         List<Report.Damage> ofHead = report.damage().stream()
                 .filter(found ->
-                        !found.snapshots().isEmpty() && found.fault().subject() != Fault.Subject.STATISTICS_FILE)
+                        !found.snapshots().isEmpty() && found.fault().subject() != Violation.Subject.STATISTICS_FILE)
                 .toList();
         if (head != null && !ofHead.isEmpty()) {
             planSnapshot(report, ofHead, head, plan);
@@ -90,7 +90,7 @@ public final class Repairer implements Repair {
 
     private static void planStatistics(Report report, RepairPlan plan) {
         List<Report.Damage> damage = report.damage().stream()
-                .filter(found -> found.fault().subject() == Fault.Subject.STATISTICS_FILE)
+                .filter(found -> found.fault().subject() == Violation.Subject.STATISTICS_FILE)
                 .toList();
         Set<String> paths = damage.stream().map(found -> found.fault().file()).collect(Collectors.toSet());
         if (!paths.isEmpty()) {
@@ -113,29 +113,29 @@ public final class Repairer implements Repair {
     private void planSnapshot(Report report, List<Report.Damage> all, Snapshot head, RepairPlan plan) {
         TableMetadata table = requireNonNull(report.table());
         boolean inheritsLoss = report.filesLacking(head) > 0 && anAncestorLostFiles(table, head);
-        Triage triage = new Triage(job, report, head, all, inheritsLoss);
-        Optional<WayBack> back =
-                triage.left.stream().allMatch(found -> found.fault().remedy().isByStatement())
-                        ? Optional.empty()
-                        : wayBack(report, head, inheritsLoss);
-        boolean droppingSuffices = dropsMissing && triage.missing.size() == triage.left.size();
+        RepairableFindings repairableFindings = new RepairableFindings(job, report, head, all, inheritsLoss);
+        Optional<WayBack> back = repairableFindings.left.stream()
+                        .allMatch(found -> found.fault().remedy().isByStatement())
+                ? Optional.empty()
+                : wayBack(report, head, inheritsLoss);
+        boolean droppingSuffices = dropsMissing && repairableFindings.missing.size() == repairableFindings.left.size();
         if (back.isPresent() && (!back.get().losesChanges() || (rollsBack && !droppingSuffices))) {
             plan.add(List.of(back.get().step()), back.get()::change, all);
             return;
         }
-        Set<Report.Damage> left = new HashSet<>(triage.left);
-        List<Step> steps = new ArrayList<>(triage.steps);
-        if (!triage.missing.isEmpty() && dropsMissing) {
-            steps.add(triage.dropping());
-            triage.mending.missing().addAll(triage.missingPaths());
-            triage.missing.forEach(left::remove);
-        } else if (!triage.missing.isEmpty()) {
-            plan.offer(triage.dropping());
+        Set<Report.Damage> left = new HashSet<>(repairableFindings.left);
+        List<Step> steps = new ArrayList<>(repairableFindings.steps);
+        if (!repairableFindings.missing.isEmpty() && dropsMissing) {
+            steps.add(repairableFindings.dropping());
+            repairableFindings.repairActions.missing().addAll(repairableFindings.missingPaths());
+            repairableFindings.missing.forEach(left::remove);
+        } else if (!repairableFindings.missing.isEmpty()) {
+            plan.offer(repairableFindings.dropping());
         }
         if (!steps.isEmpty()) {
             plan.add(
                     steps,
-                    () -> new RepairChange(branch, triage.mending),
+                    () -> new RepairChange(branch, repairableFindings.repairActions),
                     all.stream().filter(found -> !left.contains(found)).toList());
         }
         back.filter(way -> !left.isEmpty()).ifPresent(way -> plan.offer(way.step()));
@@ -157,7 +157,7 @@ public final class Repairer implements Repair {
             List<Snapshot> some = line.subList(from, Math.min(line.size(), from * 8));
             Report report = new Verification(job).deep(deep).report(table, some);
             Set<Long> unsound = report.damage().stream()
-                    .filter(found -> found.fault().subject() != Fault.Subject.STATISTICS_FILE
+                    .filter(found -> found.fault().subject() != Violation.Subject.STATISTICS_FILE
                             && found.fault().rule() != Rule.SUMMARY_TOTALS)
                     .map(Report.Damage::snapshots)
                     .distinct()
@@ -168,7 +168,7 @@ public final class Repairer implements Repair {
             }
             mislabelled.addAll(report.snapshotsBreaking(Rule.SNAPSHOT_OPERATION));
             for (Snapshot snapshot : some) {
-                Tally totals = report.totals().get(snapshot.id());
+                FileCounts totals = report.totals().get(snapshot.id());
                 if (totals != null
                         && !unsound.contains(snapshot.id())
                         && !(inheritsLoss && report.filesLacking(snapshot) > 0)) {
@@ -179,7 +179,7 @@ public final class Repairer implements Repair {
         return Optional.empty();
     }
 
-    private WayBack wayBack(Snapshot sound, List<Snapshot> undone, Tally totals, Set<Long> mislabelled) {
+    private WayBack wayBack(Snapshot sound, List<Snapshot> undone, FileCounts totals, Set<Long> mislabelled) {
         List<Snapshot> changes = undone.stream()
                 .filter(snapshot -> !snapshot.is(Snapshot.Operation.REPLACE) || mislabelled.contains(snapshot.id()))
                 .toList();

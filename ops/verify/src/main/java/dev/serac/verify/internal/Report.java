@@ -33,9 +33,9 @@ public record Report(
         int snapshots,
         int manifests,
         long files,
-        Map<Long, Tally> totals) {
+        Map<Long, FileCounts> totals) {
     /** @param snapshots oldest first; none for a fault of the table as a whole */
-    public record Damage(Fault fault, List<Long> snapshots) {
+    public record Damage(Violation fault, List<Long> snapshots) {
         /** A local file that vanishes while it is open shows as unreadable. */
         boolean mayBeExpiry() {
             return fault.rule() == Rule.FILE_EXISTS
@@ -44,7 +44,7 @@ public record Report(
         }
     }
 
-    static Report unreadable(List<Fault> faults) {
+    static Report unreadable(List<Violation> faults) {
         return new Report(
                 null,
                 faults.stream().map(fault -> new Damage(fault, List.of())).toList(),
@@ -63,7 +63,7 @@ public record Report(
         return findings(fault -> true);
     }
 
-    List<Verify.Finding> findings(Predicate<Fault> wanted) {
+    List<Verify.Finding> findings(Predicate<Violation> wanted) {
         IdentityHashMap<List<Long>, List<String>> refs = new IdentityHashMap<>();
         Set<Long> ancestors = table == null
                 ? Set.of()
@@ -79,7 +79,7 @@ public record Report(
 
     /** How many more files its summary counts than its manifests hold. */
     long filesLacking(Snapshot snapshot) {
-        Tally held = totals.get(snapshot.id());
+        FileCounts held = totals.get(snapshot.id());
         return held == null
                 ? 0
                 : requireNonNullElse(snapshot.count("total-data-files"), held.dataFiles())
@@ -104,14 +104,14 @@ public record Report(
         IdentityHashMap<List<Long>, List<Long>> kept = new IdentityHashMap<>();
         List<Damage> real = new ArrayList<>();
         for (Damage found : damage) {
-            Fault fault = found.fault();
+            Violation fault = found.fault();
             List<Long> still = kept.computeIfAbsent(
                     found.snapshots(),
                     ids -> List.copyOf(ids.stream()
                             .filter(id -> latest.findSnapshot(id).isPresent())
                             .toList()));
-            boolean named =
-                    fault.subject() == Fault.Subject.METADATA || fault.subject() == Fault.Subject.STATISTICS_FILE;
+            boolean named = fault.subject() == Violation.Subject.METADATA
+                    || fault.subject() == Violation.Subject.STATISTICS_FILE;
             if (!found.mayBeExpiry()) {
                 real.add(found);
             } else if (named ? files.contains(fault.file()) : !still.isEmpty()) {
@@ -132,9 +132,9 @@ public record Report(
     }
 
     private static Verify.Finding findingOf(Damage found, List<String> refs, Set<Long> ancestors) {
-        Fault fault = found.fault();
+        Violation fault = found.fault();
         boolean past =
-                refs.isEmpty() && !found.snapshots().isEmpty() && fault.subject() != Fault.Subject.STATISTICS_FILE;
+                refs.isEmpty() && !found.snapshots().isEmpty() && fault.subject() != Violation.Subject.STATISTICS_FILE;
         // Expiry would remove the way back, and leave the harm.
         boolean inherited = (fault.rule() == Rule.CHANGES_RECORDED || fault.rule() == Rule.VECTOR_KEEPS_DELETES)
                 && found.snapshots().stream().anyMatch(ancestors::contains);

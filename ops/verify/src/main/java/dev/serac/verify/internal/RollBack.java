@@ -17,7 +17,7 @@ import java.util.List;
  * The commit that returns a branch to a sound ancestor, with a new snapshot that follows that one. The snapshots between are no
  * ancestors then, so a writer that read one conflicts, and no expiry takes their deleted entries for files that nobody needs.
  */
-record RollBack(String branch, long from, long to, Tally totals) implements Change {
+record RollBack(String branch, long from, long to, FileCounts totals) implements Change {
     @Override
     public List<Update> plan(TableMetadata base, Attempt attempt) {
         SnapshotRef ref = base.refs().get(branch);

@@ -13,19 +13,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the ids of the rows of some data files that deletes do not hide. */
-record RowIdCheck(Shapes shapes, int schemaId, List<ScanTask> tasks) implements Check<RowIdCheck.Result> {
+record RowIdCheck(SchemaVersions shapes, int schemaId, List<ScanTask> tasks) implements CheckTask<RowIdCheck.Result> {
     /** @param repeated those that these files have more than once */
-    record Result(Notes notes, PositionSet ids, PositionSet repeated) {}
+    record Result(CheckResult notes, PositionSet ids, PositionSet repeated) {}
 
     @Override
     public Result run(Storage storage, Environment environment, Progress progress) {
-        Result result = new Result(new Notes(), new PositionSet(), new PositionSet());
+        Result result = new Result(new CheckResult(), new PositionSet(), new PositionSet());
         RowsEngine reader = new RowsEngine(storage, environment);
         for (ScanTask task : tasks) {
             progress.checkNotCancelled();
             // What cannot be read is a finding of the file's own check.
             result.notes()
-                    .reading(List.of(), Fault.Subject.DATA_FILE, task.file().path(), () -> {
+                    .reading(List.of(), Violation.Subject.DATA_FILE, task.file().path(), () -> {
                         try (Stream<List<@Nullable Object>> rows = reader.read(
                                 shapes.under(schemaId), List.of(task), List.of(ReservedFields.ROW_ID), Expr.TRUE)) {
                             rows.forEach(row -> {

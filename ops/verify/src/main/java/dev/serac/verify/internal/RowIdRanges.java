@@ -49,31 +49,33 @@ final class RowIdRanges implements AutoCloseable {
     }
 
     /** The sightings are of one file. */
-    void add(List<Sighting> sightings) {
-        List<Sighting> numbered = sightings.stream()
-                .filter(seen ->
-                        seen.role() == Sighting.Role.DATA && seen.isLive() && seen.firstRowId() >= 0 && seen.rows() > 0)
+    void add(List<FileOccurrence> fileOccurrences) {
+        List<FileOccurrence> numbered = fileOccurrences.stream()
+                .filter(seen -> seen.role() == FileOccurrence.Role.DATA
+                        && seen.isLive()
+                        && seen.firstRowId() >= 0
+                        && seen.rows() > 0)
                 .toList();
-        for (List<Sighting> same : FileRules.grouped(numbered, seen -> List.of(seen.firstRowId(), seen.rows()))) {
-            Sighting file = same.get(0);
+        for (List<FileOccurrence> same : FileRules.grouped(numbered, seen -> List.of(seen.firstRowId(), seen.rows()))) {
+            FileOccurrence file = same.get(0);
             ranges.add(new Range(
                     file.firstRowId(),
                     file.firstRowId() + file.rows(),
                     file.path(),
-                    same.stream().map(Sighting::listing).toList()));
+                    same.stream().map(FileOccurrence::listing).toList()));
         }
     }
 
-    void check(Listings listings, Findings findings) {
+    void check(SnapshotManifests listings, Findings findings) {
         Deque<Range> open = new ArrayDeque<>();
         ranges.forEach(range -> {
             open.removeIf(earlier -> earlier.end <= range.first);
             for (Range earlier : open) {
                 if (!earlier.path.equals(range.path)) {
                     findings.add(
-                            new Fault(
+                            new Violation(
                                     Rule.ROW_ID_RANGES,
-                                    Fault.Subject.DATA_FILE,
+                                    Violation.Subject.DATA_FILE,
                                     range.path,
                                     "its row ids from " + range.first + " are also those of " + earlier.path),
                             SnapshotSets.both(snapshotsOf(earlier, listings), snapshotsOf(range, listings)));
@@ -91,7 +93,7 @@ final class RowIdRanges implements AutoCloseable {
         ranges.close();
     }
 
-    private static BitSet snapshotsOf(Range range, Listings listings) {
+    private static BitSet snapshotsOf(Range range, SnapshotManifests listings) {
         BitSet all = new BitSet();
         range.listings.forEach(listing -> all.or(listings.snapshotsOf(listing)));
         return all;

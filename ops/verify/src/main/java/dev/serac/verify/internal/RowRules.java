@@ -37,16 +37,16 @@ import org.jspecify.annotations.Nullable;
 final class RowRules {
     private static final int ROWS_BETWEEN_CANCEL_CHECKS = 8192;
 
-    private final Shapes shapes;
+    private final SchemaVersions shapes;
     private final int schemaId;
     private final TableMetadata table;
     private final List<ContentFile> entries;
-    private final BiConsumer<Integer, Fault> faults;
+    private final BiConsumer<Integer, Violation> faults;
     private final ContentFile first;
     private final boolean positions;
 
     /** @param faults takes the index of the entry too */
-    RowRules(Shapes shapes, int schemaId, List<ContentFile> entries, BiConsumer<Integer, Fault> faults) {
+    RowRules(SchemaVersions shapes, int schemaId, List<ContentFile> entries, BiConsumer<Integer, Violation> faults) {
         this.shapes = shapes;
         this.schemaId = schemaId;
         this.table = shapes.under(schemaId);
@@ -57,14 +57,14 @@ final class RowRules {
     }
 
     /** Gives nothing for a file whose columns do not fit the table. */
-    Optional<Measured> check(Storage storage, Progress progress) {
+    Optional<FileMeasurements> check(Storage storage, Progress progress) {
         try (StoredRows file = StoredRows.open(storage, first.path(), first.format(), mapping())) {
             try {
                 return Optional.of(check(file, progress));
             } catch (InvalidInputException misfit) {
                 faultOfAll(
                         Rule.COLUMN_TYPES,
-                        Fault.clause(String.valueOf(misfit.getMessage()).replace(first.path(), "the file")));
+                        Violation.clause(String.valueOf(misfit.getMessage()).replace(first.path(), "the file")));
                 return Optional.empty();
             }
         }
@@ -78,7 +78,7 @@ final class RowRules {
         }
     }
 
-    private Measured check(StoredRows file, Progress progress) {
+    private FileMeasurements check(StoredRows file, Progress progress) {
         List<Field> wanted = new ArrayList<>(
                 positions ? ReservedFields.POSITION_DELETE : table.schema().columns());
         if (first.isData() && table.formatVersion() >= 3) {
@@ -86,8 +86,8 @@ final class RowRules {
         }
         List<Field> columns = file.present(optional(wanted));
         Iterator<List<@Nullable Object>> rows = file.rows(columns);
-        RowWatches watches = new RowWatches(table, columns);
-        List<List<RowWatches.Watch>> byEntry = entries.stream()
+        RowChecks watches = new RowChecks(table, columns);
+        List<List<RowChecks.Watch>> byEntry = entries.stream()
                 .map(entry -> watches.of(entry, shapes.layout(schemaId, entry.specId())))
                 .toList();
         RowInspector inspector = new RowInspector(columns);
@@ -108,10 +108,12 @@ final class RowRules {
         for (int i = 0; i < entries.size(); i++) {
             int index = i;
             ContentFile entry = entries.get(i);
-            BiConsumer<Rule, String> fault = (rule, problem) -> faults.accept(index, Fault.of(rule, entry, problem));
+            BiConsumer<Rule, String> fault =
+                    (rule, problem) -> faults.accept(index, Violation.of(rule, entry, problem));
             if (file.size() != entry.sizeInBytes()) {
                 faults.accept(
-                        index, Fault.ofSize(Fault.Subject.of(entry), entry.path(), file.size(), entry.sizeInBytes()));
+                        index,
+                        Violation.ofSize(Violation.Subject.of(entry), entry.path(), file.size(), entry.sizeInBytes()));
             }
             if (summary.recordCount() != entry.recordCount()) {
                 fault.accept(
@@ -120,7 +122,7 @@ final class RowRules {
             }
             checkColumns(file, entry, summary.recordCount(), fault);
             MetricsRules.check(entry, columns, summary, fault);
-            for (RowWatches.Watch watch : byEntry.get(i)) {
+            for (RowChecks.Watch watch : byEntry.get(i)) {
                 watch.problem().ifPresent(problem -> fault.accept(watch.rule(), problem));
                 if (watch.rule() == Rule.ROWS_SORTED && watch.problem().isPresent()) {
                     brokenOrders.add(requireNonNull(entry.layout().sortOrderId()));
@@ -130,7 +132,7 @@ final class RowRules {
         Metrics metrics = new MetricsPolicy(columns, table.properties(), table.sortOrder()).apply(summary.statistics());
         ColumnStats rowIds = summary.statistics().get(ReservedFields.ROW_ID.id());
         boolean storesRowIds = rowIds != null && rowIds.least() != null;
-        return new Measured(
+        return new FileMeasurements(
                 summary.recordCount(), file.size(), metrics, summary.splitOffsets(), brokenOrders, storesRowIds);
     }
 
@@ -171,7 +173,7 @@ final class RowRules {
     }
 
     private void faultOfAll(Rule rule, String problem) {
-        IntStream.range(0, entries.size()).forEach(i -> faults.accept(i, Fault.of(rule, first, problem)));
+        IntStream.range(0, entries.size()).forEach(i -> faults.accept(i, Violation.of(rule, first, problem)));
     }
 
     /** So that a missing value is a finding, and does not end the reading. */

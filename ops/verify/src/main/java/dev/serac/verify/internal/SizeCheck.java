@@ -8,19 +8,19 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Asks the store for the sizes of files, one by one. */
-record SizeCheck(List<Claim> claims) implements Check<Notes> {
-    record Claim(int ticket, Fault.Subject subject, String path, long size) {}
+record SizeCheck(List<Claim> claims) implements CheckTask<CheckResult> {
+    record Claim(int ticket, Violation.Subject subject, String path, long size) {}
 
     @Override
-    public Notes run(Storage storage, Environment environment, Progress progress) {
-        Notes notes = new Notes();
+    public CheckResult run(Storage storage, Environment environment, Progress progress) {
+        CheckResult notes = new CheckResult();
         Function<Claim, Optional<Long>> ask = claim -> {
             progress.checkNotCancelled();
             Optional<Long> size = notes.reading(
                     List.of(claim.ticket()), claim.subject(), claim.path(), () -> storage.size(claim.path()));
             size.filter(actual -> actual != claim.size())
                     .ifPresent(actual -> notes.add(
-                            claim.ticket(), Fault.ofSize(claim.subject(), claim.path(), actual, claim.size())));
+                            claim.ticket(), Violation.ofSize(claim.subject(), claim.path(), actual, claim.size())));
             return size;
         };
         // A local file answers sooner than another thread would start.

@@ -25,28 +25,28 @@ record StatisticsCheck(
         boolean ofPartitions,
         boolean deep,
         @Nullable Long dataFiles,
-        @Nullable Long records) implements Check<StatisticsCheck.Result> {
+        @Nullable Long records) implements CheckTask<StatisticsCheck.Result> {
     private static final List<Field> COUNTS = List.of(
             Field.required("data_record_count", Types.LONG).withId(3),
             Field.required("data_file_count", Types.LONG).withId(4));
 
-    record Result(long snapshotId, Notes notes) {}
+    record Result(long snapshotId, CheckResult notes) {}
 
     @Override
     public Result run(Storage storage, Environment environment, Progress progress) {
-        Notes notes = new Notes();
-        Fault.Subject subject = Fault.Subject.STATISTICS_FILE;
+        CheckResult notes = new CheckResult();
+        Violation.Subject subject = Violation.Subject.STATISTICS_FILE;
         notes.reading(List.of(0), subject, file.path(), () -> {
                     long size = storage.size(file.path());
                     if (size != file.sizeInBytes()) {
-                        return Optional.of(Fault.ofSize(subject, file.path(), size, file.sizeInBytes()));
+                        return Optional.of(Violation.ofSize(subject, file.path(), size, file.sizeInBytes()));
                     }
                     return (!deep
                                     ? Optional.<String>empty()
                                     : ofPartitions
                                             ? problemOfPartitions(storage)
                                             : PuffinRules.problemOfStatistics(storage.read(file.path()), file))
-                            .map(problem -> new Fault(Rule.STATISTICS_CONTENT, subject, file.path(), problem));
+                            .map(problem -> new Violation(Rule.STATISTICS_CONTENT, subject, file.path(), problem));
                 })
                 .flatMap(Function.identity())
                 .ifPresent(fault -> notes.add(0, fault));

@@ -4,7 +4,7 @@ import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
-import dev.serac.core.internal.storage.Fingerprints;
+import dev.serac.core.internal.storage.HashedTextSet;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.puffin.PositionSet;
@@ -26,14 +26,14 @@ final class StoredRowIds {
     private static final int FILES_IN_A_TASK = 16;
     private static final int FILES_IN_A_WAVE = 4096;
 
-    private final Shapes shapes;
+    private final SchemaVersions shapes;
     private final Scan scan;
-    private final Check.Runner runner;
+    private final CheckTask.Runner runner;
     private final Findings findings;
     private final PositionSet seen = new PositionSet();
     private final PositionSet repeated = new PositionSet();
 
-    StoredRowIds(Shapes shapes, Scan scan, Check.Runner runner, Findings findings) {
+    StoredRowIds(SchemaVersions shapes, Scan scan, CheckTask.Runner runner, Findings findings) {
         this.shapes = shapes;
         this.scan = scan;
         this.runner = runner;
@@ -41,7 +41,7 @@ final class StoredRowIds {
     }
 
     /** @param storing the data files that store row ids; others are read only if they inherit one of those */
-    Optional<String> problem(Storage storage, Environment environment, Fingerprints storing) {
+    Optional<String> problem(Storage storage, Environment environment, HashedTextSet storing) {
         Supplier<Stream<ScanTask>> tasks = () -> new ScanPlanner(scan, storage, environment).tasks();
         read(tasks.get().filter(task -> storing.contains(task.file().path())));
         if (!seen.isEmpty()) {

@@ -13,19 +13,19 @@ import java.util.Optional;
 final class SummaryRules {
     private final TableMetadata table;
     private final SnapshotSets history;
-    private final Listings listings;
+    private final SnapshotManifests listings;
     private final Findings findings;
-    private final Tally[] live;
-    private final Tally[] added;
-    private final Tally[] removed;
+    private final FileCounts[] live;
+    private final FileCounts[] added;
+    private final FileCounts[] removed;
     private final long[] oldestDeletes;
 
-    SummaryRules(TableMetadata table, SnapshotSets history, Listings listings, Findings findings) {
+    SummaryRules(TableMetadata table, SnapshotSets history, SnapshotManifests listings, Findings findings) {
         this.table = table;
         this.history = history;
         this.listings = listings;
         this.findings = findings;
-        live = Collections.nCopies(history.snapshots().size(), Tally.NONE).toArray(Tally[]::new);
+        live = Collections.nCopies(history.snapshots().size(), FileCounts.NONE).toArray(FileCounts[]::new);
         added = live.clone();
         removed = live.clone();
         oldestDeletes = new long[live.length];
@@ -38,7 +38,7 @@ final class SummaryRules {
     }
 
     void add(ManifestCheck.Content content) {
-        Listings.Listing listing = listings.all().get(content.ticket());
+        SnapshotManifests.Listing listing = listings.all().get(content.ticket());
         ManifestFile manifest = listing.manifest();
         listing.snapshots().stream().forEach(index -> {
             Snapshot snapshot = history.at(index);
@@ -74,8 +74,8 @@ final class SummaryRules {
     }
 
     /** Gives the totals of the snapshots that could be read in full. */
-    Map<Long, Tally> check() {
-        Map<Long, Tally> totals = new LinkedHashMap<>();
+    Map<Long, FileCounts> check() {
+        Map<Long, FileCounts> totals = new LinkedHashMap<>();
         history.complete(history.all()).stream().forEach(index -> {
             Snapshot snapshot = history.at(index);
             totals.put(snapshot.id(), live[index]);
@@ -117,7 +117,7 @@ final class SummaryRules {
     }
 
     /** Conflict checks and incremental reads skip snapshots by their operation. */
-    private void checkOperation(Snapshot snapshot, Tally came, Tally went) {
+    private void checkOperation(Snapshot snapshot, FileCounts came, FileCounts went) {
         if (snapshot.is(Snapshot.Operation.APPEND) && went.dataFiles() + came.deleteFiles() > 0) {
             fault(Rule.SNAPSHOT_OPERATION, snapshot, "an append removes data files or adds deletes");
         } else if (snapshot.is(Snapshot.Operation.DELETE) && came.dataFiles() > 0) {
@@ -137,6 +137,7 @@ final class SummaryRules {
     }
 
     private void fault(Rule rule, ManifestFile manifest, Snapshot snapshot, String problem) {
-        findings.add(new Fault(rule, Fault.Subject.MANIFEST, manifest.path(), problem), history.only(snapshot.id()));
+        findings.add(
+                new Violation(rule, Violation.Subject.MANIFEST, manifest.path(), problem), history.only(snapshot.id()));
     }
 }

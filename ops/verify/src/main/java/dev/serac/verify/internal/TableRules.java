@@ -32,9 +32,9 @@ record TableRules(TableMetadata table, Findings findings) {
     /** Writers' clocks differ, and readers allow them this much. */
     private static final long CLOCK_SKEW_MS = 60_000;
 
-    static Fault fault(TableMetadata table, Rule rule, String problem) {
-        return new Fault(
-                rule, Fault.Subject.METADATA, requireNonNullElse(table.fileLocation(), table.location()), problem);
+    static Violation fault(TableMetadata table, Rule rule, String problem) {
+        return new Violation(
+                rule, Violation.Subject.METADATA, requireNonNullElse(table.fileLocation(), table.location()), problem);
     }
 
     void check() {
@@ -163,7 +163,7 @@ record TableRules(TableMetadata table, Findings findings) {
         } catch (DamagedFileException e) {
             return Optional.of(e.problem());
         } catch (InvalidInputException | NotFoundException e) {
-            return Optional.of(Fault.clause(e.getMessage()));
+            return Optional.of(Violation.clause(e.getMessage()));
         }
     }
 

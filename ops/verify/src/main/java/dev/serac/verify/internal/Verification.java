@@ -58,11 +58,11 @@ public final class Verification implements Verify {
             if (job.tables().catalog() instanceof LocationCatalog) {
                 throw missing;
             }
-            return Report.unreadable(List.of(new Fault(
+            return Report.unreadable(List.of(new Violation(
                     Rule.METADATA_READABLE,
-                    Fault.Subject.METADATA,
+                    Violation.Subject.METADATA,
                     job.name().toString(),
-                    Fault.clause(missing.getMessage()))));
+                    Violation.clause(missing.getMessage()))));
         }
         TableMetadata table = found.orElseGet(job::load);
         return report(table, chosenIn(table, false));

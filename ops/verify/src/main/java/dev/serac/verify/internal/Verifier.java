@@ -20,11 +20,12 @@ public final class Verifier {
 
     final Storage storage;
     final Environment environment;
-    final Check.Runner runner;
+    final CheckTask.Runner runner;
     final Progress progress;
     final SpillSort.Room room;
 
-    Verifier(Storage storage, Environment environment, Check.Runner runner, Progress progress, SpillSort.Room room) {
+    Verifier(
+            Storage storage, Environment environment, CheckTask.Runner runner, Progress progress, SpillSort.Room room) {
         this.storage = storage;
         this.environment = environment;
         this.runner = runner;
@@ -39,9 +40,9 @@ public final class Verifier {
 
     static Verifier plain(Storage storage, Environment environment, SpillSort.Room room) {
         Progress progress = Progress.silent();
-        Check.Runner inTurn = new Check.Runner() {
+        CheckTask.Runner inTurn = new CheckTask.Runner() {
             @Override
-            public <R> void run(List<? extends Check<R>> checks, Consumer<R> results) {
+            public <R> void run(List<? extends CheckTask<R>> checks, Consumer<R> results) {
                 checks.forEach(check -> results.accept(check.run(storage, environment, progress)));
             }
         };
@@ -49,9 +50,9 @@ public final class Verifier {
     }
 
     static Verifier of(Job job) {
-        Check.Runner tasks = new Check.Runner() {
+        CheckTask.Runner tasks = new CheckTask.Runner() {
             @Override
-            public <R> void run(List<? extends Check<R>> checks, Consumer<R> results) {
+            public <R> void run(List<? extends CheckTask<R>> checks, Consumer<R> results) {
                 job.runner().run(checks, Integer.MAX_VALUE, job.progress(), results);
             }
         };
@@ -69,6 +70,6 @@ public final class Verifier {
     }
 
     public Report verify(TableMetadata table, Collection<Snapshot> snapshots, boolean deep) {
-        return new Inspection(this, table, snapshots, deep).run();
+        return new VerificationRun(this, table, snapshots, deep).run();
     }
 }

@@ -1,7 +1,7 @@
 package dev.serac.sql.internal;
 
 import dev.serac.engine.internal.EngineFailure;
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
@@ -33,7 +33,7 @@ public final class EngineMessages {
     }
 
     public static List<String> slotsFor(List<String> columns) {
-        return CaseTwins.namesApart(columns).stream()
+        return CaseCollisions.namesApart(columns).stream()
                 .map(EngineMessages::slotFor)
                 .toList();
     }

@@ -103,7 +103,7 @@ class ServerBenchmark {
                     "jdbc:sqlite:" + folder.resolve("catalog.db")
                             + "?synchronous=EXTRA&journal_mode=PERSIST&busy_timeout=60000");
             properties.put("clients", database.equals("postgres") ? "10" : "1");
-            command.add(ReferenceServer.class.getName());
+            command.add(ReferenceServerProcess.class.getName());
             properties.forEach((name, value) -> command.add(name + "=" + value));
         }
         return new ProcessBuilder(command)

@@ -6,7 +6,7 @@ import java.io.ObjectOutputStream;
 import java.nio.file.Path;
 import java.util.List;
 
-/** One Spark session on a {@link SparkCluster}, in which Serac's commands and Spark's own SQL both run. */
+/** One Spark session on a {@link StandaloneCluster}, in which Serac's commands and Spark's own SQL both run. */
 public final class SparkApplication implements AutoCloseable {
     /** @param message of a failure */
     public record Ending(int status, String output, String message) {}

@@ -43,7 +43,7 @@ class PlantedFaultsTest {
                         answer(Opcodes.ICONST_0)),
                 new Fault(
                         "a branch that was read may have moved",
-                        COMMIT + "History",
+                        COMMIT + "ConcurrentSnapshots",
                         "relyOn",
                         PlantedFaultsTest::doNothing),
                 new Fault(
@@ -104,7 +104,7 @@ class PlantedFaultsTest {
                 new Fault("no other table has a file", OWNER + "FileOwnership", "findShared", answer(Opcodes.ICONST_1)),
                 new Fault(
                         "no table has files outside its folders",
-                        "dev.serac.core.internal.catalog.Footprint",
+                        "dev.serac.core.internal.catalog.FolderUsage",
                         "others",
                         code -> {
                             code.visitMethodInsn(
@@ -124,7 +124,7 @@ class PlantedFaultsTest {
                         }),
                 new Fault(
                         "no file was there before the table",
-                        "dev.serac.maintenance.internal.upkeep.orphan.Listing",
+                        "dev.serac.maintenance.internal.upkeep.orphan.ListedFiles",
                         "wasThereFirst",
                         answer(Opcodes.ICONST_0)),
                 new Fault("files are taken while they are deleted", OWNER + "FolderLease", "opposing", code -> {

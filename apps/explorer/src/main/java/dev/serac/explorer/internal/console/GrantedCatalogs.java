@@ -7,7 +7,7 @@ import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.core.internal.storage.TableLocations;
-import dev.serac.engine.internal.Fence;
+import dev.serac.engine.internal.AllowedPaths;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.json.Json;
@@ -28,13 +28,13 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class GrantedCatalogs implements Catalogs {
     private final Services services;
     private final Caller caller;
-    private final Fence fence;
+    private final AllowedPaths allowedPaths;
     private final Map<String, Catalog> opened = new ConcurrentHashMap<>();
 
-    GrantedCatalogs(Services services, Caller caller, Fence fence) {
+    GrantedCatalogs(Services services, Caller caller, AllowedPaths allowedPaths) {
         this.services = services;
         this.caller = caller;
-        this.fence = fence;
+        this.allowedPaths = allowedPaths;
     }
 
     @Override
@@ -70,7 +70,7 @@ public final class GrantedCatalogs implements Catalogs {
         Storage storage = services.confinement().storageOf(catalog, table);
         for (String folder : List.of(table.location(), new TableLocations(table).dataFolder())) {
             if (storage.isLocal(folder)) {
-                fence.admit(requireNonNull(
+                allowedPaths.admit(requireNonNull(
                         storage.localPath(Location.child(folder, "file")).getParent()));
             }
         }

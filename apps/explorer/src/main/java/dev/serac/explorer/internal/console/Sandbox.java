@@ -3,9 +3,9 @@ package dev.serac.explorer.internal.console;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.core.internal.storage.ScratchFolder;
+import dev.serac.engine.internal.AllowedPaths;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.EngineSettings;
-import dev.serac.engine.internal.Fence;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;
@@ -22,43 +22,44 @@ public final class Sandbox {
     private static final int MOST_STARTS = 20;
 
     private final Services services;
-    private final Limits limits;
-    private final Slots slots;
+    private final ConsoleLimits limits;
+    private final ConcurrencyLimit slots;
 
-    public Sandbox(Services services, Limits limits) {
+    public Sandbox(Services services, ConsoleLimits limits) {
         this.services = services;
         this.limits = limits;
-        this.slots = new Slots(limits.atOnce(), "queries");
+        this.slots = new ConcurrencyLimit(limits.atOnce(), "queries");
     }
 
-    public Limits limits() {
+    public ConsoleLimits limits() {
         return limits;
     }
 
     /** The work is started again if it turns out to need more files, which is before it commits what it read from them. */
-    public <T> T run(Caller caller, Control control, Function<GrantedSession, T> work) {
+    public <T> T run(Caller caller, TaskControl control, Function<GrantedSession, T> work) {
         return slots.within(() -> {
-            Fence fence = new Fence(limits.spillBytes());
+            AllowedPaths allowedPaths = new AllowedPaths(limits.spillBytes());
             for (int start = 0; start < MOST_STARTS; start++) {
                 try {
-                    return runOnce(caller, control, fence, work);
-                } catch (Fence.Outgrown late) {
-                    fence.reopen();
+                    return runOnce(caller, control, allowedPaths, work);
+                } catch (AllowedPaths.Outgrown late) {
+                    allowedPaths.reopen();
                 }
             }
             throw new InvalidInputException("This reads more tables than the console can. Run it with serac sql.");
         });
     }
 
-    private <T> T runOnce(Caller caller, Control control, Fence fence, Function<GrantedSession, T> work) {
+    private <T> T runOnce(
+            Caller caller, TaskControl control, AllowedPaths allowedPaths, Function<GrantedSession, T> work) {
         Engine shared = services.warehouse().engine();
         EngineSettings settings = shared.settings();
         long memory = Math.min(limits.memoryBytes(), requireNonNullElse(settings.memoryLimitBytes(), Long.MAX_VALUE));
-        GrantedCatalogs catalogs = new GrantedCatalogs(services, caller, fence);
+        GrantedCatalogs catalogs = new GrantedCatalogs(services, caller, allowedPaths);
         try (ScratchFolder scratch = ScratchFolder.in(settings.tempFolder());
                 Engine engine = shared.fenced(
                         new EngineSettings(memory, Math.min(settings.threads(), limits.threads()), scratch.path()),
-                        fence);
+                        allowedPaths);
                 SqlSession session = new SqlSession(
                         catalogs,
                         engine,

@@ -47,7 +47,7 @@ public final class Tasks implements AutoCloseable {
     }
 
     /** Work that was started. */
-    public record Task(String id, Caller owner, boolean isStatement, Control control, Future<Result> result) {
+    public record Task(String id, Caller owner, boolean isStatement, TaskControl control, Future<Result> result) {
         /** Waits a moment, and is empty while the work goes on. A failure of the work is thrown. */
         public Optional<Result> await() {
             try {
@@ -65,8 +65,8 @@ public final class Tasks implements AutoCloseable {
 
     private record Kept(Task task, long usedNanos) {}
 
-    private final Limits limits;
-    private final Set<Control> controls = ConcurrentHashMap.newKeySet();
+    private final ConsoleLimits limits;
+    private final Set<TaskControl> controls = ConcurrentHashMap.newKeySet();
     private final Map<String, Task> running = new HashMap<>();
     /** The longest unused comes first. A cache that weighs how often entries are used could turn the newest away. */
     private final Map<String, Kept> finished = new LinkedHashMap<>();
@@ -77,14 +77,14 @@ public final class Tasks implements AutoCloseable {
             Executors.newScheduledThreadPool(2, Environment.daemons("serac-explorer"));
 
     /** @param refreshed gives a caller with the grants that it has by now */
-    public Tasks(Limits limits, UnaryOperator<Caller> refreshed) {
+    public Tasks(ConsoleLimits limits, UnaryOperator<Caller> refreshed) {
         this.limits = limits;
         for (Runnable duty : List.<Runnable>of(this::tick, () -> cancelRevoked(refreshed))) {
             Future<?> unused = clock.scheduleWithFixedDelay(duty, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
         }
     }
 
-    public synchronized Task startStatement(Caller caller, Function<Control, Result> work) {
+    public synchronized Task startStatement(Caller caller, Function<TaskControl, Result> work) {
         List<Task> statements =
                 running.values().stream().filter(Task::isStatement).toList();
         long own = statements.stream()
@@ -94,20 +94,20 @@ public final class Tasks implements AutoCloseable {
             throw HttpError.unavailable("The console runs " + limits.atOnce() + " statements at once, and "
                     + limits.atOnceEach() + " for each user. Wait for one, or cancel it.");
         }
-        return start(caller, true, new Control(limits.time()), work);
+        return start(caller, true, new TaskControl(limits.time()), work);
     }
 
-    public synchronized Task startMaintenance(Caller caller, Function<Control, Result> work) {
+    public synchronized Task startMaintenance(Caller caller, Function<TaskControl, Result> work) {
         if (running.values().stream().filter(task -> !task.isStatement).count() >= MOST_MAINTENANCE) {
             throw HttpError.unavailable(
                     "The explorer runs " + MOST_MAINTENANCE + " maintenance steps at once. Wait for one to end.");
         }
-        return start(caller, false, new Control(null), work);
+        return start(caller, false, new TaskControl(null), work);
     }
 
     /** On the calling thread, within a statement's time. */
-    public <T> T runHere(Function<Control, T> work) {
-        return run(new Control(limits.time()), work);
+    public <T> T runHere(Function<TaskControl, T> work) {
+        return run(new TaskControl(limits.time()), work);
     }
 
     public synchronized Task find(Caller caller, String id) {
@@ -127,7 +127,7 @@ public final class Tasks implements AutoCloseable {
 
     @Override
     public void close() {
-        controls.forEach(Control::cancel);
+        controls.forEach(TaskControl::cancel);
         threads.shutdown();
         try {
             boolean unused = threads.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS);
@@ -138,7 +138,7 @@ public final class Tasks implements AutoCloseable {
         }
     }
 
-    private Task start(Caller caller, boolean isStatement, Control control, Function<Control, Result> work) {
+    private Task start(Caller caller, boolean isStatement, TaskControl control, Function<TaskControl, Result> work) {
         String id = UUID.randomUUID().toString();
         Task task = new Task(id, caller, isStatement, control, threads.submit(() -> {
             try {
@@ -151,7 +151,7 @@ public final class Tasks implements AutoCloseable {
         return task;
     }
 
-    private <T> T run(Control control, Function<Control, T> work) {
+    private <T> T run(TaskControl control, Function<TaskControl, T> work) {
         controls.add(control);
         try {
             return control.run(work);
@@ -187,7 +187,7 @@ public final class Tasks implements AutoCloseable {
     }
 
     private void tick() {
-        controls.forEach(Control::tick);
+        controls.forEach(TaskControl::tick);
         synchronized (this) {
             finished.values().removeIf(kept -> System.nanoTime() - kept.usedNanos > KEPT_FOR.toNanos());
         }

@@ -41,7 +41,7 @@ public final class Evolution {
     }
 
     /** @param window which schemas, counted from the newest */
-    public Map<String, @Nullable Object> json(Window window) {
+    public Map<String, @Nullable Object> json(ListPage window) {
         List<Schema> schemas = table.schemas().values().stream()
                 .sorted(Comparator.comparingInt(Schema::id).reversed())
                 .toList();

@@ -30,16 +30,16 @@ import org.jspecify.annotations.Nullable;
 public final class FileNode {
     final SnapshotTree tree;
     final ManifestEntry entry;
-    private final Spot spot;
+    private final EntryPosition spot;
 
-    public FileNode(SnapshotTree tree, Spot spot) {
+    public FileNode(SnapshotTree tree, EntryPosition spot) {
         this.tree = tree;
         this.spot = spot;
         this.entry = tree.entryAt(spot);
     }
 
     /** @param related which of a data file's deletes, or of a delete file's data files */
-    public Map<String, @Nullable Object> json(Window related) {
+    public Map<String, @Nullable Object> json(ListPage related) {
         Map<String, @Nullable Object> json = tree.line(new SnapshotTree.Placed(spot, entry));
         json.put("fields", fields());
         json.put("columns", columns());

@@ -5,8 +5,8 @@ import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
-import dev.serac.maintenance.internal.health.FileCensus;
 import dev.serac.maintenance.internal.health.Maintainer;
+import dev.serac.maintenance.internal.health.PartitionFiles;
 import dev.serac.maintenance.internal.health.TableHealth;
 import dev.serac.tasks.internal.Job;
 import java.util.ArrayList;
@@ -29,8 +29,8 @@ public final class HealthJson {
     private HealthJson() {}
 
     public static Map<String, @Nullable Object> charts(Job job, TableMetadata table) {
-        FileCensus census = new FileCensus(job, table, id -> false);
-        List<Part> parts = census.partitions().stream()
+        PartitionFiles partitionFiles = new PartitionFiles(job, table, id -> false);
+        List<Part> parts = partitionFiles.partitions().stream()
                 .map(tasks -> new Part(
                         tasks.get(0).file().partition(),
                         tasks.size(),
@@ -40,11 +40,13 @@ public final class HealthJson {
                         tasks.stream()
                                 .mapToLong(task -> task.file().recordCount())
                                 .sum(),
-                        Math.round(
-                                tasks.stream().mapToDouble(census::deletedRows).sum())))
+                        Math.round(tasks.stream()
+                                .mapToDouble(partitionFiles::deletedRows)
+                                .sum())))
                 .sorted(Comparator.comparingLong(Part::bytes).reversed())
                 .toList();
-        Map<Integer, Long> byPower = census.dataFiles()
+        Map<Integer, Long> byPower = partitionFiles
+                .dataFiles()
                 .collect(Collectors.groupingBy(
                         task -> Long.SIZE
                                 - 1
@@ -116,8 +118,8 @@ public final class HealthJson {
         int step = line.size() / MOST_POINTS + 1;
         List<Map<String, @Nullable Object>> points = new ArrayList<>();
         for (int i = 0; i < line.size(); i += step) {
-            Map<String, @Nullable Object> point = SnapshotJson.mention(line.get(i));
-            point.putAll(SnapshotJson.totals(line.get(i)));
+            Map<String, @Nullable Object> point = SnapshotViewJson.mention(line.get(i));
+            point.putAll(SnapshotViewJson.totals(line.get(i)));
             points.add(point);
         }
         Collections.reverse(points);

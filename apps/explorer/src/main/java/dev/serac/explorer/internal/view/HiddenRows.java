@@ -45,7 +45,7 @@ public final class HiddenRows {
         }
     }
 
-    public Map<String, @Nullable Object> json(Window window, boolean onlyHidden) {
+    public Map<String, @Nullable Object> json(ListPage window, boolean onlyHidden) {
         List<ManifestEntry> deletes =
                 node.deletes().stream().map(SnapshotTree.Placed::entry).toList();
         List<PositionSet> byDelete = new ArrayList<>();

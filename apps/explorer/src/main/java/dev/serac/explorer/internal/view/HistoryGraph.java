@@ -38,7 +38,7 @@ public final class HistoryGraph {
     }
 
     /** Each line has the lanes that come {@code into} its snapshot from above, and those that pass it by. */
-    public Map<String, @Nullable Object> page(Window window) {
+    public Map<String, @Nullable Object> page(ListPage window) {
         Set<Long> main = table
                 .ancestry(table.currentSnapshot().map(Snapshot::id).orElse(null))
                 .stream()
@@ -56,7 +56,7 @@ public final class HistoryGraph {
             boolean continues = table.findSnapshot(snapshot.parentId()).isPresent();
             lanes.set(lane, continues ? snapshot.parentId() : null);
             if (window.holds(position)) {
-                Map<String, @Nullable Object> line = SnapshotJson.line(table, snapshot);
+                Map<String, @Nullable Object> line = SnapshotViewJson.line(table, snapshot);
                 line.putAll(Json.object(
                         "lane", lane,
                         "into", into,

@@ -19,7 +19,7 @@ public record OpenTable(
     /** Null for a snapshot that has expired. */
     @Nullable
     Map<String, @Nullable Object> mention(@Nullable Long snapshotId) {
-        return metadata.findSnapshot(snapshotId).map(SnapshotJson::mention).orElse(null);
+        return metadata.findSnapshot(snapshotId).map(SnapshotViewJson::mention).orElse(null);
     }
 
     String columnName(int fieldId) {

@@ -52,7 +52,7 @@ public final class Pruning {
     }
 
     /** @param skipped whether to list what is skipped, or else what is read */
-    public Map<String, @Nullable Object> json(boolean skipped, Window manifestWindow, Window fileWindow) {
+    public Map<String, @Nullable Object> json(boolean skipped, ListPage manifestWindow, ListPage fileWindow) {
         List<Integer> manifests = IntStream.range(0, tree.manifests.size())
                 .filter(i -> !tree.manifests.get(i).holdsDeletes()
                         && tree.manifests.get(i).mayHaveLiveFiles())

@@ -42,7 +42,7 @@ public final class Sharing {
         return new Sharing(tree, manifest -> manifest.path().equals(path), snapshot -> true).around(tree.snapshot);
     }
 
-    public static Map<String, @Nullable Object> ofFile(SnapshotTree tree, Spot spot) {
+    public static Map<String, @Nullable Object> ofFile(SnapshotTree tree, EntryPosition spot) {
         ManifestEntry entry = tree.entryAt(spot);
         ContentFile file = entry.file();
         Map<String, Boolean> read =

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The manifests and files of one snapshot, by their positions. */
 public final class SnapshotTree {
     /** A manifest entry, and where it is. */
-    record Placed(Spot spot, ManifestEntry entry) {}
+    record Placed(EntryPosition spot, ManifestEntry entry) {}
 
     final OpenTable table;
     final Snapshot snapshot;
@@ -42,7 +42,7 @@ public final class SnapshotTree {
         this.manifests = reader.of(snapshot);
     }
 
-    public Map<String, @Nullable Object> manifestList(Window window) {
+    public Map<String, @Nullable Object> manifestList(ListPage window) {
         Map<String, @Nullable Object> page = window.of(manifests.size(), this::line);
         page.putAll(Json.object(
                 "path", snapshot.manifestList(),
@@ -53,7 +53,7 @@ public final class SnapshotTree {
         return page;
     }
 
-    public Map<String, @Nullable Object> manifest(int position, Window window) {
+    public Map<String, @Nullable Object> manifest(int position, ListPage window) {
         ManifestFile manifest = manifestAt(position);
         AtomicInteger total = new AtomicInteger();
         List<Placed> entries =
@@ -75,7 +75,7 @@ public final class SnapshotTree {
     }
 
     /** With all its statistics. */
-    ManifestEntry entryAt(Spot spot) {
+    ManifestEntry entryAt(EntryPosition spot) {
         ManifestFile manifest = manifestAt(spot.manifest());
         return table.recent()
                 .get(
@@ -92,7 +92,7 @@ public final class SnapshotTree {
         List<Placed> kept = new ArrayList<>();
         AtomicInteger position = new AtomicInteger();
         reader.entries(manifestAt(manifest), statisticsOf, entry -> {
-            Placed placed = new Placed(new Spot(manifest, position.getAndIncrement()), entry);
+            Placed placed = new Placed(new EntryPosition(manifest, position.getAndIncrement()), entry);
             if (wanted.test(placed)) {
                 kept.add(placed);
             }

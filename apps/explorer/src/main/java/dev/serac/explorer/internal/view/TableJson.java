@@ -29,11 +29,11 @@ public final class TableJson {
                 "updated", table.lastUpdatedMs(),
                 "comment", table.properties().get(TableProperties.COMMENT.name()),
                 "snapshots", table.snapshots().size(),
-                "current", current == null ? null : SnapshotJson.mention(current),
+                "current", current == null ? null : SnapshotViewJson.mention(current),
                 "totals",
                         current == null
                                 ? Json.object("rows", 0, "bytes", 0, "dataFiles", 0, "deleteFiles", 0)
-                                : SnapshotJson.totals(current));
+                                : SnapshotViewJson.totals(current));
     }
 
     public static Map<String, @Nullable Object> metadata(OpenTable open) {

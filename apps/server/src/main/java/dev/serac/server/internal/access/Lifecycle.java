@@ -5,9 +5,9 @@ import dev.serac.server.internal.grant.Resource;
 /** Drops and renames, after which this server at once sees what the catalog did to the grants on the name. */
 public final class Lifecycle {
     private final ServerTables tables;
-    private final SignIn signIn;
+    private final Authenticator signIn;
 
-    public Lifecycle(ServerTables tables, SignIn signIn) {
+    public Lifecycle(ServerTables tables, Authenticator signIn) {
         this.tables = tables;
         this.signIn = signIn;
     }

@@ -162,7 +162,7 @@ public final class OidcProvider {
             URI uri = new URI(text);
             if (uri.getHost() != null
                     && ("https".equals(uri.getScheme())
-                            || ("http".equals(uri.getScheme()) && SignIn.isLoopback(uri.getHost())))) {
+                            || ("http".equals(uri.getScheme()) && Authenticator.isLoopback(uri.getHost())))) {
                 return uri;
             }
         } catch (URISyntaxException e) {

@@ -20,14 +20,14 @@ final class TokenRoute {
 
     private record Client(String name, String secret) {}
 
-    private final SignIn signIn;
-    private final Roster roster;
+    private final Authenticator signIn;
+    private final PrincipalCache principalCache;
     private final Tokens tokens;
     private final Clock clock;
 
-    TokenRoute(SignIn signIn, Roster roster, Tokens tokens, Clock clock) {
+    TokenRoute(Authenticator signIn, PrincipalCache principalCache, Tokens tokens, Clock clock) {
         this.signIn = signIn;
-        this.roster = roster;
+        this.principalCache = principalCache;
         this.tokens = tokens;
         this.clock = clock;
     }
@@ -56,13 +56,14 @@ final class TokenRoute {
 
     private Reply signIn(Call call, Client client) {
         String hash = Secrets.hash(client.secret);
-        Optional<Principal> principal = roster.withSecret(hash)
+        Optional<Principal> principal = principalCache
+                .withSecret(hash)
                 .filter(found -> client.name.isEmpty() || found.name().equals(client.name));
         // An unknown name stays out of the log, since it may be a secret in the wrong field.
         call.audit(
                 "client",
                 principal
-                        .or(() -> roster.named(client.name))
+                        .or(() -> principalCache.named(client.name))
                         .map(Principal::name)
                         .orElse("unknown"));
         if (principal.isEmpty()) {
@@ -79,7 +80,7 @@ final class TokenRoute {
     private Reply renew(Call call, String token) {
         Optional<Tokens.Session> session =
                 tokens.find(token).filter(found -> clock.millis() - found.signedInMs() < RENEWABLE_FOR.toMillis());
-        Optional<Principal> principal = session.flatMap(found -> roster.withSecret(found.secretHash()));
+        Optional<Principal> principal = session.flatMap(found -> principalCache.withSecret(found.secretHash()));
         call.audit("client", principal.map(Principal::name).orElse("unknown"));
         return principal.isEmpty()
                 ? refusal(400, "invalid_grant", "This token cannot be renewed. Sign in again with the secret.")
@@ -95,7 +96,7 @@ final class TokenRoute {
             return Optional.of(new Client(form.getOrDefault("client_id", ""), secret));
         }
         return call.header("Authorization")
-                .flatMap(header -> SignIn.after("Basic ", header))
+                .flatMap(header -> Authenticator.after("Basic ", header))
                 .map(encoded -> {
                     try {
                         String both = new String(Base64.getDecoder().decode(encoded), UTF_8);

@@ -17,7 +17,7 @@ final class Claims {
     private static final Duration REMEMBERED = Duration.ofDays(7);
 
     /** @param claimant the name of the table that was yet to be made, or empty */
-    record Claim(Site folder, String owner, String claimant, long claimedMs) {
+    record Claim(CanonicalPath folder, String owner, String claimant, long claimedMs) {
         /** Whether it holds though its table does not exist. */
         boolean isReserved(long nowMs) {
             return isYounger(folder.isLocal() ? RESERVED_LOCALLY : RESERVED_IN_A_STORE, nowMs);
@@ -41,7 +41,8 @@ final class Claims {
 
     List<Claim> all() {
         return tables.query("SELECT folder, owner, claimant, claimed_ms FROM serac_folders").stream()
-                .map(row -> new Claim(Site.stored(row.get(0)), row.get(1), row.get(2), Long.parseLong(row.get(3))))
+                .map(row ->
+                        new Claim(CanonicalPath.stored(row.get(0)), row.get(1), row.get(2), Long.parseLong(row.get(3))))
                 .toList();
     }
 

@@ -16,14 +16,14 @@ import java.util.stream.Stream;
 final class ConfinedStorage implements Storage {
     private final Storage storage;
     private final Roots roots;
-    private final Territory territory;
-    private final Predicate<Site> isLoose;
+    private final ClaimedFolders claimedFolders;
+    private final Predicate<CanonicalPath> isLoose;
 
     /** @param isLoose whether a file belongs to no table */
-    ConfinedStorage(Storage storage, Roots roots, Territory territory, Predicate<Site> isLoose) {
+    ConfinedStorage(Storage storage, Roots roots, ClaimedFolders claimedFolders, Predicate<CanonicalPath> isLoose) {
         this.storage = storage;
         this.roots = roots;
-        this.territory = territory;
+        this.claimedFolders = claimedFolders;
         this.isLoose = isLoose;
     }
 
@@ -112,22 +112,23 @@ final class ConfinedStorage implements Storage {
     @Override
     public Stream<Listed> list(String folder) {
         Stream<Listed> files = storage.list(own(folder));
-        return territory.enclaves().isEmpty()
+        return claimedFolders.enclaves().isEmpty()
                 ? files
-                : files.filter(file ->
-                        roots.locate(file.location()).filter(territory::covers).isPresent());
+                : files.filter(file -> roots.locate(file.location())
+                        .filter(claimedFolders::covers)
+                        .isPresent());
     }
 
     private String own(String location) {
-        if (!territory.covers(roots.require(location))) {
+        if (!claimedFolders.covers(roots.require(location))) {
             throw outside(location);
         }
         return location;
     }
 
     private String readable(String location) {
-        Site site = roots.require(location);
-        if (!territory.covers(site) && !(roots.isShared(site) && isLoose.test(site))) {
+        CanonicalPath site = roots.require(location);
+        if (!claimedFolders.covers(site) && !(roots.isShared(site) && isLoose.test(site))) {
             throw outside(location);
         }
         return location;

@@ -16,8 +16,8 @@ import dev.serac.format.internal.metadata.Update;
 import dev.serac.format.internal.metadata.ViewMetadata;
 import dev.serac.server.internal.access.Lifecycle;
 import dev.serac.server.internal.access.ServerTables;
-import dev.serac.server.internal.confine.Allotment.Wish;
-import dev.serac.server.internal.confine.Census.Holding;
+import dev.serac.server.internal.confine.FolderAssignment.Wish;
+import dev.serac.server.internal.confine.FolderOwners.Holding;
 import dev.serac.server.internal.grant.Caller;
 import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.grant.Resource;
@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps each table and view in folders of its own. A refusal is a {@link LocationRefusedException}. Thread-safe. */
 public final class Confinement {
-    private final Surveyor surveyor;
-    private final Allotment allotment;
+    private final TableFolderFinder tableFolderFinder;
+    private final FolderAssignment folderAssignment;
     private final Lifecycle lifecycle;
 
     /**
@@ -47,11 +47,11 @@ public final class Confinement {
 
     public Confinement(ServedCatalogs catalogs, ServerTables tables, Lifecycle lifecycle, Bounds bounds, Clock clock) {
         Claims claims = new Claims(tables);
-        this.surveyor = new Surveyor(claims, bounds.allowed, bounds.reserved, clock);
-        this.allotment = new Allotment(surveyor, claims, clock);
+        this.tableFolderFinder = new TableFolderFinder(claims, bounds.allowed, bounds.reserved, clock);
+        this.folderAssignment = new FolderAssignment(tableFolderFinder, claims, clock);
         this.lifecycle = lifecycle;
         // A root that cannot be used shows at the start.
-        surveyor.rootsOf(catalogs.get(catalogs.defaultName()));
+        tableFolderFinder.rootsOf(catalogs.get(catalogs.defaultName()));
     }
 
     /**
@@ -86,7 +86,7 @@ public final class Confinement {
             Map<String, String> properties) {
         // Unlike a table's, a view's path is not taken relative to its location.
         Optional.ofNullable(properties.get(TableProperties.METADATA_PATH.name()))
-                .ifPresent(surveyor.rootsOf(catalog)::require);
+                .ifPresent(tableFolderFinder.rootsOf(catalog)::require);
         TableFolders present = base == null ? TableFolders.NONE : TableFolders.of(base.location(), base.properties());
         String pointer = base == null ? null : base.fileLocation();
         check(caller, catalog, name, pointer, present, TableFolders.of(location, properties), List.of(), false);
@@ -96,12 +96,13 @@ public final class Confinement {
     public void checkRegister(Caller caller, Catalog catalog, TableName name, String metadataFile) {
         // It takes over files that no grant covers, such as a dropped table's.
         caller.require(Level.ADMIN, Resource.ofCatalog(catalog.name()));
-        Roots roots = surveyor.rootsOf(catalog);
+        Roots roots = tableFolderFinder.rootsOf(catalog);
         TableMetadata replaced = catalog.findTable(name).orElse(null);
-        Site file = roots.require(metadataFile);
-        if (replaced == null || !territoryOf(catalog, replaced).covers(file)) {
+        CanonicalPath file = roots.require(metadataFile);
+        if (replaced == null || !claimedFoldersOf(catalog, replaced).covers(file)) {
             if (!roots.isPrivate(roots.requireInside(metadataFile))
-                    || !Allotment.isLoose(file, surveyor.now(catalog).holdingsOfTables())) {
+                    || !FolderAssignment.isLoose(
+                            file, tableFolderFinder.now(catalog).holdingsOfTables())) {
                 throw new LocationRefusedException(
                         metadataFile,
                         "it belongs to another table or view, or to the server. Drop that one first, or use copy_table");
@@ -123,34 +124,35 @@ public final class Confinement {
     public void checkNamespace(Catalog catalog, Map<String, String> properties) {
         String location = properties.get("location");
         if (location != null
-                && !Allotment.isLoose(
-                        surveyor.rootsOf(catalog).requireInside(location),
-                        allotment.everyHolding(catalog, surveyor.now(catalog)))) {
+                && !FolderAssignment.isLoose(
+                        tableFolderFinder.rootsOf(catalog).requireInside(location),
+                        folderAssignment.everyHolding(catalog, tableFolderFinder.now(catalog)))) {
             throw new LocationRefusedException(location, "it lies in a folder of a table or view. Choose another");
         }
     }
 
     /** @param table as the catalog has it, or as a commit would leave it that {@link #checkCommit} has passed */
-    public Territory territoryOf(Catalog catalog, TableMetadata table) {
-        return allotment.territoryOf(catalog, pointerOf(table), TableFolders.of(table));
+    public ClaimedFolders claimedFoldersOf(Catalog catalog, TableMetadata table) {
+        return folderAssignment.claimedFoldersOf(catalog, pointerOf(table), TableFolders.of(table));
     }
 
     /** The catalog's storage, reaching only what is this table's. */
     public Storage storageOf(Catalog catalog, TableMetadata table) {
         AtomicReference<@Nullable List<Holding>> holdings = new AtomicReference<>();
-        return new ConfinedStorage(catalog.storage(), surveyor.rootsOf(catalog), territoryOf(catalog, table), file -> {
-            List<Holding> known = holdings.get();
-            if (known == null) {
-                known = allotment.everyHolding(catalog, surveyor.recent(catalog));
-                holdings.set(known);
-            }
-            return Allotment.isLoose(file, known);
-        });
+        return new ConfinedStorage(
+                catalog.storage(), tableFolderFinder.rootsOf(catalog), claimedFoldersOf(catalog, table), file -> {
+                    List<Holding> known = holdings.get();
+                    if (known == null) {
+                        known = folderAssignment.everyHolding(catalog, tableFolderFinder.recent(catalog));
+                        holdings.set(known);
+                    }
+                    return FolderAssignment.isLoose(file, known);
+                });
     }
 
     /** A client's manifests may name any file. A table outside the server's folders has had no client. */
     Storage storageForManifestsOf(Catalog catalog, TableMetadata table) {
-        return surveyor.rootsOf(catalog).locate(pointerOf(table)).isPresent()
+        return tableFolderFinder.rootsOf(catalog).locate(pointerOf(table)).isPresent()
                 ? storageOf(catalog, table)
                 : catalog.storage();
     }
@@ -169,7 +171,7 @@ public final class Confinement {
             TableFolders next,
             List<String> files,
             boolean fresh) {
-        Roots roots = surveyor.rootsOf(catalog);
+        Roots roots = tableFolderFinder.rootsOf(catalog);
         if (pointer == null) {
             caller.require(Level.WRITE, Resource.ofNamespace(catalog.name(), name.namespace()));
         }
@@ -201,8 +203,8 @@ public final class Confinement {
             }
         }
         boolean isAdmin = caller.may(Level.ADMIN, Resource.ofCatalog(catalog.name()));
-        Territory territory = pointer != null && wished.isEmpty()
-                ? allotment.territoryOf(catalog, pointer, present)
+        ClaimedFolders claimedFolders = pointer != null && wished.isEmpty()
+                ? folderAssignment.claimedFoldersOf(catalog, pointer, present)
                 : allot(
                         catalog,
                         name,
@@ -214,15 +216,15 @@ public final class Confinement {
                                 isAdmin,
                                 fresh));
         Stream.concat(Stream.of(metadataFolder), files.stream()).forEach(location -> {
-            if (!territory.covers(roots.require(location))) {
+            if (!claimedFolders.covers(roots.require(location))) {
                 throw ConfinedStorage.outside(location);
             }
         });
     }
 
-    private Territory allot(Catalog catalog, TableName name, Wish wish) {
+    private ClaimedFolders allot(Catalog catalog, TableName name, Wish wish) {
         try {
-            return allotment.allot(catalog, wish);
+            return folderAssignment.allot(catalog, wish);
         } catch (LocationRefusedException e) {
             // Of two clients that create one table in one place, the slower should hear that it exists.
             if (wish.pointer() == null && catalog.findTable(name).isPresent()) {
@@ -241,7 +243,7 @@ public final class Confinement {
 
     private static boolean isDirectlyIn(String folder, String file) {
         return file.equals(Location.child(folder, Location.fileName(file)))
-                && Site.parse(file).isPresent();
+                && CanonicalPath.parse(file).isPresent();
     }
 
     /** The catalog then deletes what the table's log of metadata files names. */

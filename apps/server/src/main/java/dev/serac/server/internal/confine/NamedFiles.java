@@ -76,8 +76,8 @@ final class NamedFiles {
     }
 
     private static boolean covers(String folder, String file) {
-        return Site.parse(folder)
-                .flatMap(outer -> Site.parse(file).filter(outer::covers))
+        return CanonicalPath.parse(folder)
+                .flatMap(outer -> CanonicalPath.parse(file).filter(outer::covers))
                 .isPresent();
     }
 

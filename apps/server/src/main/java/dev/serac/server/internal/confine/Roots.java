@@ -24,11 +24,11 @@ final class Roots {
     /** Engines and policies read these as patterns, queries or escapes, and would reach other folders than we checked. */
     private static final Pattern MISREAD = Pattern.compile("[*?#\\[\\]{}\\\\\\p{Cntrl}]|//");
 
-    private record Spelling(Site given, Site real) {}
+    private record Spelling(CanonicalPath given, CanonicalPath real) {}
 
-    private final @Nullable Site warehouse;
-    private final List<Site> allowed;
-    private final List<Site> reserved;
+    private final @Nullable CanonicalPath warehouse;
+    private final List<CanonicalPath> allowed;
+    private final List<CanonicalPath> reserved;
     private final List<Spelling> spellings = new ArrayList<>();
 
     /**
@@ -39,20 +39,20 @@ final class Roots {
         this.warehouse = warehouse == null ? null : add(warehouse);
         this.allowed = allowed.stream().map(this::add).toList();
         this.reserved = reserved.stream()
-                .flatMap(file -> Site.parse(file).flatMap(Site::real).stream())
+                .flatMap(file -> CanonicalPath.parse(file).flatMap(CanonicalPath::real).stream())
                 .toList();
         spellings.sort(
                 Comparator.comparingInt(spelling -> -spelling.given.path().length()));
     }
 
     /** Where a location truly is. Empty when that cannot be relied on. */
-    Optional<Site> locate(String location) {
-        return Site.parse(location)
+    Optional<CanonicalPath> locate(String location) {
+        return CanonicalPath.parse(location)
                 .flatMap(given -> given.real()
                         .filter(real -> expected(given).map(real::equals).orElse(true)));
     }
 
-    Site require(String location) {
+    CanonicalPath require(String location) {
         return locate(location)
                 .orElseThrow(() -> new LocationRefusedException(
                         location,
@@ -61,9 +61,9 @@ final class Roots {
     }
 
     /** A location from a client that must lie in a root, or be one. */
-    Site requireInside(String location) {
-        Site site = require(location);
-        if (Site.parse(location).flatMap(this::expected).isEmpty()) {
+    CanonicalPath requireInside(String location) {
+        CanonicalPath site = require(location);
+        if (CanonicalPath.parse(location).flatMap(this::expected).isEmpty()) {
             throw new LocationRefusedException(
                     location, "it is outside the warehouse. An operator can add a folder with --allow-location");
         }
@@ -71,8 +71,8 @@ final class Roots {
     }
 
     /** A location that a table is to have as a folder of its own. */
-    Site requireFolder(String location) {
-        Site site = requireInside(location);
+    CanonicalPath requireFolder(String location) {
+        CanonicalPath site = requireInside(location);
         if (!isPrivate(site)) {
             throw new LocationRefusedException(
                     location,
@@ -86,7 +86,7 @@ final class Roots {
     }
 
     /** Checks the part of a folder's path that a client chose. */
-    static void checkName(String location, Site site, Site given) {
+    static void checkName(String location, CanonicalPath site, CanonicalPath given) {
         String chosen = site.below(given);
         if (MISREAD.matcher(chosen).find()
                 || location.length() > LONGEST_FOLDER
@@ -102,13 +102,13 @@ final class Roots {
     }
 
     /** Whether a folder can be one table's: it takes in neither the warehouse nor a file of the server's. */
-    boolean isPrivate(Site folder) {
+    boolean isPrivate(CanonicalPath folder) {
         return (warehouse == null || !folder.covers(warehouse))
                 && reserved.stream().noneMatch(folder::overlaps);
     }
 
     /** Whether a file that belongs to no table may be read for one, as those that {@code add_files} took in are. */
-    boolean isShared(Site file) {
+    boolean isShared(CanonicalPath file) {
         return allowed.stream().anyMatch(root -> root.covers(file))
                 && (warehouse == null
                         || !warehouse.covers(file)
@@ -116,30 +116,30 @@ final class Roots {
                 && isPrivate(file);
     }
 
-    boolean covers(Site site) {
+    boolean covers(CanonicalPath site) {
         return spellings.stream().anyMatch(root -> root.real.covers(site));
     }
 
     /** The namespace whose tables would go into this folder. */
-    List<String> namespaceAt(Site folder) {
+    List<String> namespaceAt(CanonicalPath folder) {
         return warehouse != null && warehouse.covers(folder) && !folder.equals(warehouse)
                 ? List.of(folder.below(warehouse).substring(1).split("/", -1))
                 : List.of();
     }
 
     /** Where a site is, if it is spelled as in a root and there is no link on the way. */
-    private Optional<Site> expected(Site given) {
+    private Optional<CanonicalPath> expected(CanonicalPath given) {
         for (Spelling root : spellings) {
             if (root.given.covers(given)) {
-                return Optional.of(new Site(root.real.store(), root.real.path() + given.below(root.given)));
+                return Optional.of(new CanonicalPath(root.real.store(), root.real.path() + given.below(root.given)));
             }
         }
         return Optional.empty();
     }
 
-    private Site add(String location) {
-        Site given = Site.parse(location).orElseThrow(() -> unusable(location));
-        Site real = given.real().orElseThrow(() -> unusable(location));
+    private CanonicalPath add(String location) {
+        CanonicalPath given = CanonicalPath.parse(location).orElseThrow(() -> unusable(location));
+        CanonicalPath real = given.real().orElseThrow(() -> unusable(location));
         spellings.add(new Spelling(given, real));
         spellings.add(new Spelling(real, real));
         return real;

@@ -9,13 +9,13 @@ import dev.serac.core.internal.storage.Location;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.server.internal.confine.CanonicalPath;
+import dev.serac.server.internal.confine.ClaimedFolders;
 import dev.serac.server.internal.confine.Confinement;
-import dev.serac.server.internal.confine.Site;
-import dev.serac.server.internal.confine.Territory;
 import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.grant.Resource;
 import dev.serac.server.internal.http.Call;
-import dev.serac.server.internal.http.Need;
+import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.http.UrlText;
 import dev.serac.server.internal.reply.Reply;
@@ -58,7 +58,7 @@ public final class Credentials implements AutoCloseable {
         routes.add(
                 "GET",
                 "/v1/{prefix}/namespaces/{namespace}/tables/{table}/credentials",
-                Need.onPath(Level.READ),
+                RequiredAccess.onPath(Level.READ),
                 call -> {
                     TableName name = call.table();
                     TableMetadata table = call.catalog().findTable(name).orElseThrow(() -> RestErrors.noTable(name));
@@ -89,14 +89,14 @@ public final class Credentials implements AutoCloseable {
         }
         Resource resource = Resource.ofTable(catalog.name(), name);
         call.caller().require(Level.READ, resource);
-        Territory territory = confinement.territoryOf(catalog, table);
-        List<Site> folders = inS3(territory.folders());
+        ClaimedFolders claimedFolders = confinement.claimedFoldersOf(catalog, table);
+        List<CanonicalPath> folders = inS3(claimedFolders.folders());
         if (folders.isEmpty()) {
             return List.of();
         }
         boolean writable = !readOnly && call.caller().may(Level.WRITE, resource);
         String policy = new SessionPolicy(sessions.partition(), sessions.isAmazon())
-                .text(folders, inS3(territory.enclaves()), writable);
+                .text(folders, inS3(claimedFolders.enclaves()), writable);
         if (policy.length() > SessionPolicy.LONGEST) {
             throw new UnsupportedFeatureException(
                     "The folders of " + name + " do not fit into the " + SessionPolicy.LONGEST
@@ -125,15 +125,15 @@ public final class Credentials implements AutoCloseable {
         return session;
     }
 
-    private static List<Site> inS3(List<Site> folders) {
+    private static List<CanonicalPath> inS3(List<CanonicalPath> folders) {
         return folders.stream()
                 .filter(folder -> folder.store().startsWith("s3://"))
                 .toList();
     }
 
     /** Clients match it against locations as plain text. */
-    private static String prefixOf(TableMetadata table, List<Site> folders) {
-        Site first = folders.get(0);
+    private static String prefixOf(TableMetadata table, List<CanonicalPath> folders) {
+        CanonicalPath first = folders.get(0);
         return folders.stream().allMatch(first::covers)
                         && Location.withoutTrailingSlash(table.location()).equals(first.toString())
                 ? first.toString()

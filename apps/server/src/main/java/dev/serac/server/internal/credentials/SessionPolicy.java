@@ -2,7 +2,7 @@ package dev.serac.server.internal.credentials;
 
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
-import dev.serac.server.internal.confine.Site;
+import dev.serac.server.internal.confine.CanonicalPath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +28,8 @@ record SessionPolicy(String partition, boolean withKms) {
             "s3:ListMultipartUploadParts");
 
     /** @param enclaves other tables' folders inside the table's */
-    String text(List<Site> folders, List<Site> enclaves, boolean writable) {
-        List<Site> outermost = folders.stream()
+    String text(List<CanonicalPath> folders, List<CanonicalPath> enclaves, boolean writable) {
+        List<CanonicalPath> outermost = folders.stream()
                 .filter(folder -> folders.stream().noneMatch(other -> !other.equals(folder) && other.covers(folder)))
                 .toList();
         List<Object> statements = new ArrayList<>();
@@ -63,17 +63,17 @@ record SessionPolicy(String partition, boolean withKms) {
         return ascii(Json.write(Json.object("Version", "2012-10-17", "Statement", statements)));
     }
 
-    private List<String> objectsIn(List<Site> folders) {
+    private List<String> objectsIn(List<CanonicalPath> folders) {
         return folders.stream()
                 .map(folder -> arn(folder) + "/" + keysIn(folder))
                 .toList();
     }
 
-    private String arn(Site folder) {
+    private String arn(CanonicalPath folder) {
         return "arn:" + partition + ":s3:::" + literal(folder.store().substring("s3://".length()));
     }
 
-    private static String keysIn(Site folder) {
+    private static String keysIn(CanonicalPath folder) {
         return literal(folder.path() + "/").substring(1) + "*";
     }
 

@@ -9,7 +9,7 @@ import dev.serac.server.internal.grant.Caller;
 import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.reply.Reply;
 import dev.serac.server.internal.watch.AuditLog;
-import dev.serac.server.internal.watch.Metrics;
+import dev.serac.server.internal.watch.ServerMetrics;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -29,18 +29,18 @@ public final class Dispatcher {
     public static final String HEALTH = "/health";
 
     private final Routes routes;
-    private final Gate gate;
+    private final AccessCheck gate;
     private final ServedCatalogs catalogs;
     private final AuditLog audit;
-    private final Metrics metrics;
+    private final ServerMetrics metrics;
     private final Consumer<String> notices;
 
     public Dispatcher(
             Routes routes,
-            Gate gate,
+            AccessCheck gate,
             ServedCatalogs catalogs,
             AuditLog audit,
-            Metrics metrics,
+            ServerMetrics metrics,
             Consumer<String> notices) {
         this.routes = routes;
         this.gate = gate;
@@ -64,7 +64,7 @@ public final class Dispatcher {
             if (match == null) {
                 outcome = CompletableFuture.completedFuture(noRoute(request.getMethod(), path));
             } else {
-                Caller caller = match.route().need().equals(Need.NOTHING)
+                Caller caller = match.route().need().equals(RequiredAccess.NOTHING)
                         ? Caller.NOBODY
                         : gate.identify(headers.get(HttpHeader.AUTHORIZATION));
                 call = new Call(request, match, caller, catalogs);
@@ -92,9 +92,9 @@ public final class Dispatcher {
     }
 
     private static CompletableFuture<Reply> readAndAnswer(Exchange exchange, Call call) {
-        Need need = call.route().need();
+        RequiredAccess need = call.route().need();
         need.check(call);
-        int limit = need.equals(Need.NOTHING) ? RequestBody.MAX_PUBLIC_BYTES : RequestBody.MAX_BYTES;
+        int limit = need.equals(RequiredAccess.NOTHING) ? RequestBody.MAX_PUBLIC_BYTES : RequestBody.MAX_BYTES;
         return exchange.readBody(call.caller().name(), limit).thenApply(body -> {
             call.received(body);
             return answer(call);
@@ -110,9 +110,9 @@ public final class Dispatcher {
     }
 
     private static Reply answer(Call call) {
-        Need need = call.route().need();
+        RequiredAccess need = call.route().need();
         Reply reply = call.route().handler().apply(call);
-        if (need.kind() == Need.Kind.ASKED && !call.hasAsked() && reply.status() < 400) {
+        if (need.kind() == RequiredAccess.Kind.ASKED && !call.hasAsked() && reply.status() < 400) {
             throw new IllegalStateException(call.route() + " did not ask what its caller may do");
         }
         return reply;

@@ -24,10 +24,10 @@ final class Exchange {
         private final Dispatcher dispatcher;
         private final HttpLimits limits;
         private final SlowClients clients;
-        private final Workers workers;
+        private final RequestThreadLimit workers;
         private final BodyBudget budget;
 
-        Intake(Dispatcher dispatcher, HttpLimits limits, SlowClients clients, Workers workers) {
+        Intake(Dispatcher dispatcher, HttpLimits limits, SlowClients clients, RequestThreadLimit workers) {
             this.dispatcher = dispatcher;
             this.limits = limits;
             this.clients = clients;

@@ -90,7 +90,7 @@ public final class Listener implements AutoCloseable {
 
     public void start(Dispatcher dispatcher) {
         jetty.setHandler(new GracefulHandler(new Exchange.Intake(
-                dispatcher, limits, clients, new Workers(limits.workers(), jetty.getThreadPool()))));
+                dispatcher, limits, clients, new RequestThreadLimit(limits.workers(), jetty.getThreadPool()))));
         try {
             jetty.start();
         } catch (Exception e) {

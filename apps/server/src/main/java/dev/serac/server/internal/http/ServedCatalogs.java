@@ -1,6 +1,6 @@
 package dev.serac.server.internal.http;
 
-import dev.serac.catalog.jdbc.internal.DatabaseHome;
+import dev.serac.catalog.jdbc.internal.DatabaseLocation;
 import dev.serac.catalog.jdbc.internal.JdbcCatalog;
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.server.internal.reply.HttpError;
@@ -22,7 +22,7 @@ public final class ServedCatalogs {
         known.add(catalogs.defaultName());
         // Clients write and delete files themselves, wherever a table's metadata says.
         if (catalogs.get(catalogs.defaultName()) instanceof JdbcCatalog jdbc) {
-            jdbc.database().home().ifPresent(DatabaseHome::requireNoOrigin);
+            jdbc.database().home().ifPresent(DatabaseLocation::requireNoOrigin);
         }
     }
 

@@ -11,7 +11,7 @@ import dev.serac.server.internal.grant.Resource;
 import dev.serac.server.internal.http.Call;
 import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.reply.Reply;
-import dev.serac.server.internal.rest.store.Receipt;
+import dev.serac.server.internal.rest.store.IdempotencyRecord;
 import dev.serac.server.internal.rest.store.RestErrors;
 import dev.serac.server.internal.rest.store.Store;
 import dev.serac.server.internal.service.Services;
@@ -128,7 +128,11 @@ final class NamespaceRoutes {
     }
 
     private static String update(
-            Store store, List<String> namespace, Map<String, String> updates, Set<String> removals, Receipt receipt) {
+            Store store,
+            List<String> namespace,
+            Map<String, String> updates,
+            Set<String> removals,
+            IdempotencyRecord receipt) {
         StringBuilder outcome = new StringBuilder();
         store.database().transaction(() -> {
             store.requireNamespace(namespace);

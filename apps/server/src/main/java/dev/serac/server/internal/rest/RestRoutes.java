@@ -9,7 +9,7 @@ import dev.serac.catalog.rest.internal.wire.WireNames;
 import dev.serac.core.internal.Environment;
 import dev.serac.format.internal.json.Json;
 import dev.serac.server.internal.http.Call;
-import dev.serac.server.internal.http.Need;
+import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Route;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.http.ServedCatalogs;
@@ -43,52 +43,52 @@ public final class RestRoutes {
 
     public static void addTo(Routes routes, Services services) {
         RestRoutes rest = new RestRoutes(routes, services);
-        routes.add("GET", Endpoint.CONFIG_PATH, Need.SIGN_IN, rest::config);
+        routes.add("GET", Endpoint.CONFIG_PATH, RequiredAccess.SIGN_IN, rest::config);
 
         NamespaceRoutes namespaces = new NamespaceRoutes(services);
-        rest.add(Endpoint.LIST_NAMESPACES, Need.SIGHT, namespaces::list);
-        rest.add(Endpoint.CREATE_NAMESPACE, Need.asked(ADMIN), namespaces::create);
-        rest.add(Endpoint.LOAD_NAMESPACE, Need.SIGHT, namespaces::load);
-        rest.add(Endpoint.NAMESPACE_EXISTS, Need.SIGHT, namespaces::exists);
-        rest.add(Endpoint.UPDATE_NAMESPACE, Need.onPath(ADMIN), namespaces::update);
-        rest.add(Endpoint.DROP_NAMESPACE, Need.onPath(ADMIN), namespaces::drop);
+        rest.add(Endpoint.LIST_NAMESPACES, RequiredAccess.SIGHT, namespaces::list);
+        rest.add(Endpoint.CREATE_NAMESPACE, RequiredAccess.asked(ADMIN), namespaces::create);
+        rest.add(Endpoint.LOAD_NAMESPACE, RequiredAccess.SIGHT, namespaces::load);
+        rest.add(Endpoint.NAMESPACE_EXISTS, RequiredAccess.SIGHT, namespaces::exists);
+        rest.add(Endpoint.UPDATE_NAMESPACE, RequiredAccess.onPath(ADMIN), namespaces::update);
+        rest.add(Endpoint.DROP_NAMESPACE, RequiredAccess.onPath(ADMIN), namespaces::drop);
 
         MemberRoutes tableNames = new MemberRoutes(services, false);
         TableRoutes tables = new TableRoutes(services);
-        rest.add(Endpoint.LIST_TABLES, Need.SIGHT, tableNames::list);
-        rest.add(Endpoint.TABLE_EXISTS, Need.onPath(READ), tableNames::exists);
-        rest.add(Endpoint.RENAME_TABLE, Need.asked(ADMIN), tableNames::rename);
-        rest.add(Endpoint.CREATE_TABLE, Need.onPath(WRITE), tables::create);
-        rest.add(Endpoint.REGISTER_TABLE, Need.onPath(ADMIN), tables::register);
-        rest.add(Endpoint.LOAD_TABLE, Need.onPath(READ), tables::load);
-        rest.add(Endpoint.COMMIT_TABLE, Need.onPath(WRITE), tables::commit);
-        rest.add(Endpoint.COMMIT_TRANSACTION, Need.asked(WRITE), tables::transaction);
+        rest.add(Endpoint.LIST_TABLES, RequiredAccess.SIGHT, tableNames::list);
+        rest.add(Endpoint.TABLE_EXISTS, RequiredAccess.onPath(READ), tableNames::exists);
+        rest.add(Endpoint.RENAME_TABLE, RequiredAccess.asked(ADMIN), tableNames::rename);
+        rest.add(Endpoint.CREATE_TABLE, RequiredAccess.onPath(WRITE), tables::create);
+        rest.add(Endpoint.REGISTER_TABLE, RequiredAccess.onPath(ADMIN), tables::register);
+        rest.add(Endpoint.LOAD_TABLE, RequiredAccess.onPath(READ), tables::load);
+        rest.add(Endpoint.COMMIT_TABLE, RequiredAccess.onPath(WRITE), tables::commit);
+        rest.add(Endpoint.COMMIT_TRANSACTION, RequiredAccess.asked(WRITE), tables::transaction);
         rest.add(
                 Endpoint.DROP_TABLE,
-                Need.onPath(ADMIN),
+                RequiredAccess.onPath(ADMIN),
                 (call, store) -> tables.purges(call) ? tables.purge(call, store) : tableNames.drop(call, store));
-        rest.add(Endpoint.UNREGISTER_TABLE, Need.onPath(ADMIN), tables::unregister);
-        rest.add(Endpoint.REPORT_METRICS, Need.onPath(READ), tables::report);
+        rest.add(Endpoint.UNREGISTER_TABLE, RequiredAccess.onPath(ADMIN), tables::unregister);
+        rest.add(Endpoint.REPORT_METRICS, RequiredAccess.onPath(READ), tables::report);
 
         PlanRoutes plans = new PlanRoutes(services);
-        rest.add(Endpoint.PLAN_SCAN, Need.onPath(READ), plans::plan);
-        rest.add(Endpoint.FETCH_PLAN, Need.onPath(READ), plans::fetch);
-        rest.add(Endpoint.CANCEL_PLAN, Need.onPath(READ), plans::cancel);
-        rest.add(Endpoint.FETCH_TASKS, Need.onPath(READ), plans::tasks);
+        rest.add(Endpoint.PLAN_SCAN, RequiredAccess.onPath(READ), plans::plan);
+        rest.add(Endpoint.FETCH_PLAN, RequiredAccess.onPath(READ), plans::fetch);
+        rest.add(Endpoint.CANCEL_PLAN, RequiredAccess.onPath(READ), plans::cancel);
+        rest.add(Endpoint.FETCH_TASKS, RequiredAccess.onPath(READ), plans::tasks);
 
         MemberRoutes viewNames = new MemberRoutes(services, true);
         ViewRoutes views = new ViewRoutes(services.confinement());
-        rest.add(Endpoint.LIST_VIEWS, Need.SIGHT, viewNames::list);
-        rest.add(Endpoint.VIEW_EXISTS, Need.onPath(READ), viewNames::exists);
-        rest.add(Endpoint.RENAME_VIEW, Need.asked(ADMIN), viewNames::rename);
-        rest.add(Endpoint.DROP_VIEW, Need.onPath(ADMIN), viewNames::drop);
-        rest.add(Endpoint.CREATE_VIEW, Need.onPath(WRITE), views::create);
-        rest.add(Endpoint.REGISTER_VIEW, Need.onPath(ADMIN), views::register);
-        rest.add(Endpoint.LOAD_VIEW, Need.onPath(READ), views::load);
-        rest.add(Endpoint.COMMIT_VIEW, Need.onPath(WRITE), views::commit);
+        rest.add(Endpoint.LIST_VIEWS, RequiredAccess.SIGHT, viewNames::list);
+        rest.add(Endpoint.VIEW_EXISTS, RequiredAccess.onPath(READ), viewNames::exists);
+        rest.add(Endpoint.RENAME_VIEW, RequiredAccess.asked(ADMIN), viewNames::rename);
+        rest.add(Endpoint.DROP_VIEW, RequiredAccess.onPath(ADMIN), viewNames::drop);
+        rest.add(Endpoint.CREATE_VIEW, RequiredAccess.onPath(WRITE), views::create);
+        rest.add(Endpoint.REGISTER_VIEW, RequiredAccess.onPath(ADMIN), views::register);
+        rest.add(Endpoint.LOAD_VIEW, RequiredAccess.onPath(READ), views::load);
+        rest.add(Endpoint.COMMIT_VIEW, RequiredAccess.onPath(WRITE), views::commit);
     }
 
-    private void add(Endpoint endpoint, Need need, BiFunction<Call, Store, Reply> handler) {
+    private void add(Endpoint endpoint, RequiredAccess need, BiFunction<Call, Store, Reply> handler) {
         routes.add(
                 endpoint.method(),
                 "/v1/{prefix}" + endpoint.template(),

@@ -23,7 +23,7 @@ import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.reply.Reply;
 import dev.serac.server.internal.rest.commit.TableCommits;
 import dev.serac.server.internal.rest.commit.WriterTurns;
-import dev.serac.server.internal.rest.store.Receipt;
+import dev.serac.server.internal.rest.store.IdempotencyRecord;
 import dev.serac.server.internal.rest.store.RestErrors;
 import dev.serac.server.internal.rest.store.Store;
 import dev.serac.server.internal.rest.store.StoredTable;
@@ -136,7 +136,7 @@ final class TableRoutes {
                         store.requireFree(name, false);
                     }
                     services.confinement().checkRegister(call.caller(), store.catalog(), name, file);
-                    StoredTable table = Registration.read(store, file, () -> store.readTable(file));
+                    StoredTable table = RegisteredMetadata.read(store, file, () -> store.readTable(file));
                     Runnable point = () -> store.database().transaction(() -> {
                         store.requireNamespace(name.namespace());
                         store.catalog().tablePointers().swap(name, replaced, file);
@@ -192,7 +192,7 @@ final class TableRoutes {
     }
 
     /** Removes the name, if it still stands for this version. */
-    private void remove(Call call, Store store, StoredTable table, Receipt receipt) {
+    private void remove(Call call, Store store, StoredTable table, IdempotencyRecord receipt) {
         services.lifecycle()
                 .drop(
                         call.resource(),
@@ -204,7 +204,11 @@ final class TableRoutes {
     }
 
     private Reply once(
-            Call call, Store store, TableName name, boolean withCredentials, Function<Receipt, StoredTable> change) {
+            Call call,
+            Store store,
+            TableName name,
+            boolean withCredentials,
+            Function<IdempotencyRecord, StoredTable> change) {
         return store.keys()
                 .once(
                         call,
@@ -235,7 +239,7 @@ final class TableRoutes {
         String location = request.location() == null
                 ? store.catalog().newLocation(name, uuid)
                 : Location.withoutTrailingSlash(request.location());
-        return NewTable.commitOf(request, uuid, location);
+        return CreateTableCommit.commitOf(request, uuid, location);
     }
 
     private List<StorageCredential> credentials(Call call, TableName name, TableMetadata table) {

@@ -23,7 +23,7 @@ import dev.serac.server.internal.confine.Confinement;
 import dev.serac.server.internal.http.Call;
 import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.reply.Reply;
-import dev.serac.server.internal.rest.store.Receipt;
+import dev.serac.server.internal.rest.store.IdempotencyRecord;
 import dev.serac.server.internal.rest.store.RestErrors;
 import dev.serac.server.internal.rest.store.Store;
 import java.util.List;
@@ -76,14 +76,19 @@ final class ViewRoutes {
         return once(call, store, receipt -> {
             store.requireFree(name, true);
             confinement.checkRegister(call.caller(), store.catalog(), name, file);
-            ViewMetadata view = Registration.read(store, file, () -> read(store, file));
+            ViewMetadata view = RegisteredMetadata.read(store, file, () -> read(store, file));
             swap(store, name, null, file, receipt);
             return view;
         });
     }
 
     private ViewMetadata land(
-            Call call, Store store, TableName name, @Nullable ViewMetadata base, ViewCommit commit, Receipt receipt) {
+            Call call,
+            Store store,
+            TableName name,
+            @Nullable ViewMetadata base,
+            ViewCommit commit,
+            IdempotencyRecord receipt) {
         Environment environment = store.environment();
         byte[] json;
         try {
@@ -106,7 +111,7 @@ final class ViewRoutes {
         store.createFile(file, json);
         try {
             swap(store, name, previous, file, receipt);
-        } catch (StaleCommitException | Receipt.Taken | HttpError | SeracException refused) {
+        } catch (StaleCommitException | IdempotencyRecord.Taken | HttpError | SeracException refused) {
             if (!(refused instanceof CommitUnknownException)) {
                 Cleanup.discard(store.catalog().storage(), environment, List.of(file));
             }
@@ -125,7 +130,8 @@ final class ViewRoutes {
         }
     }
 
-    private static void swap(Store store, TableName name, @Nullable String previous, String file, Receipt receipt) {
+    private static void swap(
+            Store store, TableName name, @Nullable String previous, String file, IdempotencyRecord receipt) {
         store.database().ensureTypes();
         store.database().transaction(() -> {
             store.requireNamespace(name.namespace());
@@ -134,7 +140,7 @@ final class ViewRoutes {
         });
     }
 
-    private static Reply once(Call call, Store store, Function<Receipt, ViewMetadata> change) {
+    private static Reply once(Call call, Store store, Function<IdempotencyRecord, ViewMetadata> change) {
         return store.keys()
                 .once(
                         call,

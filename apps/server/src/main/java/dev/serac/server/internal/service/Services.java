@@ -1,13 +1,13 @@
 package dev.serac.server.internal.service;
 
 import dev.serac.internal.Warehouse;
+import dev.serac.server.internal.access.Authenticator;
 import dev.serac.server.internal.access.Lifecycle;
-import dev.serac.server.internal.access.SignIn;
 import dev.serac.server.internal.confine.Confinement;
 import dev.serac.server.internal.credentials.Credentials;
 import dev.serac.server.internal.http.ServedCatalogs;
 import dev.serac.server.internal.watch.AuditLog;
-import dev.serac.server.internal.watch.Metrics;
+import dev.serac.server.internal.watch.ServerMetrics;
 import java.time.Clock;
 import java.util.function.Consumer;
 
@@ -19,11 +19,11 @@ import java.util.function.Consumer;
 public record Services(
         Warehouse warehouse,
         ServedCatalogs catalogs,
-        SignIn signIn,
+        Authenticator signIn,
         Lifecycle lifecycle,
         Confinement confinement,
         Credentials credentials,
         AuditLog audit,
-        Metrics metrics,
+        ServerMetrics metrics,
         Clock clock,
         Consumer<Runnable> onStop) {}

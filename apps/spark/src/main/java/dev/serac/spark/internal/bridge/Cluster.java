@@ -17,10 +17,10 @@ public interface Cluster {
 
     /** Chunks of bytes, gathered by part on the executors. Spark deletes them when nothing refers to this any more. */
     interface Shuffle {
-        /** Has {@link Product#emit} run on each source, and keeps what it gives. */
+        /** Has {@link SeracEntryPoint#emit} run on each source, and keeps what it gives. */
         CompletableFuture<?> add(String label, List<byte[]> sources);
 
-        /** Has {@link Product#run} run on the chunks of each of these parts. Results are numbered from 0. */
+        /** Has {@link SeracEntryPoint#run} run on the chunks of each of these parts. Results are numbered from 0. */
         CompletableFuture<?> read(String label, byte[] task, int fromPart, int toPart, ObjIntConsumer<byte[]> results);
     }
 
@@ -29,7 +29,7 @@ public interface Cluster {
 
     Shared share(byte[] context);
 
-    /** Has {@link Product#run} run on each task. Results come on any thread, with the task's place in the list. */
+    /** Has {@link SeracEntryPoint#run} run on each task. Results come on any thread, with the task's place in the list. */
     CompletableFuture<?> run(String label, Shared context, List<byte[]> tasks, ObjIntConsumer<byte[]> results);
 
     Shuffle shuffle(Shared context, int parts);

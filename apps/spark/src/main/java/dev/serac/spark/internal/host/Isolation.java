@@ -1,6 +1,6 @@
 package dev.serac.spark.internal.host;
 
-import dev.serac.spark.internal.bridge.Product;
+import dev.serac.spark.internal.bridge.SeracEntryPoint;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URISyntaxException;
@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Isolation extends URLClassLoader {
     private static final String LIBRARIES = "serac-lib/";
-    private static final String BRIDGE = Product.class.getPackageName() + ".";
+    private static final String BRIDGE = SeracEntryPoint.class.getPackageName() + ".";
     private static final String ISOLATED = "dev.serac.spark.internal.isolated.";
 
-    private static @Nullable Product product;
+    private static @Nullable SeracEntryPoint product;
 
     static {
         registerAsParallelCapable();
@@ -37,8 +37,8 @@ public final class Isolation extends URLClassLoader {
     }
 
     /** Does work with the one Serac of this process. Libraries look for their parts through the thread's class loader. */
-    public static <T> T call(Function<Product, T> work) {
-        Product serac = product();
+    public static <T> T call(Function<SeracEntryPoint, T> work) {
+        SeracEntryPoint serac = product();
         ClassLoader before = Thread.currentThread().getContextClassLoader();
         Thread.currentThread().setContextClassLoader(serac.getClass().getClassLoader());
         try {
@@ -79,14 +79,14 @@ public final class Isolation extends URLClassLoader {
         }
     }
 
-    private static synchronized Product product() {
+    private static synchronized SeracEntryPoint product() {
         if (product == null) {
             try {
                 URL[] jars = unpack();
                 // Without jars within, Serac is on the class path that has the bridge.
-                ClassLoader loader = jars.length == 0 ? Product.class.getClassLoader() : new Isolation(jars);
+                ClassLoader loader = jars.length == 0 ? SeracEntryPoint.class.getClassLoader() : new Isolation(jars);
                 product = loader.loadClass(ISOLATED + "IsolatedSerac")
-                        .asSubclass(Product.class)
+                        .asSubclass(SeracEntryPoint.class)
                         .getConstructor()
                         .newInstance();
             } catch (IOException | URISyntaxException e) {

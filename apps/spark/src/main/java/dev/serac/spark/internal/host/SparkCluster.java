@@ -1,7 +1,7 @@
 package dev.serac.spark.internal.host;
 
 import dev.serac.spark.internal.bridge.Cluster;
-import dev.serac.spark.internal.bridge.Product;
+import dev.serac.spark.internal.bridge.SeracEntryPoint;
 import dev.serac.spark.internal.bridge.SetUpFailure;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -67,11 +67,11 @@ public final class SparkCluster implements Cluster {
     @Override
     public CompletableFuture<?> run(String label, Shared context, List<byte[]> tasks, ObjIntConsumer<byte[]> results) {
         Broadcast<byte[]> shared = ((Context) context).broadcast;
-        Allowance allowance = Allowance.of(spark().sc());
+        TaskResources allowance = TaskResources.of(spark().sc());
         return submit(
                 label,
                 () -> spark().parallelize(new ArrayList<>(tasks), tasks.size()).map(task -> {
-                    Product.Attempt attempt = allowance.attempt(shared);
+                    SeracEntryPoint.Attempt attempt = allowance.attempt(shared);
                     return Isolation.call(serac -> serac.run(attempt, task, Collections.emptyIterator()));
                 }),
                 0,

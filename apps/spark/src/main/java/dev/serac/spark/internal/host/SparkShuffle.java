@@ -3,7 +3,7 @@ package dev.serac.spark.internal.host;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.spark.internal.bridge.Cluster;
-import dev.serac.spark.internal.bridge.Product;
+import dev.serac.spark.internal.bridge.SeracEntryPoint;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -36,7 +36,7 @@ final class SparkShuffle implements Cluster.Shuffle {
     public CompletableFuture<?> add(String label, List<byte[]> sources) {
         JavaPairRDD<Integer, byte[]> more = Isolation.callHost(() -> cluster.spark()
                 .parallelize(new ArrayList<>(sources), sources.size())
-                .flatMapToPair(emitting(Allowance.of(cluster.spark().sc()), context, parts))
+                .flatMapToPair(emitting(TaskResources.of(cluster.spark().sc()), context, parts))
                 .partitionBy(new HashPartitioner(parts)));
         chunks = chunks == null ? more : chunks.union(more);
         // Asking for any part runs all the sources.
@@ -53,16 +53,16 @@ final class SparkShuffle implements Cluster.Shuffle {
         }
         return cluster.submit(
                 label,
-                () -> all.mapPartitions(reading(Allowance.of(cluster.spark().sc()), context, task)),
+                () -> all.mapPartitions(reading(TaskResources.of(cluster.spark().sc()), context, task)),
                 fromPart,
                 toPart,
                 results);
     }
 
     private static PairFlatMapFunction<byte[], Integer, byte[]> emitting(
-            Allowance allowance, Broadcast<byte[]> context, int parts) {
+            TaskResources allowance, Broadcast<byte[]> context, int parts) {
         return source -> {
-            Product.Attempt attempt = allowance.attempt(context);
+            SeracEntryPoint.Attempt attempt = allowance.attempt(context);
             ChunkSpool spool = new ChunkSpool(attempt.tempFolder());
             TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> spool.close());
             Isolation.call(serac -> {
@@ -74,9 +74,9 @@ final class SparkShuffle implements Cluster.Shuffle {
     }
 
     private static FlatMapFunction<Iterator<Tuple2<Integer, byte[]>>, byte[]> reading(
-            Allowance allowance, Broadcast<byte[]> context, byte[] task) {
+            TaskResources allowance, Broadcast<byte[]> context, byte[] task) {
         return part -> {
-            Product.Attempt attempt = allowance.attempt(context);
+            SeracEntryPoint.Attempt attempt = allowance.attempt(context);
             Iterator<byte[]> values = new Iterator<>() {
                 @Override
                 public boolean hasNext() {

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** The storage of one attempt. It notes each new file in the journal, and stages on the executor's own disk. Thread-safe. */
 final class AttemptStorage extends RoutingStorage {
     private final Storage storage;
-    private final @Nullable Journal journal;
+    private final @Nullable AttemptFileLog journal;
     private final String attempt;
     private final Path tempFolder;
     private final AtomicInteger count = new AtomicInteger();
     private final Queue<String> files = new ConcurrentLinkedQueue<>();
     private final Queue<String> notes = new ConcurrentLinkedQueue<>();
 
-    AttemptStorage(Storage storage, @Nullable Journal journal, String attempt, Path tempFolder) {
+    AttemptStorage(Storage storage, @Nullable AttemptFileLog journal, String attempt, Path tempFolder) {
         this.storage = storage;
         this.journal = journal;
         this.attempt = attempt;

@@ -1,6 +1,6 @@
 package dev.serac.spark.internal.isolated;
 
-import dev.serac.tasks.internal.Mention;
+import dev.serac.tasks.internal.FileReference;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -26,17 +26,17 @@ final class Chunks {
         this.sink = sink;
     }
 
-    static void read(byte[] chunk, Consumer<Mention> mentions) {
+    static void read(byte[] chunk, Consumer<FileReference> mentions) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(chunk))) {
             while (in.available() > 0) {
-                mentions.accept(Mention.read(in));
+                mentions.accept(FileReference.read(in));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    void add(Mention mention) {
+    void add(FileReference mention) {
         // A text's hash is the same in every JVM.
         ByteArrayOutputStream chunk = open.computeIfAbsent(
                 Math.floorMod(mention.key().hashCode(), parts), part -> new ByteArrayOutputStream());

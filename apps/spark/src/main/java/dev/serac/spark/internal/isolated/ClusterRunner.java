@@ -13,9 +13,9 @@ import dev.serac.internal.config.ConfiguredCatalogs;
 import dev.serac.spark.internal.bridge.Cluster;
 import dev.serac.spark.internal.bridge.SetUpFailure;
 import dev.serac.tasks.internal.Progress;
-import dev.serac.tasks.internal.Sieve;
 import dev.serac.tasks.internal.Task;
 import dev.serac.tasks.internal.TaskRunner;
+import dev.serac.tasks.internal.UnusedFileJoin;
 import dev.serac.tasks.internal.json.Wire;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -80,7 +80,7 @@ public final class ClusterRunner implements TaskRunner {
                 .flatMap(task -> task.writesFor().stream())
                 .findFirst()
                 .orElse(null);
-        Journal journal = target == null ? null : Journal.open(target, engine);
+        AttemptFileLog journal = target == null ? null : AttemptFileLog.open(target, engine);
         Set<String> winners = new HashSet<>();
         Wire wire = new Wire();
         // By the number of tables that each has. Nearly always there is one.
@@ -110,14 +110,15 @@ public final class ClusterRunner implements TaskRunner {
     }
 
     @Override
-    public Sieve sieve(Stream<? extends Sieve.Source> candidates, long expected, Progress progress) {
+    public UnusedFileJoin unusedFileJoin(
+            Stream<? extends UnusedFileJoin.Source> candidates, long expected, Progress progress) {
         int parts = (int) Math.min(MOST_PARTS, Math.max(capacity().slots(), expected / FILES_IN_A_PART));
-        ShuffledSieve sieve = new ShuffledSieve(share(null, null, new Wire()), parts, progress);
+        ShuffledSieve unusedFileJoin = new ShuffledSieve(share(null, null, new Wire()), parts, progress);
         try {
-            sieve.add(candidates.toList());
-            return sieve;
+            unusedFileJoin.add(candidates.toList());
+            return unusedFileJoin;
         } catch (RuntimeException e) {
-            sieve.close();
+            unusedFileJoin.close();
             throw e;
         }
     }
@@ -130,7 +131,7 @@ public final class ClusterRunner implements TaskRunner {
         });
     }
 
-    private Cluster.Shared share(@Nullable TableMetadata target, @Nullable Journal journal, Wire wire) {
+    private Cluster.Shared share(@Nullable TableMetadata target, @Nullable AttemptFileLog journal, Wire wire) {
         if (stored == null) {
             stored = catalog.findTable(name).orElse(null);
         }
@@ -150,12 +151,12 @@ public final class ClusterRunner implements TaskRunner {
 
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"
     }) // It is the result of a task or judge of that type.
-    private static <R> R resultOf(Reply reply) {
+    private static <R> R resultOf(AttemptResult reply) {
         return (R) requireNonNull(reply.result());
     }
 
     /** Spark brings the mentions of each key to one executor, which sorts and judges them. */
-    private final class ShuffledSieve implements Sieve {
+    private final class ShuffledSieve implements UnusedFileJoin {
         private final Cluster.Shared context;
         private final Cluster.Shuffle shuffle;
         private final int parts;

@@ -1,7 +1,7 @@
 package dev.serac.spark.internal.isolated;
 
 import dev.serac.format.internal.value.Bytes;
-import dev.serac.internal.config.Site;
+import dev.serac.internal.config.TableStorageConfig;
 import dev.serac.tasks.internal.json.Wire;
 import org.jspecify.annotations.Nullable;
 
@@ -13,4 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param tables those that the tasks name, as their {@link Wire} gives them
  */
 record Context(
-        Site site, @Nullable String witness, @Nullable Journal journal, Bytes tables) {}
+        TableStorageConfig site,
+        @Nullable String witness,
+        @Nullable AttemptFileLog journal,
+        Bytes tables) {}

@@ -4,7 +4,7 @@ import dev.serac.cli.internal.Main;
 import dev.serac.cli.internal.output.Terminal;
 import dev.serac.internal.SeracBuilder;
 import dev.serac.spark.internal.bridge.Cluster;
-import dev.serac.spark.internal.bridge.Product;
+import dev.serac.spark.internal.bridge.SeracEntryPoint;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Iterator;
@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 
 /** The way into Serac from Spark's side. */
-public final class IsolatedSerac implements Product {
+public final class IsolatedSerac implements SeracEntryPoint {
     private final Worker worker = new Worker();
 
     @Override
@@ -30,12 +30,12 @@ public final class IsolatedSerac implements Product {
     }
 
     @Override
-    public byte[] run(Product.Attempt attempt, byte[] task, Iterator<byte[]> chunks) {
+    public byte[] run(SeracEntryPoint.Attempt attempt, byte[] task, Iterator<byte[]> chunks) {
         return worker.run(attempt, task, chunks);
     }
 
     @Override
-    public void emit(Product.Attempt attempt, byte[] source, int parts, ObjIntConsumer<byte[]> sink) {
+    public void emit(SeracEntryPoint.Attempt attempt, byte[] source, int parts, ObjIntConsumer<byte[]> sink) {
         worker.emit(attempt, source, parts, sink);
     }
 

@@ -50,7 +50,7 @@ final class Jobs implements AutoCloseable {
     }
 
     /** Hands over one successful reply for each number, or throws the first failure. */
-    void run(int count, int mostAtOnce, Starter starter, Consumer<Reply> replies) {
+    void run(int count, int mostAtOnce, Starter starter, Consumer<AttemptResult> replies) {
         BitSet done = new BitSet();
         int started = 0;
         int refillAt = 0;
@@ -71,7 +71,7 @@ final class Jobs implements AutoCloseable {
             if (arrival != null && !done.get(arrival.number)) {
                 done.set(arrival.number);
                 finished++;
-                Reply reply = new Wire().read(arrival.reply.array());
+                AttemptResult reply = new Wire().read(arrival.reply.array());
                 reply.notices().forEach(notices);
                 if (reply.failure() != null) {
                     throw reply.failure().revive();

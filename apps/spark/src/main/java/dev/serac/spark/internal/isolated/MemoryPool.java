@@ -1,7 +1,7 @@
 package dev.serac.spark.internal.isolated;
 
 import dev.serac.error.CancelledException;
-import dev.serac.spark.internal.bridge.Product;
+import dev.serac.spark.internal.bridge.SeracEntryPoint;
 
 /** Shares an executor's memory overhead among its tasks. Where that is too small for all of them, some wait. Thread-safe. */
 final class MemoryPool {
@@ -17,15 +17,15 @@ final class MemoryPool {
 
     private int running;
 
-    static int tasksAtOnce(Product.Attempt attempt) {
+    static int tasksAtOnce(SeracEntryPoint.Attempt attempt) {
         return (int) Math.max(1, Math.min(attempt.slots(), budget(attempt) / ENOUGH));
     }
 
-    static long bytesEach(Product.Attempt attempt) {
+    static long bytesEach(SeracEntryPoint.Attempt attempt) {
         return budget(attempt) / tasksAtOnce(attempt);
     }
 
-    synchronized void enter(Product.Attempt attempt) {
+    synchronized void enter(SeracEntryPoint.Attempt attempt) {
         while (running >= tasksAtOnce(attempt)) {
             if (attempt.killed().getAsBoolean()) {
                 throw new CancelledException();
@@ -45,7 +45,7 @@ final class MemoryPool {
         notifyAll();
     }
 
-    private static long budget(Product.Attempt attempt) {
+    private static long budget(SeracEntryPoint.Attempt attempt) {
         return Math.max(LEAST, (long) ((attempt.memoryBytes() - FOR_THE_JVM) * ENGINE_SHARE));
     }
 }

@@ -8,12 +8,12 @@ import dev.serac.engine.internal.EngineSettings;
 import dev.serac.engine.internal.cache.CacheSettings;
 import dev.serac.error.InvalidInputException;
 import dev.serac.rows.internal.RowFileConverter;
-import dev.serac.spark.internal.bridge.Product;
-import dev.serac.tasks.internal.MentionSort;
-import dev.serac.tasks.internal.Numbered;
+import dev.serac.spark.internal.bridge.SeracEntryPoint;
+import dev.serac.tasks.internal.FileReferenceSort;
+import dev.serac.tasks.internal.NumberedTask;
 import dev.serac.tasks.internal.Progress;
-import dev.serac.tasks.internal.Sieve;
 import dev.serac.tasks.internal.Task;
+import dev.serac.tasks.internal.UnusedFileJoin;
 import dev.serac.tasks.internal.json.Wire;
 import java.util.Collections;
 import java.util.Iterator;
@@ -41,15 +41,15 @@ final class Worker {
 
     private record Opened(Context context, Wire wire) {}
 
-    private final Sites sites = new Sites();
+    private final OpenStorages sites = new OpenStorages();
     private final MemoryPool memory = new MemoryPool();
 
     /** By identity. Spark hands the tasks of an executor the same array. */
     private final Map<byte[], Opened> contexts = Collections.synchronizedMap(new WeakHashMap<>());
 
-    byte[] run(Product.Attempt attempt, byte[] task, Iterator<byte[]> chunks) {
-        Reply reply = attempt(attempt, task, (value, engine, progress) -> {
-            if (value instanceof Numbered<?> numbered) {
+    byte[] run(SeracEntryPoint.Attempt attempt, byte[] task, Iterator<byte[]> chunks) {
+        AttemptResult reply = attempt(attempt, task, (value, engine, progress) -> {
+            if (value instanceof NumberedTask<?> numbered) {
                 return numbered.run(
                         engine,
                         progress,
@@ -58,9 +58,10 @@ final class Worker {
             if (value instanceof Task<?> plain) {
                 return plain.run(engine, progress);
             }
-            try (MentionSort mentions = new MentionSort(engine.settings().tempFolder())) {
+            try (FileReferenceSort mentions =
+                    new FileReferenceSort(engine.settings().tempFolder())) {
                 chunks.forEachRemaining(chunk -> Chunks.read(chunk, mentions::add));
-                return ((Sieve.Judge<?>) value).judge(engine, progress, mentions);
+                return ((UnusedFileJoin.Judge<?>) value).judge(engine, progress, mentions);
             }
         });
         // A full disk, or an executor that is shutting down, says nothing about the task.
@@ -70,10 +71,10 @@ final class Worker {
         return new Wire().write(reply);
     }
 
-    void emit(Product.Attempt attempt, byte[] source, int parts, ObjIntConsumer<byte[]> sink) {
-        Reply reply = attempt(attempt, source, (value, engine, progress) -> {
+    void emit(SeracEntryPoint.Attempt attempt, byte[] source, int parts, ObjIntConsumer<byte[]> sink) {
+        AttemptResult reply = attempt(attempt, source, (value, engine, progress) -> {
             Chunks chunks = new Chunks(parts, sink);
-            ((Sieve.Source) value).emit(engine, progress, chunks::add);
+            ((UnusedFileJoin.Source) value).emit(engine, progress, chunks::add);
             chunks.flush();
             return true;
         });
@@ -82,7 +83,7 @@ final class Worker {
         }
     }
 
-    private Reply attempt(Product.Attempt attempt, byte[] task, Work work) {
+    private AttemptResult attempt(SeracEntryPoint.Attempt attempt, byte[] task, Work work) {
         String id = UUID.randomUUID().toString();
         List<String> notices = new CopyOnWriteArrayList<>();
         AtomicLong done = new AtomicLong();
@@ -125,9 +126,9 @@ final class Worker {
                     throw e;
                 }
             });
-            return new Reply(id, result, null, done.get(), notices);
+            return new AttemptResult(id, result, null, done.get(), notices);
         } catch (RuntimeException e) {
-            return new Reply(id, null, Failure.of(e), 0, notices);
+            return new AttemptResult(id, null, Failure.of(e), 0, notices);
         } finally {
             watch.shutdownNow();
             threads.shutdown();

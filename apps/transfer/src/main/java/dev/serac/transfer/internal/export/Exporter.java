@@ -11,7 +11,7 @@ import dev.serac.engine.internal.Footers;
 import dev.serac.engine.internal.QueryRows;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.sql.AssignmentSql;
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.parquet.ParquetFooter;
@@ -173,7 +173,7 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
         List<EngineType.Member> columns = workspace.describe(query);
         List<String> values = Sql.numbered("c", columns.size());
         List<Field> fields = columns.stream().map(EngineType.Member::toField).toList();
-        List<Field> apart = CaseTwins.apart(fields);
+        List<Field> apart = CaseCollisions.apart(fields);
         String typed = IntStream.range(0, columns.size())
                 .mapToObj(
                         i -> AssignmentSql.assign(values.get(i), columns.get(i).type(), fields.get(i)) + " AS "
@@ -198,6 +198,6 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
         try (FileChannel out = FileChannel.open(file, StandardOpenOption.WRITE)) {
             out.truncate(footer.dataEnd());
         }
-        Files.write(file, footer.endingWithNames(CaseTwins::plain), StandardOpenOption.APPEND);
+        Files.write(file, footer.endingWithNames(CaseCollisions::plain), StandardOpenOption.APPEND);
     }
 }

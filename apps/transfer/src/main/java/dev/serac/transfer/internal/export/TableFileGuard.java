@@ -7,7 +7,7 @@ import dev.serac.core.internal.commit.Committer;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.InvalidInputException;
-import dev.serac.maintenance.internal.upkeep.Reach;
+import dev.serac.maintenance.internal.upkeep.MetadataReferences;
 import dev.serac.sql.internal.Catalogs;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.name.NameResolver;
@@ -73,7 +73,7 @@ record TableFileGuard(Execution execution, String name, Storage storage) {
                             table,
                             execution.engine(),
                             execution.progress());
-                    new Reach(job).forEach(metadata, reached -> {
+                    new MetadataReferences(job).forEach(metadata, reached -> {
                         if (Location.fileName(reached).equals(fileName)
                                 && comparable(reached).equals(wanted)) {
                             throw refusal("is a file of the table " + catalog.name() + "." + table);

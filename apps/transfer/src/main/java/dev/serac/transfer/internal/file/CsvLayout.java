@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.transfer.internal.value.Cell;
 import dev.serac.transfer.internal.value.FormulaMark;
-import dev.serac.transfer.internal.value.Numeral;
+import dev.serac.transfer.internal.value.NumberText;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,7 @@ public record CsvLayout(
                 .toList();
         return filled.size() > 1
                 && TOTAL.matcher(filled.get(0).replaceFirst(" ?:$", "")).matches()
-                && filled.stream().skip(1).allMatch(cell -> Numeral.parse(cell.replaceFirst(" ?%$", "")) != null);
+                && filled.stream().skip(1).allMatch(cell -> NumberText.parse(cell.replaceFirst(" ?%$", "")) != null);
     }
 
     boolean isHeader(List<String> cells) {

@@ -98,12 +98,12 @@ final class CsvLayoutFinder {
         List<CsvRecords.Entry> data = records(dialect, dataLine);
         if (seeksHeader()) {
             if (top == 1) {
-                CsvDoubts.refuseLoneWordAbove(name, rows.get(0), header, data);
+                CsvAmbiguity.refuseLoneWordAbove(name, rows.get(0), header, data);
             }
-            CsvDoubts.refuseMissingHeader(name, header, data);
+            CsvAmbiguity.refuseMissingHeader(name, header, data);
         }
         if (!headless && options.dataLine() == null && !options.verbatim()) {
-            CsvDoubts.refuseSecondHeader(name, header, data, typesKnown);
+            CsvAmbiguity.refuseSecondHeader(name, header, data, typesKnown);
         }
         List<String> names = headless ? List.of() : header.cells();
         int namedCells = headless ? header.cells().size() : lastFilled(header) + 1;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.serac.error.InvalidInputException;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.transfer.internal.value.Cell;
-import dev.serac.transfer.internal.value.Members;
+import dev.serac.transfer.internal.value.NamedValues;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayDeque;
@@ -135,7 +135,7 @@ final class CsvRows implements SourceRows {
                 : null;
     }
 
-    private Members members(CsvRecords.Entry record) {
+    private NamedValues members(CsvRecords.Entry record) {
         @Nullable Object[] values = new @Nullable Object[layout.keys().size()];
         for (int i = 0; i < Math.min(values.length, record.cells().size()); i++) {
             boolean nothing = isNull(record, i) || (i >= layout.namedCells() && record.isEmpty(i));
@@ -145,6 +145,6 @@ final class CsvRows implements SourceRows {
                             ? new Cell(record.cells().get(i))
                             : Cell.unmarked(record.cells().get(i));
         }
-        return new Members(layout.keys(), Arrays.asList(values));
+        return new NamedValues(layout.keys(), Arrays.asList(values));
     }
 }

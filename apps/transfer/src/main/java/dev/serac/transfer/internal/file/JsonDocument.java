@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.transfer.internal.value.JsonValues;
-import dev.serac.transfer.internal.value.Members;
+import dev.serac.transfer.internal.value.NamedValues;
 import java.io.IOException;
 import java.io.Reader;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ final class JsonDocument implements SourceRows {
             }
             long line = parser.currentTokenLocation().getLineNr();
             Object value = JsonValues.read(parser);
-            return value instanceof Members members
+            return value instanceof NamedValues members
                     ? new SourceRow(line, members, null, null)
                     : SourceRow.malformed(line, JsonValues.write(value), NO_OBJECT);
         } catch (JsonProcessingException e) {

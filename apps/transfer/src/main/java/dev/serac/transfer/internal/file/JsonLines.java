@@ -1,7 +1,7 @@
 package dev.serac.transfer.internal.file;
 
 import dev.serac.transfer.internal.value.JsonValues;
-import dev.serac.transfer.internal.value.Members;
+import dev.serac.transfer.internal.value.NamedValues;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
@@ -53,7 +53,7 @@ final class JsonLines implements SourceRows {
     private static SourceRow row(long line, String text) {
         try {
             return JsonValues.parse(text.endsWith(",") ? text.substring(0, text.length() - 1) : text)
-                            instanceof Members members
+                            instanceof NamedValues members
                     ? new SourceRow(line, members, text, null)
                     : SourceRow.malformed(line, text, JsonDocument.NO_OBJECT);
         } catch (IOException e) {

@@ -2,7 +2,7 @@ package dev.serac.transfer.internal.file;
 
 import dev.serac.format.internal.value.Values;
 import dev.serac.transfer.internal.value.JsonValues;
-import dev.serac.transfer.internal.value.Members;
+import dev.serac.transfer.internal.value.NamedValues;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record SourceRow(
         long line,
-        Members members,
+        NamedValues members,
         @Nullable String original,
         @Nullable String problem) {
     static SourceRow malformed(long line, String text, String problem) {
-        return new SourceRow(line, new Members(List.of(), List.of()), text, problem);
+        return new SourceRow(line, new NamedValues(List.of(), List.of()), text, problem);
     }
 
     public String text() {

@@ -24,7 +24,7 @@ import dev.serac.rows.internal.file.SparkCalendar;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
-import dev.serac.transfer.internal.value.Stored;
+import dev.serac.transfer.internal.value.TypedValue;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -188,7 +188,7 @@ public record TypedFiles(Workspace workspace) {
                 public @Nullable SourceRow next() {
                     try {
                         return rows.hasNext()
-                                ? new SourceRow(++number, Stored.members(query.columns(), rows.next()), null, null)
+                                ? new SourceRow(++number, TypedValue.members(query.columns(), rows.next()), null, null)
                                 : null;
                     } catch (InvalidInputException | StorageException e) {
                         throw damaged(file.name(), e);

@@ -7,10 +7,10 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
-import dev.serac.transfer.internal.value.Form;
-import dev.serac.transfer.internal.value.Moment;
+import dev.serac.transfer.internal.value.DateTimeText;
 import dev.serac.transfer.internal.value.Notation;
-import dev.serac.transfer.internal.value.Numeral;
+import dev.serac.transfer.internal.value.NumberText;
+import dev.serac.transfer.internal.value.ValueSpelling;
 import java.math.BigDecimal;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,22 +20,22 @@ import java.util.function.Consumer;
 /** Chooses the type of a column that is not nested, and how its text is read. It tells the user whatever is not plain to see. */
 final class ColumnTyper {
     private final Conventions conventions;
-    private final Wishes wishes;
+    private final PlanOptions planOptions;
     private final Consumer<String> notes;
 
-    ColumnTyper(Conventions conventions, Wishes wishes, Consumer<String> notes) {
+    ColumnTyper(Conventions conventions, PlanOptions planOptions, Consumer<String> notes) {
         this.conventions = conventions;
-        this.wishes = wishes;
+        this.planOptions = planOptions;
         this.notes = notes;
     }
 
     /** The narrowest of the usual types that holds every value exactly. */
-    Type infer(String column, Census census) {
-        Set<Type> types = new LinkedHashSet<>(census.stored);
-        if (types.isEmpty() || !census.kinds().isEmpty()) {
-            types.add(ofText(column, census));
+    Type infer(String column, ColumnProfile columnProfile) {
+        Set<Type> types = new LinkedHashSet<>(columnProfile.stored);
+        if (types.isEmpty() || !columnProfile.kinds().isEmpty()) {
+            types.add(ofText(column, columnProfile));
         }
-        Type common = StoredTypes.common(types, wishes.formatVersion());
+        Type common = StoredTypes.common(types, planOptions.formatVersion());
         return common != null ? common : text(column, "the files give it the types " + types);
     }
 
@@ -43,55 +43,63 @@ final class ColumnTyper {
      * @param isNew whether the import adds the column
      * @param declared whether the user named its type
      */
-    Notation notation(String column, Census census, Type type, boolean isNew, boolean declared) {
+    Notation notation(String column, ColumnProfile columnProfile, Type type, boolean isNew, boolean declared) {
         if (!isNew) {
-            StoredTypes.requireSameCoordinates(column, census.stored, type);
+            StoredTypes.requireSameCoordinates(column, columnProfile.stored, type);
         }
         boolean inferred = isNew && !declared;
-        if (census.unmarked != null) {
+        if (columnProfile.unmarked != null) {
             note(
                     column,
-                    "loses the ' that keeps a spreadsheet from running values such as " + census.unmarked
+                    "loses the ' that keeps a spreadsheet from running values such as " + columnProfile.unmarked
                             + ". --verbatim keeps it.");
         }
         if (type.kind() == Type.Kind.STRING) {
-            if (census.padded != null && !wishes.verbatim()) {
-                note(column, "keeps the spaces around values such as " + census.padded + ". --trim removes them.");
+            if (columnProfile.padded != null && !planOptions.verbatim()) {
+                note(
+                        column,
+                        "keeps the spaces around values such as " + columnProfile.padded + ". --trim removes them.");
             }
             // Only some reasons for being text hold whatever else the column has.
             boolean settled = !inferred
-                    || census.words > 0
-                    || census.numbers.code != null
-                    || census.kinds().size() > 1
-                    || !census.stored.isEmpty();
-            boolean empty = !settled && census.kinds().isEmpty() && !census.blanks;
+                    || columnProfile.words > 0
+                    || columnProfile.numbers.code != null
+                    || columnProfile.kinds().size() > 1
+                    || !columnProfile.stored.isEmpty();
+            boolean empty = !settled && columnProfile.kinds().isEmpty() && !columnProfile.blanks;
             return new Notation(
-                    settled ? Form.PLAIN : empty ? Form.EMPTY : Form.OTHER,
+                    settled ? ValueSpelling.PLAIN : empty ? ValueSpelling.EMPTY : ValueSpelling.OTHER,
                     null,
                     null,
                     "",
-                    empty ? List.copyOf(census.missingWords) : List.of(),
+                    empty ? List.copyOf(columnProfile.missingWords) : List.of(),
                     declared);
         }
-        List<String> missing = isNew && !wishes.verbatim() ? List.copyOf(census.missingWords) : List.of();
+        List<String> missing = isNew && !planOptions.verbatim() ? List.copyOf(columnProfile.missingWords) : List.of();
         if (!missing.isEmpty()) {
             note(
                     column,
                     "takes " + missing.stream().map(word -> "'" + word + "'").collect(joining(" and ")) + " for NULL.");
         }
-        boolean regular = census.words == 0
-                && census.kinds().size() <= 1
-                && !census.blanks
-                && census.padded == null
-                && missing.size() == census.missingWords.size();
+        boolean regular = columnProfile.words == 0
+                && columnProfile.kinds().size() <= 1
+                && !columnProfile.blanks
+                && columnProfile.padded == null
+                && missing.size() == columnProfile.missingWords.size();
         return switch (type.kind()) {
             case INT, LONG, FLOAT, DOUBLE, DECIMAL ->
-                ofNumbers(column, census.numbers, type, regular, missing, declared);
+                ofNumbers(column, columnProfile.numbers, type, regular, missing, declared);
             case DATE, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
-                ofDates(column, census.dates, type, regular && census.numbers.count == 0, missing, declared);
+                ofDates(
+                        column,
+                        columnProfile.dates,
+                        type,
+                        regular && columnProfile.numbers.count == 0,
+                        missing,
+                        declared);
             default ->
                 new Notation(
-                        regular && type.kind() == Type.Kind.BOOLEAN ? Form.PLAIN : Form.OTHER,
+                        regular && type.kind() == Type.Kind.BOOLEAN ? ValueSpelling.PLAIN : ValueSpelling.OTHER,
                         null,
                         null,
                         "",
@@ -100,16 +108,17 @@ final class ColumnTyper {
         };
     }
 
-    private Type ofText(String column, Census census) {
-        List<String> kinds = census.kinds();
+    private Type ofText(String column, ColumnProfile columnProfile) {
+        List<String> kinds = columnProfile.kinds();
         if (kinds.isEmpty()) {
-            return census.hasNoValues() ? text(column, "it has no values") : Types.STRING;
+            return columnProfile.hasNoValues() ? text(column, "it has no values") : Types.STRING;
         }
         if (kinds.size() > 1) {
             // A few numbers among words are no surprise.
-            boolean mostlyWords = census.words > census.numbers.count + census.dates.count + census.booleans;
-            Sighting example = Sighting.either(census.firstWord, census.numbers.first);
-            return mostlyWords && !census.objects && census.elements == null && !census.json
+            boolean mostlyWords = columnProfile.words
+                    > columnProfile.numbers.count + columnProfile.dates.count + columnProfile.booleans;
+            SampleValue example = SampleValue.either(columnProfile.firstWord, columnProfile.numbers.first);
+            return mostlyWords && !columnProfile.objects && columnProfile.elements == null && !columnProfile.json
                     ? Types.STRING
                     : text(
                             column,
@@ -118,30 +127,33 @@ final class ColumnTyper {
                                             ? ""
                                             : ", such as "
                                                     + (mostlyWords
-                                                            ? requireNonNullElse(census.numbers.first, example)
+                                                            ? requireNonNullElse(columnProfile.numbers.first, example)
                                                             : example)));
         }
-        if (census.words > 0) {
-            return census.quotedNumbers == census.words
-                    ? text(column, "its numbers are in quotes, such as " + census.firstWord)
+        if (columnProfile.words > 0) {
+            return columnProfile.quotedNumbers == columnProfile.words
+                    ? text(column, "its numbers are in quotes, such as " + columnProfile.firstWord)
                     : Types.STRING;
         }
-        if (wishes.verbatim() && (!census.missingWords.isEmpty() || census.blanks || census.padded != null)) {
+        if (planOptions.verbatim()
+                && (!columnProfile.missingWords.isEmpty() || columnProfile.blanks || columnProfile.padded != null)) {
             return Types.STRING;
         }
-        return census.booleans > 0
+        return columnProfile.booleans > 0
                 ? Types.BOOLEAN
-                : census.dates.count > 0 ? ofDates(column, census.dates) : ofNumbers(column, census.numbers);
+                : columnProfile.dates.count > 0
+                        ? ofDates(column, columnProfile.dates)
+                        : ofNumbers(column, columnProfile.numbers);
     }
 
-    private Type ofNumbers(String column, NumberCensus numbers) {
+    private Type ofNumbers(String column, NumberProfile numbers) {
         if (numbers.code != null) {
             return text(column, "it has codes such as " + numbers.code);
         }
         if (numbers.currencies.size() > 1) {
             return text(column, "it mixes the currencies " + String.join(" and ", numbers.currencies));
         }
-        if (wishes.values().decimalComma() == null && numbers.marks.contradict()) {
+        if (planOptions.values().decimalComma() == null && numbers.marks.contradict()) {
             return text(
                     column,
                     "it has both " + numbers.marks.onlyUsual + " and " + numbers.marks.onlyOther
@@ -152,9 +164,9 @@ final class ColumnTyper {
                     column,
                     "values such as " + numbers.marks.onlyOther + " are numbers only with --decimal-mark comma");
         }
-        NumberCensus.Extent extent =
+        NumberProfile.Extent extent =
                 Boolean.TRUE.equals(conventions.decimalComma(column, numbers)) ? numbers.withComma : numbers.withPoint;
-        Type type = extent.type(numbers.notFinite != null, wishes.roomy());
+        Type type = extent.type(numbers.notFinite != null, planOptions.roomy());
         if (type == null) {
             return text(column, "no type of number holds all digits of its values");
         }
@@ -171,34 +183,34 @@ final class ColumnTyper {
         return type;
     }
 
-    private Type ofDates(String column, DateCensus dates) {
-        if (wishes.values().dayFirst() == null && dates.doubtful != null) {
+    private Type ofDates(String column, DateProfile dates) {
+        if (planOptions.values().dayFirst() == null && dates.doubtful != null) {
             return text(column, "values such as " + dates.doubtful + " are dates only with --date-order");
         }
-        if (wishes.values().dayFirst() == null && dates.orders.contradict()) {
+        if (planOptions.values().dayFirst() == null && dates.orders.contradict()) {
             return text(
                     column,
                     "it has both " + dates.orders.onlyUsual + " and " + dates.orders.onlyOther + "; see --date-order");
         }
-        if (wishes.values().zone() == null && dates.zoned != null && dates.local != null) {
+        if (planOptions.values().zone() == null && dates.zoned != null && dates.local != null) {
             throw new InvalidInputException("The column '" + column + "' has " + dates.zoned + " with a time zone, and "
                     + dates.local + " without. Name the zone of the latter with --time-zone.");
         }
-        Type type = dates.type(wishes.formatVersion() >= 3);
-        return wishes.values().zone() == null || !dates.times
+        Type type = dates.type(planOptions.formatVersion() >= 3);
+        return planOptions.values().zone() == null || !dates.times
                 ? type
                 : Values.isNanos(type) ? Types.TIMESTAMPTZ_NS : Types.TIMESTAMPTZ;
     }
 
     private Notation ofNumbers(
-            String column, NumberCensus numbers, Type type, boolean regular, List<String> missing, boolean declared) {
+            String column, NumberProfile numbers, Type type, boolean regular, List<String> missing, boolean declared) {
         Boolean comma = conventions.decimalComma(column, numbers);
         boolean isComma = Boolean.TRUE.equals(comma);
         boolean thousands = numbers.marks.ambiguous != null && numbers.ambiguousComma != isComma;
-        Sighting example = Sighting.either(
+        SampleValue example = SampleValue.either(
                 numbers.ornate,
-                isComma || thousands ? Sighting.either(numbers.marks.ambiguous, numbers.marks.onlyOther) : null);
-        Numeral numeral = example == null ? null : Numeral.parse(example.text());
+                isComma || thousands ? SampleValue.either(numbers.marks.ambiguous, numbers.marks.onlyOther) : null);
+        NumberText numeral = example == null ? null : NumberText.parse(example.text());
         BigDecimal value = numeral == null
                 ? null
                 : isComma || numeral.withPoint() == null ? numeral.withComma() : numeral.withPoint();
@@ -219,13 +231,14 @@ final class ColumnTyper {
                 && (!numbers.exponents || type.kind() == Type.Kind.DOUBLE);
         String currency =
                 numbers.currencies.size() == 1 ? numbers.currencies.iterator().next() : "";
-        return new Notation(plain ? Form.PLAIN : Form.OTHER, null, comma, currency, missing, declared);
+        return new Notation(
+                plain ? ValueSpelling.PLAIN : ValueSpelling.OTHER, null, comma, currency, missing, declared);
     }
 
     private Notation ofDates(
-            String column, DateCensus dates, Type type, boolean regular, List<String> missing, boolean declared) {
+            String column, DateProfile dates, Type type, boolean regular, List<String> missing, boolean declared) {
         Boolean dayFirst = conventions.dayFirst(column, dates);
-        if (dates.orders.ambiguous != null && wishes.values().dayFirst() == null) {
+        if (dates.orders.ambiguous != null && planOptions.values().dayFirst() == null) {
             note(
                     column,
                     "reads " + dates.orders.ambiguous + " with the " + (Boolean.TRUE.equals(dayFirst) ? "day" : "month")
@@ -234,25 +247,27 @@ final class ColumnTyper {
         if (dates.shortYear != null) {
             note(
                     column,
-                    "takes years of two digits, as in " + dates.shortYear + ", for " + Moment.FIRST_SHORT_YEAR + " to "
-                            + (Moment.FIRST_SHORT_YEAR + 99) + ".");
+                    "takes years of two digits, as in " + dates.shortYear + ", for " + DateTimeText.FIRST_SHORT_YEAR
+                            + " to " + (DateTimeText.FIRST_SHORT_YEAR + 99) + ".");
         }
-        if (Values.isZoned(type) && dates.local != null && wishes.values().zone() == null) {
+        if (Values.isZoned(type) && dates.local != null && planOptions.values().zone() == null) {
             note(column, "takes values such as " + dates.local + " for UTC. --time-zone names another zone.");
         }
-        Form form = dates.forms.isEmpty() ? Form.PLAIN : dates.forms.iterator().next();
+        ValueSpelling form = dates.forms.isEmpty()
+                ? ValueSpelling.PLAIN
+                : dates.forms.iterator().next();
         boolean plain = regular
                 && dates.forms.size() <= 1
                 && dates.doubtful == null
                 && !dates.orders.contradict()
-                && (form == Form.PLAIN || dayFirst != null)
+                && (form == ValueSpelling.PLAIN || dayFirst != null)
                 && switch (type.kind()) {
                     case DATE -> !dates.times;
                     case TIMESTAMP -> !dates.bareDates && dates.zoned == null;
                     case TIMESTAMPTZ -> dates.local == null;
                     default -> false;
                 };
-        return new Notation(plain ? form : Form.OTHER, dayFirst, null, "", missing, declared);
+        return new Notation(plain ? form : ValueSpelling.OTHER, dayFirst, null, "", missing, declared);
     }
 
     private Type text(String column, String reason) {

@@ -15,11 +15,11 @@ final class Conventions {
     private final ValueOptions options;
     private final boolean semicolons;
     private final boolean commas;
-    private final Readings marks = new Readings();
-    private final Readings orders = new Readings();
+    private final NotationEvidence marks = new NotationEvidence();
+    private final NotationEvidence orders = new NotationEvidence();
 
-    Conventions(Survey survey, ValueOptions options) {
-        Set<Character> separators = survey.readings.stream()
+    Conventions(InputProfile inputProfile, ValueOptions options) {
+        Set<Character> separators = inputProfile.readings.stream()
                 .map(FileReading::csv)
                 .filter(Objects::nonNull)
                 .map(csv -> csv.dialect().separator())
@@ -27,8 +27,8 @@ final class Conventions {
         this.options = options;
         this.semicolons = separators.contains(';');
         this.commas = separators.equals(Set.of(','));
-        for (Census column : survey.census.members.values()) {
-            NumberCensus numbers = column.numbers;
+        for (ColumnProfile column : inputProfile.columnProfile.members.values()) {
+            NumberProfile numbers = column.numbers;
             if (column.kinds().equals(List.of("numbers"))
                     && numbers.code == null
                     && !numbers.marks.contradict()
@@ -49,7 +49,7 @@ final class Conventions {
 
     /** Null when nothing shows it, and no value depends on it. */
     @Nullable
-    Boolean decimalComma(String column, NumberCensus numbers) {
+    Boolean decimalComma(String column, NumberProfile numbers) {
         Boolean own = options.decimalComma() != null ? options.decimalComma() : numbers.marks.proven();
         if (own != null) {
             return own;
@@ -72,7 +72,7 @@ final class Conventions {
 
     /** Null when nothing shows it, and no value depends on it. */
     @Nullable
-    Boolean dayFirst(String column, DateCensus dates) {
+    Boolean dayFirst(String column, DateProfile dates) {
         Boolean own = options.dayFirst() != null ? options.dayFirst() : dates.orders.proven();
         if (own != null) {
             return own;

@@ -14,8 +14,8 @@ import dev.serac.transfer.internal.file.CsvLayout;
 import dev.serac.transfer.internal.file.FileReading;
 import dev.serac.transfer.internal.value.Cell;
 import dev.serac.transfer.internal.value.ColumnRule;
-import dev.serac.transfer.internal.value.Form;
 import dev.serac.transfer.internal.value.Notation;
+import dev.serac.transfer.internal.value.ValueSpelling;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,18 +38,18 @@ public final class Planner {
      */
     public record Addition(@Nullable String parent, Field field) {}
 
-    private final Survey survey;
-    private final Wishes wishes;
+    private final InputProfile inputProfile;
+    private final PlanOptions planOptions;
     private final ColumnTyper typer;
     private final List<String> notes = new ArrayList<>();
     private final List<Addition> additions = new ArrayList<>();
     private final Set<String> typesUsed = new HashSet<>();
 
-    public Planner(Survey survey, Wishes wishes) {
-        this.survey = survey;
-        this.wishes = wishes;
-        this.notes.addAll(survey.notes);
-        this.typer = new ColumnTyper(new Conventions(survey, wishes.values()), wishes, notes::add);
+    public Planner(InputProfile inputProfile, PlanOptions planOptions) {
+        this.inputProfile = inputProfile;
+        this.planOptions = planOptions;
+        this.notes.addAll(inputProfile.notes);
+        this.typer = new ColumnTyper(new Conventions(inputProfile, planOptions.values()), planOptions, notes::add);
     }
 
     /**
@@ -58,17 +58,18 @@ public final class Planner {
      * @param columns the table's; none for a new one
      */
     public @Nullable ImportPlan plan(List<Field> columns) {
-        if ((survey.readings.isEmpty() && !wishes.overwrites())
-                || (columns.isEmpty() && survey.census.members.isEmpty())) {
+        if ((inputProfile.readings.isEmpty() && !planOptions.overwrites())
+                || (columns.isEmpty() && inputProfile.columnProfile.members.isEmpty())) {
             throw new InvalidInputException("There is nothing to import: "
-                    + (survey.readings.isEmpty()
-                            ? survey.notes.get(0)
+                    + (inputProfile.readings.isEmpty()
+                            ? inputProfile.notes.get(0)
                             : requireNonNullElse(
-                                    survey.malformed,
-                                    survey.readings.get(0).file().name() + " has no JSON object with a key.")));
+                                    inputProfile.malformed,
+                                    inputProfile.readings.get(0).file().name() + " has no JSON object with a key.")));
         }
-        ColumnRule row = struct(Field.required("", new Type.Struct(columns)), survey.census, "", columns.isEmpty());
-        wishes.types().keySet().stream()
+        ColumnRule row =
+                struct(Field.required("", new Type.Struct(columns)), inputProfile.columnProfile, "", columns.isEmpty());
+        planOptions.types().keySet().stream()
                 .filter(name -> !typesUsed.contains(name))
                 .forEach(name -> {
                     throw Names.unknown(
@@ -77,12 +78,14 @@ public final class Planner {
                             name,
                             row.type().children().stream().map(Field::name).toList());
                 });
-        List<FileReading> files = survey.readings.stream()
+        List<FileReading> files = inputProfile.readings.stream()
                 .map(file -> file.withEngine(file.byEngine() && (file.csv() == null || isPlain(row, file.csv()))))
                 .toList();
         boolean checkable =
                 files.stream().allMatch(file -> file.csv() == null || file.byEngine()) && hasOneConvention(row);
-        return survey.isWhole() || checkable ? new ImportPlan(files, row, wishes.values(), !survey.isWhole()) : null;
+        return inputProfile.isWhole() || checkable
+                ? new ImportPlan(files, row, planOptions.values(), !inputProfile.isWhole())
+                : null;
     }
 
     public List<Addition> additions() {
@@ -94,28 +97,29 @@ public final class Planner {
     }
 
     /** @param isNew whether the struct itself is new */
-    private ColumnRule struct(Field field, Census census, String path, boolean isNew) {
+    private ColumnRule struct(Field field, ColumnProfile columnProfile, String path, boolean isNew) {
         List<Field> own = field.type().children();
         List<String> names = new ArrayList<>(own.stream().map(Field::name).toList());
         Map<String, Integer> positions = new LinkedHashMap<>();
         Map<String, Integer> added = new HashMap<>();
-        for (String key : census.members.keySet()) {
-            boolean clashes = census.clashes.contains(ColumnNames.essence(key));
-            Integer position = positionAmong(own, key, census, path);
+        for (String key : columnProfile.members.keySet()) {
+            boolean clashes = columnProfile.clashes.contains(ColumnNames.essence(key));
+            Integer position = positionAmong(own, key, columnProfile, path);
             if (position == null) {
                 position = added.computeIfAbsent(clashes ? "=" + key : ColumnNames.essence(key), unused -> {
-                    boolean exact = wishes.verbatim() || survey.exactKeys.contains(key);
-                    names.add(ColumnNames.unique(exact ? key : tidied(key, census), names));
+                    boolean exact = planOptions.verbatim() || inputProfile.exactKeys.contains(key);
+                    names.add(ColumnNames.unique(exact ? key : tidied(key, columnProfile), names));
                     return names.size() - 1;
                 });
             }
             positions.put(key, position);
         }
-        if (!isNew && !wishes.addsColumns() && names.size() > own.size()) {
+        if (!isNew && !planOptions.addsColumns() && names.size() > own.size()) {
             throw unknownColumns(path, positions, names.subList(0, own.size()));
         }
-        List<Census> values = Stream.generate(Census::new).limit(names.size()).toList();
-        positions.forEach((key, position) -> values.get(position).merge(census.member(key)));
+        List<ColumnProfile> values =
+                Stream.generate(ColumnProfile::new).limit(names.size()).toList();
+        positions.forEach((key, position) -> values.get(position).merge(columnProfile.member(key)));
         List<ColumnRule> children = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
             String name = path.isEmpty() ? names.get(i) : path + "." + names.get(i);
@@ -136,17 +140,19 @@ public final class Planner {
     }
 
     /** Keys of one file that are alike match only the column of their very name, so that none is taken for another. */
-    private @Nullable Integer positionAmong(List<Field> fields, String key, Census census, String path) {
+    private @Nullable Integer positionAmong(List<Field> fields, String key, ColumnProfile columnProfile, String path) {
         List<String> names = fields.stream().map(Field::name).toList();
-        Optional<String> name = census.clashes.contains(ColumnNames.essence(key))
-                ? Stream.of(key, tidied(key, census)).filter(names::contains).findFirst()
+        Optional<String> name = columnProfile.clashes.contains(ColumnNames.essence(key))
+                ? Stream.of(key, tidied(key, columnProfile))
+                        .filter(names::contains)
+                        .findFirst()
                 : ColumnNames.match(key, names);
         if (name.isEmpty()
                 && path.isEmpty()
-                && survey.readings.stream()
+                && inputProfile.readings.stream()
                         .allMatch(file ->
                                 file.csv() != null && file.csv().header().isEmpty())) {
-            int position = survey.readings.stream()
+            int position = inputProfile.readings.stream()
                     .mapToInt(file -> requireNonNull(file.csv()).keys().indexOf(key))
                     .max()
                     .orElse(-1);
@@ -156,31 +162,33 @@ public final class Planner {
     }
 
     /** Keys such as Cost $ and Cost € would lose what tells them apart. */
-    private static String tidied(String key, Census census) {
+    private static String tidied(String key, ColumnProfile columnProfile) {
         String tidy = ColumnNames.tidy(key);
-        return census.clashes.contains(ColumnNames.essence(key))
-                        && census.members.keySet().stream()
+        return columnProfile.clashes.contains(ColumnNames.essence(key))
+                        && columnProfile.members.keySet().stream()
                                 .anyMatch(other -> !other.equals(key)
                                         && ColumnNames.tidy(other).equalsIgnoreCase(tidy))
                 ? Cell.bare(key)
                 : tidy;
     }
 
-    private ColumnRule fresh(String name, Census census, String path) {
+    private ColumnRule fresh(String name, ColumnProfile columnProfile, String path) {
         Type declared = declaredType(path);
         if (declared != null) {
-            return existing(Field.optional(name, declared), census, path, true);
+            return existing(Field.optional(name, declared), columnProfile, path, true);
         }
-        boolean onlyNested = census.kinds().size() == 1 && census.stored.isEmpty();
-        if (onlyNested && census.elements != null) {
-            ColumnRule element = fresh("element", census.elements, path + ".element");
+        boolean onlyNested = columnProfile.kinds().size() == 1 && columnProfile.stored.isEmpty();
+        if (onlyNested && columnProfile.elements != null) {
+            ColumnRule element = fresh("element", columnProfile.elements, path + ".element");
             return nested(Field.optional(name, Types.list(element.type())), List.of(element), Map.of());
         }
-        if (onlyNested && census.objects && (census.mapValues != null || census.members.isEmpty())) {
-            ColumnRule key = census.mapKeys == null
-                    ? existing(Field.required("key", Types.STRING), new Census(), path + ".key", true)
-                    : fresh("key", census.mapKeys, path + ".key");
-            ColumnRule value = fresh("value", census.asMapValues(), path + ".value");
+        if (onlyNested
+                && columnProfile.objects
+                && (columnProfile.mapValues != null || columnProfile.members.isEmpty())) {
+            ColumnRule key = columnProfile.mapKeys == null
+                    ? existing(Field.required("key", Types.STRING), new ColumnProfile(), path + ".key", true)
+                    : fresh("key", columnProfile.mapKeys, path + ".key");
+            ColumnRule value = fresh("value", columnProfile.asMapValues(), path + ".value");
             return nested(
                     Field.optional(name, Types.map(key.type(), value.type())),
                     List.of(
@@ -189,16 +197,19 @@ public final class Planner {
                             value),
                     Map.of());
         }
-        if (onlyNested && census.objects) {
-            return struct(Field.optional(name, new Type.Struct(List.of())), census, path, true);
+        if (onlyNested && columnProfile.objects) {
+            return struct(Field.optional(name, new Type.Struct(List.of())), columnProfile, path, true);
         }
-        Type type = typer.infer(path, census);
+        Type type = typer.infer(path, columnProfile);
         return new ColumnRule(
-                Field.optional(name, type), typer.notation(path, census, type, true, false), List.of(), Map.of());
+                Field.optional(name, type),
+                typer.notation(path, columnProfile, type, true, false),
+                List.of(),
+                Map.of());
     }
 
     /** @param isNew whether the type is the user's word, and not a table's */
-    private ColumnRule existing(Field field, Census census, String path, boolean isNew) {
+    private ColumnRule existing(Field field, ColumnProfile columnProfile, String path, boolean isNew) {
         Type declared = declaredType(path);
         Type type = field.type();
         if (declared != null && !isNew && !declared.toString().equals(type.toString())) {
@@ -207,13 +218,13 @@ public final class Planner {
         }
         List<Field> children = type.children();
         return switch (type.kind()) {
-            case STRUCT -> struct(field, census, path, isNew);
+            case STRUCT -> struct(field, columnProfile, path, isNew);
             case LIST ->
                 nested(
                         field,
                         List.of(existing(
                                 children.get(0),
-                                requireNonNullElse(census.elements, new Census()),
+                                requireNonNullElse(columnProfile.elements, new ColumnProfile()),
                                 path + ".element",
                                 isNew)),
                         Map.of());
@@ -223,13 +234,14 @@ public final class Planner {
                         List.of(
                                 existing(
                                         children.get(0),
-                                        requireNonNullElse(census.mapKeys, new Census()),
+                                        requireNonNullElse(columnProfile.mapKeys, new ColumnProfile()),
                                         path + ".key",
                                         isNew),
-                                existing(children.get(1), census.asMapValues(), path + ".value", isNew)),
+                                existing(children.get(1), columnProfile.asMapValues(), path + ".value", isNew)),
                         Map.of());
             default ->
-                new ColumnRule(field, typer.notation(path, census, type, isNew, declared != null), List.of(), Map.of());
+                new ColumnRule(
+                        field, typer.notation(path, columnProfile, type, isNew, declared != null), List.of(), Map.of());
         };
     }
 
@@ -240,9 +252,9 @@ public final class Planner {
     }
 
     private @Nullable Type declaredType(String path) {
-        Optional<String> name = ColumnNames.match(path, wishes.types().keySet());
+        Optional<String> name = ColumnNames.match(path, planOptions.types().keySet());
         name.ifPresent(typesUsed::add);
-        return name.map(wishes.types()::get).orElse(null);
+        return name.map(planOptions.types()::get).orElse(null);
     }
 
     private static InvalidInputException unknownColumns(String path, Map<String, Integer> positions, List<String> own) {
@@ -264,7 +276,7 @@ public final class Planner {
         return csv.keys().stream()
                 .map(row.positions()::get)
                 .filter(Objects::nonNull)
-                .allMatch(position -> row.children().get(position).notation().form() != Form.OTHER);
+                .allMatch(position -> row.children().get(position).notation().form() != ValueSpelling.OTHER);
     }
 
     /** Otherwise a later value of one column could change what another's ambiguous values mean. */

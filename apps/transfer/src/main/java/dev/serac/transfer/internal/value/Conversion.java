@@ -37,9 +37,9 @@ public final class Conversion {
     /**
      * Fields that the row does not name take their defaults.
      *
-     * @throws Misfit for the first value that does not fit
+     * @throws ConversionFailure for the first value that does not fit
      */
-    public List<@Nullable Object> row(ColumnRule rule, Members members) {
+    public List<@Nullable Object> row(ColumnRule rule, NamedValues members) {
         List<ColumnRule> children = rule.children();
         @Nullable Object[] row = new @Nullable Object[children.size()];
         boolean[] given = new boolean[row.length];
@@ -51,7 +51,7 @@ public final class Conversion {
                 given[position] = true;
                 row[position] = field(children.get(position), value);
             } else if (value != null) {
-                throw new Misfit(
+                throw new ConversionFailure(
                         key,
                         JsonValues.text(value),
                         position == null ? "has no column to go to." : "is a second value for its column.");
@@ -66,16 +66,16 @@ public final class Conversion {
         return Arrays.asList(row);
     }
 
-    /** @throws Misfit when the value does not fit */
+    /** @throws ConversionFailure when the value does not fit */
     public @Nullable Object field(ColumnRule rule, @Nullable Object value) {
         try {
             Object converted = value == null || isMissing(rule, value) ? null : value(rule, value);
             if (converted == null && rule.field().required()) {
-                throw new Misfit("", null, "is missing, and the column is NOT NULL.");
+                throw new ConversionFailure("", null, "is missing, and the column is NOT NULL.");
             }
             return converted;
-        } catch (Misfit misfit) {
-            throw misfit.within(rule.field().name());
+        } catch (ConversionFailure conversionFailure) {
+            throw conversionFailure.within(rule.field().name());
         }
     }
 
@@ -87,14 +87,14 @@ public final class Conversion {
                         && Schemas.canPromote(from, to, 2));
     }
 
-    static Misfit misfit(Object value, String problem) {
-        return new Misfit("", JsonValues.text(value), problem);
+    static ConversionFailure conversionFailure(Object value, String problem) {
+        return new ConversionFailure("", JsonValues.text(value), problem);
     }
 
     /** Says which flag takes a value for NULL, where it looks like one. */
-    static Misfit notOfType(Object value, String what) {
+    static ConversionFailure notOfType(Object value, String what) {
         String text = Cell.bare(JsonValues.text(value));
-        return misfit(
+        return conversionFailure(
                 value,
                 "is not " + what + "."
                         + (value instanceof Cell && Cell.meansMissing(text)
@@ -123,15 +123,15 @@ public final class Conversion {
 
     private @Nullable Object value(ColumnRule rule, Object value) {
         Type type = rule.type();
-        if (value instanceof Stored stored && holds(type, stored.type())) {
+        if (value instanceof TypedValue stored && holds(type, stored.type())) {
             return Values.promote(type, stored.value());
         }
-        if (value instanceof Stored stored && stored.type().kind() == Type.Kind.VARIANT) {
+        if (value instanceof TypedValue stored && stored.type().kind() == Type.Kind.VARIANT) {
             Object inner = json(value);
             return inner == null ? null : value(rule, inner);
         }
-        if (value instanceof Stored stored && stored.value() instanceof Bytes && !isBytes(type)) {
-            throw misfit(value, "is binary, and the column has the type " + type + ".");
+        if (value instanceof TypedValue stored && stored.value() instanceof Bytes && !isBytes(type)) {
+            throw conversionFailure(value, "is binary, and the column has the type " + type + ".");
         }
         return switch (type.kind()) {
             case STRING -> whole(JsonValues.text(value));
@@ -144,7 +144,7 @@ public final class Conversion {
             case VARIANT ->
                 whole(value instanceof Cell cell && Json.isValid(cell.text()) ? cell.text() : JsonValues.write(value));
             case STRUCT, LIST, MAP -> nested(rule, value instanceof Cell ? json(value) : value);
-            case UNKNOWN -> throw misfit(value, "is not NULL, which is all that the type unknown takes.");
+            case UNKNOWN -> throw conversionFailure(value, "is not NULL, which is all that the type unknown takes.");
         };
     }
 
@@ -153,7 +153,7 @@ public final class Conversion {
         if (value == null) {
             return null;
         }
-        if (kind == Type.Kind.STRUCT && value instanceof Members members) {
+        if (kind == Type.Kind.STRUCT && value instanceof NamedValues members) {
             return row(rule, members);
         }
         if (kind == Type.Kind.LIST && value instanceof List<?> list) {
@@ -161,7 +161,7 @@ public final class Conversion {
                     .map(element -> field(rule.children().get(0), element))
                     .toList();
         }
-        if (kind == Type.Kind.MAP && value instanceof Members members) {
+        if (kind == Type.Kind.MAP && value instanceof NamedValues members) {
             Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
             for (int i = 0; i < members.keys().size(); i++) {
                 ColumnRule keyRule = rule.children().get(0);
@@ -171,7 +171,7 @@ public final class Conversion {
                         field(rule.children().get(1), members.values().get(i)));
             }
             if (map.size() < members.keys().size()) {
-                throw misfit(
+                throw conversionFailure(
                         value,
                         "has two keys that are equal as "
                                 + rule.children().get(0).type() + ".");
@@ -217,7 +217,7 @@ public final class Conversion {
             throw notOfType(value, "hexadecimal");
         }
         if (type instanceof Type.Fixed fixed && fixed.length() != bytes.length) {
-            throw misfit(value, "does not have the " + fixed.length() + " bytes of " + type + ".");
+            throw conversionFailure(value, "does not have the " + fixed.length() + " bytes of " + type + ".");
         }
         return Bytes.wrap(bytes);
     }
@@ -226,7 +226,7 @@ public final class Conversion {
     private static String whole(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i++))) {
-                throw misfit(
+                throw conversionFailure(
                         new String(text.getBytes(UTF_8), UTF_8),
                         "has half of a surrogate pair, which is no character.");
             }

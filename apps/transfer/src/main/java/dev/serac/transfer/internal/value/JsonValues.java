@@ -49,7 +49,7 @@ public final class JsonValues {
     public static @Nullable Object read(JsonParser parser) throws IOException {
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
-                Members members = new Members(new ArrayList<>(), new ArrayList<>());
+                NamedValues members = new NamedValues(new ArrayList<>(), new ArrayList<>());
                 for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
                     parser.nextToken();
                     members.keys().add(key);
@@ -90,7 +90,7 @@ public final class JsonValues {
         if (value instanceof JsonNumber number) {
             return number.text();
         }
-        if (value instanceof Stored stored) {
+        if (value instanceof TypedValue stored) {
             return stored.text();
         }
         return value instanceof String text ? text : write(value);
@@ -101,7 +101,7 @@ public final class JsonValues {
     }
 
     private static @Nullable Object tree(@Nullable Object value) {
-        if (value instanceof Members members) {
+        if (value instanceof NamedValues members) {
             Map<String, @Nullable Object> object = new LinkedHashMap<>();
             for (int i = 0; i < members.keys().size(); i++) {
                 object.put(members.keys().get(i), tree(members.values().get(i)));
@@ -112,9 +112,9 @@ public final class JsonValues {
             return list.stream().map(JsonValues::tree).toList();
         }
         if (value instanceof JsonNumber number) {
-            return Numeral.special(number.text()) == null ? new Json.Raw(number.text()) : number.text();
+            return NumberText.special(number.text()) == null ? new Json.Raw(number.text()) : number.text();
         }
-        if (value instanceof Stored stored) {
+        if (value instanceof TypedValue stored) {
             return switch (stored.type().kind()) {
                 case BOOLEAN, INT, LONG, FLOAT, DOUBLE, DECIMAL -> stored.value();
                 case VARIANT -> new Json.Raw(stored.text());

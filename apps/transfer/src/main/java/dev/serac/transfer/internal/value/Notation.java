@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param declared whether the user named the type, so that leading zeros may go and a number may be a date
  */
 public record Notation(
-        Form form,
+        ValueSpelling form,
         @Nullable Boolean dayFirst,
         @Nullable Boolean decimalComma,
         String currency,
         List<String> missing,
         boolean declared) {
-    public static final Notation NONE = new Notation(Form.OTHER, null, null, "", List.of(), false);
+    public static final Notation NONE = new Notation(ValueSpelling.OTHER, null, null, "", List.of(), false);
 }

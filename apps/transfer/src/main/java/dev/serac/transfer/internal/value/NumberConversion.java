@@ -9,7 +9,7 @@ import java.math.RoundingMode;
 record NumberConversion(boolean round) {
     Object convert(Type type, Notation notation, Object value) {
         String text = Cell.bare(JsonValues.text(value));
-        Double special = Values.isFloating(type) ? Numeral.special(text) : null;
+        Double special = Values.isFloating(type) ? NumberText.special(text) : null;
         if (special != null) {
             return type.kind() == Type.Kind.FLOAT ? (Object) special.floatValue() : (Object) special;
         }
@@ -20,7 +20,7 @@ record NumberConversion(boolean round) {
         int scale = type instanceof Type.Decimal decimal ? decimal.scale() : 0;
         BigDecimal scaled = number.setScale(scale, RoundingMode.HALF_UP);
         if (!round && scaled.compareTo(number) != 0) {
-            throw Conversion.misfit(
+            throw Conversion.conversionFailure(
                     value, "has more decimal places than " + type + " holds. --round allows rounding it.");
         }
         if (type instanceof Type.Decimal decimal) {
@@ -37,27 +37,29 @@ record NumberConversion(boolean round) {
     }
 
     private static BigDecimal read(Notation notation, Object value, String text) {
-        Numeral numeral = value instanceof Cell || value instanceof String ? Numeral.parse(text) : Numeral.ofJson(text);
+        NumberText numeral =
+                value instanceof Cell || value instanceof String ? NumberText.parse(text) : NumberText.ofJson(text);
         if (numeral == null) {
             throw Conversion.notOfType(value, "a number");
         }
         if (numeral.code() && !notation.declared()) {
-            throw Conversion.misfit(
+            throw Conversion.conversionFailure(
                     value,
                     "looks like a code, and as a number would lose its first characters."
                             + " Naming the column's type with --type allows that.");
         }
         if (!numeral.currency().isEmpty() && !numeral.currency().equals(notation.currency())) {
-            throw Conversion.misfit(value, "is in one of several currencies that the column has.");
+            throw Conversion.conversionFailure(value, "is in one of several currencies that the column has.");
         }
         Boolean comma = notation.decimalComma();
         if (comma == null && numeral.isAmbiguous()) {
-            throw Conversion.misfit(value, "has two readings. Give --decimal-mark point or --decimal-mark comma.");
+            throw Conversion.conversionFailure(
+                    value, "has two readings. Give --decimal-mark point or --decimal-mark comma.");
         }
         BigDecimal number =
                 (comma == null ? numeral.withPoint() == null : comma) ? numeral.withComma() : numeral.withPoint();
         if (number == null) {
-            throw Conversion.misfit(
+            throw Conversion.conversionFailure(
                     value,
                     "is not a number with a decimal " + (numeral.withPoint() == null ? "point" : "comma")
                             + ", which the column has. See --decimal-mark.");
@@ -72,13 +74,14 @@ record NumberConversion(boolean round) {
         if (Double.isInfinite(nearest)) {
             throw tooLarge(value, type);
         }
-        if (!round && !(narrow ? Numeral.fitsFloat(number) : Numeral.fitsDouble(number))) {
-            throw Conversion.misfit(value, "has more digits than " + type + " holds. --round allows rounding it.");
+        if (!round && !(narrow ? NumberText.fitsFloat(number) : NumberText.fitsDouble(number))) {
+            throw Conversion.conversionFailure(
+                    value, "has more digits than " + type + " holds. --round allows rounding it.");
         }
         return narrow ? (Object) (float) nearest : (Object) nearest;
     }
 
-    private static Misfit tooLarge(Object value, Type type) {
-        return Conversion.misfit(value, "is outside the range of " + type + ".");
+    private static ConversionFailure tooLarge(Object value, Type type) {
+        return Conversion.conversionFailure(value, "is outside the range of " + type + ".");
     }
 }

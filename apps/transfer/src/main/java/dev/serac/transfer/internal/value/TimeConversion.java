@@ -29,14 +29,14 @@ record TimeConversion(@Nullable ZoneId zone, boolean round) {
     Object convert(Type type, Notation notation, Object value) {
         String text = Cell.bare(JsonValues.text(value));
         if (type.kind() == Type.Kind.TIME) {
-            LocalTime time = Moment.parseTime(text);
+            LocalTime time = DateTimeText.parseTime(text);
             if (time == null) {
                 throw Conversion.notOfType(value, "a time of day");
             }
             return time.toSecondOfDay() * 1_000_000L + micros(time.get(ChronoField.NANO_OF_SECOND), type, value);
         }
-        Moment moment =
-                Moment.parse(text.length() == 8 ? COMPACT_DATE.matcher(text).replaceAll("$1-$2-$3") : text);
+        DateTimeText moment = DateTimeText.parse(
+                text.length() == 8 ? COMPACT_DATE.matcher(text).replaceAll("$1-$2-$3") : text);
         if (moment == null) {
             moment = ofDayNumber(text, notation, value);
         }
@@ -48,7 +48,7 @@ record TimeConversion(@Nullable ZoneId zone, boolean round) {
         }
         if (moment.offset() != null) {
             if (zone == null) {
-                throw Conversion.misfit(
+                throw Conversion.conversionFailure(
                         value,
                         "has a time zone, and " + type + " has none. --time-zone names the zone to store it in.");
             }
@@ -58,35 +58,36 @@ record TimeConversion(@Nullable ZoneId zone, boolean round) {
             return ticks(local.toInstant(ZoneOffset.UTC), type, value);
         }
         if (!local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
-            throw Conversion.misfit(value, "has a time of day, and the column holds only dates.");
+            throw Conversion.conversionFailure(value, "has a time of day, and the column holds only dates.");
         }
         return (int) local.toLocalDate().toEpochDay();
     }
 
     /** Spreadsheets count days in a double, so its fraction means the nearest second. */
-    private static Moment ofDayNumber(String text, Notation notation, Object value) {
+    private static DateTimeText ofDayNumber(String text, Notation notation, Object value) {
         if (!SERIAL_DATE.matcher(text).matches()) {
             throw Conversion.notOfType(value, "a date");
         }
         if (!notation.declared()) {
-            throw Conversion.misfit(
+            throw Conversion.conversionFailure(
                     value,
                     "is not a date. If it is a spreadsheet's day number, naming the column's type with --type reads it so.");
         }
         LocalDateTime at = SERIAL_ZERO.plusSeconds(Math.round(
                 Double.parseDouble(text.replace(',', '.')) * Duration.ofDays(1).toSeconds()));
-        return new Moment(at.toLocalDate(), at.toLocalDate(), at.toLocalTime(), null, Form.OTHER, false, false);
+        return new DateTimeText(
+                at.toLocalDate(), at.toLocalDate(), at.toLocalTime(), null, ValueSpelling.OTHER, false, false);
     }
 
-    private static LocalDate date(Moment moment, Notation notation, Object value) {
+    private static LocalDate date(DateTimeText moment, Notation notation, Object value) {
         Boolean dayFirst = notation.dayFirst();
         if (dayFirst == null && moment.isAmbiguous()) {
-            throw Conversion.misfit(value, "has two readings. Give --date-order dmy or --date-order mdy.");
+            throw Conversion.conversionFailure(value, "has two readings. Give --date-order dmy or --date-order mdy.");
         }
         LocalDate date =
                 (dayFirst == null ? moment.dayFirst() != null : dayFirst) ? moment.dayFirst() : moment.monthFirst();
         if (date == null) {
-            throw Conversion.misfit(
+            throw Conversion.conversionFailure(
                     value,
                     "is not a date with the " + (moment.dayFirst() == null ? "day" : "month")
                             + " first, which the column has. See --date-order.");
@@ -99,7 +100,7 @@ record TimeConversion(@Nullable ZoneId zone, boolean round) {
         List<ZoneOffset> offsets =
                 zone == null ? List.of(ZoneOffset.UTC) : zone.getRules().getValidOffsets(local);
         if (offsets.isEmpty()) {
-            throw Conversion.misfit(value, "is a time that the clocks of " + zone + " skipped.");
+            throw Conversion.conversionFailure(value, "is a time that the clocks of " + zone + " skipped.");
         }
         return offsets.get(0);
     }
@@ -111,13 +112,13 @@ record TimeConversion(@Nullable ZoneId zone, boolean round) {
                     Math.multiplyExact(instant.getEpochSecond(), nanos ? 1_000_000_000L : 1_000_000L),
                     nanos ? instant.getNano() : micros(instant.getNano(), type, value));
         } catch (ArithmeticException e) {
-            throw Conversion.misfit(value, "is outside the range of " + type + ".");
+            throw Conversion.conversionFailure(value, "is outside the range of " + type + ".");
         }
     }
 
     private int micros(int nanos, Type type, Object value) {
         if (!round && nanos % 1000 != 0) {
-            throw Conversion.misfit(
+            throw Conversion.conversionFailure(
                     value,
                     "has nanoseconds, and " + type + " holds microseconds. --round cuts them off"
                             + (type.kind() == Type.Kind.TIME

@@ -9,7 +9,7 @@ import dev.serac.transfer.internal.file.SourceRow;
 import dev.serac.transfer.internal.file.SourceRows;
 import dev.serac.transfer.internal.plan.ImportPlan;
 import dev.serac.transfer.internal.value.Conversion;
-import dev.serac.transfer.internal.value.Misfit;
+import dev.serac.transfer.internal.value.ConversionFailure;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -24,17 +24,17 @@ public final class ConvertedRows implements Iterator<List<@Nullable Object>>, Au
     private final ImportPlan plan;
     private final Conversion conversion;
     private final Iterator<FileReading> files;
-    private final Leftovers leftovers;
+    private final RejectsAndNotes rejectsAndNotes;
     private @Nullable FileReading file;
     private @Nullable SourceRows rows;
     private @Nullable List<@Nullable Object> next;
 
-    public ConvertedRows(Workspace workspace, ImportPlan plan, Leftovers leftovers) {
+    public ConvertedRows(Workspace workspace, ImportPlan plan, RejectsAndNotes rejectsAndNotes) {
         this.workspace = workspace;
         this.plan = plan;
         this.conversion = new Conversion(plan.values());
         this.files = plan.files().iterator();
-        this.leftovers = leftovers;
+        this.rejectsAndNotes = rejectsAndNotes;
     }
 
     @Override
@@ -48,7 +48,7 @@ public final class ConvertedRows implements Iterator<List<@Nullable Object>>, Au
                 }
                 SourceRow row = rows.next();
                 if (row == null) {
-                    rows.notes().forEach(leftovers::note);
+                    rows.notes().forEach(rejectsAndNotes::note);
                     close();
                 } else {
                     next = convert(requireNonNull(file), row);
@@ -82,7 +82,7 @@ public final class ConvertedRows implements Iterator<List<@Nullable Object>>, Au
     private @Nullable List<@Nullable Object> convert(FileReading from, SourceRow row) {
         String problem = row.problem();
         if (problem != null) {
-            leftovers.reject(
+            rejectsAndNotes.reject(
                     from,
                     row,
                     null,
@@ -93,15 +93,15 @@ public final class ConvertedRows implements Iterator<List<@Nullable Object>>, Au
         }
         try {
             return conversion.row(plan.row(), row.members().with(from.file().folders()));
-        } catch (Misfit misfit) {
-            String value = misfit.value();
-            String sentence =
-                    (value == null ? "The value" : SourceRow.quoted(value, VALUE_SHOWN)) + " " + misfit.problem();
-            leftovers.reject(
+        } catch (ConversionFailure conversionFailure) {
+            String value = conversionFailure.value();
+            String sentence = (value == null ? "The value" : SourceRow.quoted(value, VALUE_SHOWN)) + " "
+                    + conversionFailure.problem();
+            rejectsAndNotes.reject(
                     from,
                     row,
-                    misfit,
-                    from.place(row.line()) + ", column '" + misfit.column() + "': " + sentence,
+                    conversionFailure,
+                    from.place(row.line()) + ", column '" + conversionFailure.column() + "': " + sentence,
                     sentence);
             return null;
         }

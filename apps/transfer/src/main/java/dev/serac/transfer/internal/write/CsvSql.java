@@ -13,10 +13,10 @@ import dev.serac.transfer.internal.file.InputBytes;
 import dev.serac.transfer.internal.plan.ImportPlan;
 import dev.serac.transfer.internal.value.ColumnRule;
 import dev.serac.transfer.internal.value.Conversion;
-import dev.serac.transfer.internal.value.Form;
+import dev.serac.transfer.internal.value.DateTimeText;
 import dev.serac.transfer.internal.value.FormulaMark;
-import dev.serac.transfer.internal.value.Moment;
 import dev.serac.transfer.internal.value.Notation;
+import dev.serac.transfer.internal.value.ValueSpelling;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -94,8 +94,8 @@ final class CsvSql {
                 Optional.ofNullable(rule).ifPresent(empty -> values.put(position, Sql.literal(empty.type(), null)));
                 continue;
             }
-            String otherwise = " ELSE " + NeedsCloserLook.at(layout.keys().get(i), unmarked(cell)) + " END";
-            if (rule.notation().form() == Form.EMPTY) {
+            String otherwise = " ELSE " + RowByRowRequired.at(layout.keys().get(i), unmarked(cell)) + " END";
+            if (rule.notation().form() == ValueSpelling.EMPTY) {
                 values.put(position, "CASE WHEN " + isMissing(cell, rule) + " THEN " + cell + otherwise);
             } else if (rule.type().kind() == Type.Kind.STRING) {
                 values.put(position, unmarked(cell));
@@ -191,11 +191,11 @@ final class CsvSql {
                         + matches(cell, value, WHOLE + "(?:" + mark + "\\d+)?")
                         + (hasComma(rule) ? "" : " THEN " + value + " WHEN isfinite(" + value + ") AND " + printsBack);
             case DATE ->
-                rule.notation().form() == Form.PLAIN
+                rule.notation().form() == ValueSpelling.PLAIN
                         ? "strlen(" + cell + ") = 10 AND " + printsBack
                         : matches(cell, value, "\\d\\d?[/.]\\d\\d?[/.][1-9]\\d{3}");
-            case TIMESTAMP -> matches(cell, value, Moment.PLAIN_TIMESTAMP);
-            case TIMESTAMPTZ -> matches(cell, value, Moment.PLAIN_TIMESTAMP + Moment.PLAIN_OFFSET);
+            case TIMESTAMP -> matches(cell, value, DateTimeText.PLAIN_TIMESTAMP);
+            case TIMESTAMPTZ -> matches(cell, value, DateTimeText.PLAIN_TIMESTAMP + DateTimeText.PLAIN_OFFSET);
             default -> throw new IllegalStateException("The engine has no plain form of " + type + ".");
         };
     }

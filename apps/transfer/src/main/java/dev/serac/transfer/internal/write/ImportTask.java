@@ -18,7 +18,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes data files from the files of a plan, and commits nothing. It throws {@link NeedsCloserLook} when the plan must be made
+ * Writes data files from the files of a plan, and commits nothing. It throws {@link RowByRowRequired} when the plan must be made
  * again.
  *
  * @param table as it will be when the files are committed
@@ -46,22 +46,22 @@ public record ImportTask(
     public Written run(Engine engine, Progress progress) {
         try (Workspace workspace = progress.watching(engine.workspace(ZoneOffset.UTC))) {
             Path setAside = workspace.newScratchPath("rejects");
-            Leftovers leftovers = new Leftovers(rejectsFolder == null ? null : setAside);
-            Written written = RowQuery.run(workspace, plan, leftovers, query -> {
+            RejectsAndNotes rejectsAndNotes = new RejectsAndNotes(rejectsFolder == null ? null : setAside);
+            Written written = RowQuery.run(workspace, plan, rejectsAndNotes, query -> {
                 KeyedRows rows = key.isEmpty()
                         ? new KeyedRows(query, 0, 0)
                         : KeyedRows.of(workspace, query, plan.columns(), key);
                 List<ContentFile> files = new TableWriter(workspace, WriteSpec.forData(table)).write(rows.query());
-                String rejects = rejectsFolder == null || leftovers.rejected() == 0
+                String rejects = rejectsFolder == null || rejectsAndNotes.rejected() == 0
                         ? null
                         : Location.child(
                                 rejectsFolder, "rejects-" + engine.environment().newId() + ".jsonl");
                 return new Written(
                         files,
-                        leftovers.rejected(),
+                        rejectsAndNotes.rejected(),
                         rows.superseded(),
-                        leftovers.notes(),
-                        leftovers.firstProblem(),
+                        rejectsAndNotes.notes(),
+                        rejectsAndNotes.firstProblem(),
                         rejects);
             });
             try {

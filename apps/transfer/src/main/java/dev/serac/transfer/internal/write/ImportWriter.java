@@ -10,10 +10,10 @@ import dev.serac.error.StorageException;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.tasks.internal.Job;
-import dev.serac.tasks.internal.Numbered;
+import dev.serac.tasks.internal.NumberedTask;
 import dev.serac.tasks.internal.Task;
 import dev.serac.transfer.internal.file.FileReading;
-import dev.serac.transfer.internal.file.Share;
+import dev.serac.transfer.internal.file.ImportPart;
 import dev.serac.transfer.internal.plan.ImportPlan;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -42,8 +42,9 @@ public record ImportWriter(
             return joined(List.of());
         }
         // The last row of a key may be in any file.
-        List<List<FileReading>> shares =
-                key.isEmpty() ? Share.divide(plan.files(), FileReading::file, job.runner()) : List.of(plan.files());
+        List<List<FileReading>> shares = key.isEmpty()
+                ? ImportPart.divide(plan.files(), FileReading::file, job.runner())
+                : List.of(plan.files());
         Map<Integer, ImportTask.Written> done = new TreeMap<>();
         try {
             if (shares.size() == 1) {
@@ -52,7 +53,7 @@ public record ImportWriter(
             } else {
                 job.runner()
                         .run(
-                                Numbered.all(
+                                NumberedTask.all(
                                         shares.stream()
                                                 .map(files -> share(plan.withFiles(files)))
                                                 .toList(),
@@ -73,7 +74,7 @@ public record ImportWriter(
     }
 
     private Task<ImportTask.Written> share(ImportPlan part) {
-        return new Share<>(
+        return new ImportPart<>(
                 part.files().stream().map(FileReading::file).toList(),
                 new ImportTask(
                         table, part, List.of(), setAside == null ? null : new TableLocations(table).dataFolder()));

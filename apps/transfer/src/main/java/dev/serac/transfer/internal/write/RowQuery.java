@@ -17,7 +17,7 @@ import dev.serac.transfer.internal.plan.ImportPlan;
 import dev.serac.transfer.internal.value.Cell;
 import dev.serac.transfer.internal.value.ColumnRule;
 import dev.serac.transfer.internal.value.Conversion;
-import dev.serac.transfer.internal.value.Misfit;
+import dev.serac.transfer.internal.value.ConversionFailure;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
@@ -44,29 +44,30 @@ public final class RowQuery {
 
     private final Workspace workspace;
     private final ImportPlan plan;
-    private final Leftovers leftovers;
+    private final RejectsAndNotes rejectsAndNotes;
     private final List<Run> runs = new ArrayList<>();
 
-    private RowQuery(Workspace workspace, ImportPlan plan, Leftovers leftovers) {
+    private RowQuery(Workspace workspace, ImportPlan plan, RejectsAndNotes rejectsAndNotes) {
         this.workspace = workspace;
         this.plan = plan;
-        this.leftovers = leftovers;
+        this.rejectsAndNotes = rejectsAndNotes;
     }
 
     /**
      * Hands the query to work that runs it. Its columns have the plan's names and types.
      *
-     * @throws NeedsCloserLook when a file that was left to the engine has a row that is not plain
+     * @throws RowByRowRequired when a file that was left to the engine has a row that is not plain
      */
-    public static <T> T run(Workspace workspace, ImportPlan plan, Leftovers leftovers, Function<String, T> work) {
+    public static <T> T run(
+            Workspace workspace, ImportPlan plan, RejectsAndNotes rejectsAndNotes, Function<String, T> work) {
         String query;
-        try (leftovers) {
-            query = new RowQuery(workspace, plan, leftovers).build();
+        try (rejectsAndNotes) {
+            query = new RowQuery(workspace, plan, rejectsAndNotes).build();
         }
         try {
             return work.apply(query);
         } catch (InvalidInputException | UnsupportedFeatureException e) {
-            throw plan.usesEngine() && e.getCause() instanceof EngineFailure ? new NeedsCloserLook(e) : e;
+            throw plan.usesEngine() && e.getCause() instanceof EngineFailure ? new RowByRowRequired(e) : e;
         }
     }
 
@@ -75,7 +76,7 @@ public final class RowQuery {
             try {
                 add(file);
             } catch (CharacterCodingException e) {
-                throw new NeedsCloserLook(e);
+                throw new RowByRowRequired(e);
             } catch (IOException e) {
                 throw InputBytes.unreadable(file.file().name(), e);
             }
@@ -91,7 +92,7 @@ public final class RowQuery {
         } else if (csv != null) {
             Path path = CsvSql.plainFile(file, InputBytes.of(file.file(), workspace), workspace);
             if (plan.provisional() && csv.footerRows() == null && CsvSql.mayEndInTotals(path)) {
-                throw new NeedsCloserLook(null);
+                throw new RowByRowRequired(null);
             }
             join(new Kind(csv, file.file().folders()), file, List.of(path), List.of());
         } else {
@@ -129,7 +130,7 @@ public final class RowQuery {
                                             .toList())
                                     : query);
         }
-        try (ConvertedRows rows = new ConvertedRows(workspace, plan.withFiles(run.files), leftovers)) {
+        try (ConvertedRows rows = new ConvertedRows(workspace, plan.withFiles(run.files), rejectsAndNotes)) {
             return RowSpool.select(workspace, plan.columns(), rows);
         }
     }
@@ -141,7 +142,7 @@ public final class RowQuery {
             Path path = typed.asParquet(InputBytes.of(file.file(), workspace), file.format());
             return Optional.ofNullable(TypedSql.select(
                             plan.row(), List.of(path), typed.columns(file.file().name(), path), absent))
-                    .orElseThrow(() -> new NeedsCloserLook(null));
+                    .orElseThrow(() -> new RowByRowRequired(null));
         } catch (IOException e) {
             throw InputBytes.unreadable(file.file().name(), e);
         }
@@ -159,8 +160,8 @@ public final class RowQuery {
                             rule.type(),
                             new Conversion(plan.values())
                                     .field(rule, folder.getValue().isEmpty() ? null : new Cell(folder.getValue())));
-                } catch (Misfit misfit) {
-                    throw new NeedsCloserLook(misfit);
+                } catch (ConversionFailure conversionFailure) {
+                    throw new RowByRowRequired(conversionFailure);
                 }
             }
         }

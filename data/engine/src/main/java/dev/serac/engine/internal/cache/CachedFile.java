@@ -39,17 +39,17 @@ final class CachedFile {
                 : Optional.empty();
     }
 
-    /** Whether a file of the cache, finished or not, may hold rows of one of these {@link Excerpt#locationName}s. */
+    /** Whether a file of the cache, finished or not, may hold rows of one of these {@link CachedRanges#locationName}s. */
     static boolean mayBeOf(String name, Set<String> locationNames) {
         String[] parts = name.split("-");
         // A name of another form does not tell its location, and is never read.
         return parts.length != 3 || locationNames.contains(parts[0]);
     }
 
-    static CachedFile finish(Path draft, Excerpt excerpt) throws IOException {
+    static CachedFile finish(Path draft, CachedRanges cachedRanges) throws IOException {
         long checksum = checksumOf(draft);
-        Path path = draft.resolveSibling(
-                excerpt.name() + "." + Long.toHexString(checksum) + (excerpt.splice() == null ? ".copy" : ".splice"));
+        Path path = draft.resolveSibling(cachedRanges.name() + "." + Long.toHexString(checksum)
+                + (cachedRanges.splice() == null ? ".copy" : ".splice"));
         return new CachedFile(Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE), checksum, true);
     }
 

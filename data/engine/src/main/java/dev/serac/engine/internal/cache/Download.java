@@ -32,24 +32,24 @@ final class Download {
         }
     }
 
-    private final Excerpt excerpt;
+    private final CachedRanges cachedRanges;
     private final Environment requests;
     private final Runnable checkNotCancelled;
 
-    Download(Excerpt excerpt, Environment requests, Runnable checkNotCancelled) {
-        this.excerpt = excerpt;
+    Download(CachedRanges cachedRanges, Environment requests, Runnable checkNotCancelled) {
+        this.cachedRanges = cachedRanges;
         this.requests = requests;
         this.checkNotCancelled = checkNotCancelled;
     }
 
     CachedFile into(Path folder, List<CachedFile> siblings) {
-        Path draft = folder.resolve(excerpt.name() + ".draft");
+        Path draft = folder.resolve(cachedRanges.name() + ".draft");
         try {
             try (FileChannel out = FileChannel.open(
                     draft, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE)) {
                 fill(out, siblings);
             }
-            return CachedFile.finish(draft, excerpt);
+            return CachedFile.finish(draft, cachedRanges);
         } catch (IOException e) {
             throw failure(e);
         } finally {
@@ -58,12 +58,13 @@ final class Download {
     }
 
     private void fill(FileChannel out, List<CachedFile> siblings) throws IOException {
-        Excerpt.Splice splice = excerpt.splice();
-        long start = splice == null ? 0 : SpliceHead.length(excerpt.ranges().size());
+        CachedRanges.Splice splice = cachedRanges.splice();
+        long start =
+                splice == null ? 0 : SliceHeader.length(cachedRanges.ranges().size());
         List<Piece> missing = new ArrayList<>();
         long place = start;
-        Map<Excerpt.Range, Map.Entry<Path, Long>> held = splice == null ? Map.of() : rangesIn(siblings);
-        for (Excerpt.Range range : excerpt.ranges()) {
+        Map<CachedRanges.Range, Map.Entry<Path, Long>> held = splice == null ? Map.of() : rangesIn(siblings);
+        for (CachedRanges.Range range : cachedRanges.ranges()) {
             Map.Entry<Path, Long> local = held.get(range);
             for (long done = 0; done < range.length(); done += LARGEST_REQUEST) {
                 Piece piece = new Piece(
@@ -79,17 +80,17 @@ final class Download {
         }
         requests.map(intoRequests(missing), request -> fetch(request, out)).forEach(done -> {});
         if (splice != null) {
-            write(out, ByteBuffer.wrap(SpliceHead.of(excerpt.ranges())), 0);
-            write(out, ByteBuffer.wrap(splice.footer().at(start, SpliceHead.BLANK)), place);
+            write(out, ByteBuffer.wrap(SliceHeader.of(cachedRanges.ranges())), 0);
+            write(out, ByteBuffer.wrap(splice.footer().at(start, SliceHeader.BLANK)), place);
         }
     }
 
-    private Map<Excerpt.Range, Map.Entry<Path, Long>> rangesIn(List<CachedFile> siblings) {
-        Map<Excerpt.Range, Map.Entry<Path, Long>> held = new HashMap<>();
+    private Map<CachedRanges.Range, Map.Entry<Path, Long>> rangesIn(List<CachedFile> siblings) {
+        Map<CachedRanges.Range, Map.Entry<Path, Long>> held = new HashMap<>();
         for (CachedFile sibling : siblings) {
             try {
                 if (sibling.isSpliced() && sibling.isSound()) {
-                    SpliceHead.placesIn(sibling.path())
+                    SliceHeader.placesIn(sibling.path())
                             .forEach((range, place) -> held.put(range, Map.entry(sibling.path(), place)));
                 }
             } catch (IOException evicted) {
@@ -133,7 +134,7 @@ final class Download {
     private boolean fetch(List<Piece> request, FileChannel out) {
         checkNotCancelled.run();
         long first = request.get(0).offset;
-        byte[] bytes = excerpt.storage().read(excerpt.location(), first, (int)
+        byte[] bytes = cachedRanges.storage().read(cachedRanges.location(), first, (int)
                 (request.get(request.size() - 1).end() - first));
         try {
             for (Piece piece : request) {
@@ -153,7 +154,7 @@ final class Download {
 
     private StorageException failure(IOException e) {
         return new StorageException(
-                "Cannot keep a copy of " + excerpt.location() + " in the cache: " + e.getMessage()
+                "Cannot keep a copy of " + cachedRanges.location() + " in the cache: " + e.getMessage()
                         + ". Lower --cache-size, or choose another folder with --cache-dir.",
                 e);
     }

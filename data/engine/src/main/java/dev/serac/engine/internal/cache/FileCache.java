@@ -62,7 +62,7 @@ public final class FileCache implements AutoCloseable {
         // Metadata files are never kept, and some tables delete one with each commit.
         Set<String> names = locations.stream()
                 .filter(location -> !MetadataFiles.isMetadataFile(location))
-                .map(Excerpt::locationName)
+                .map(CachedRanges::locationName)
                 .collect(Collectors.toSet());
         if (!names.isEmpty()) {
             CacheFolder.deleteEverywhere(settings.folder(), tempFolder, name -> CachedFile.mayBeOf(name, names));
@@ -92,32 +92,32 @@ public final class FileCache implements AutoCloseable {
     }
 
     /** Waits for room, and fails with the size that is needed when there will be none. */
-    public Copies fetch(List<Excerpt> excerpts, Runnable checkNotCancelled) {
-        return fetch(excerpts, true, checkNotCancelled);
+    public Copies fetch(List<CachedRanges> cachedRangess, Runnable checkNotCancelled) {
+        return fetch(cachedRangess, true, checkNotCancelled);
     }
 
     /** The same for copies that nobody will ask for again. */
-    public Copies fetchOnce(List<Excerpt> excerpts, Runnable checkNotCancelled) {
-        return fetch(excerpts, false, checkNotCancelled);
+    public Copies fetchOnce(List<CachedRanges> cachedRangess, Runnable checkNotCancelled) {
+        return fetch(cachedRangess, false, checkNotCancelled);
     }
 
-    private Copies fetch(List<Excerpt> excerpts, boolean keep, Runnable checkNotCancelled) {
+    private Copies fetch(List<CachedRanges> cachedRangess, boolean keep, Runnable checkNotCancelled) {
         List<CacheSpace.Slot> slots = open().space
                 .pin(
-                        excerpts.stream().map(Excerpt::name).toList(),
-                        excerpts.stream().map(Excerpt::expectedBytes).toList(),
+                        cachedRangess.stream().map(CachedRanges::name).toList(),
+                        cachedRangess.stream().map(CachedRanges::expectedBytes).toList(),
                         checkNotCancelled);
-        return fill(excerpts, slots, keep, checkNotCancelled);
+        return fill(cachedRangess, slots, keep, checkNotCancelled);
     }
 
     /** Some bytes of a file that never changes. They are kept if there is room. */
     public byte[] read(Storage storage, String location, String version, long offset, int length) {
-        Excerpt excerpt = Excerpt.of(storage, location, version, offset, length);
-        List<CacheSpace.Slot> slots = open().space.tryPin(List.of(excerpt.name()), List.of((long) length));
+        CachedRanges cachedRanges = CachedRanges.of(storage, location, version, offset, length);
+        List<CacheSpace.Slot> slots = open().space.tryPin(List.of(cachedRanges.name()), List.of((long) length));
         if (slots == null) {
             return storage.read(location, offset, length);
         }
-        try (Copies copy = fill(List.of(excerpt), slots, true, () -> {})) {
+        try (Copies copy = fill(List.of(cachedRanges), slots, true, () -> {})) {
             return new LocalStorage().read(Location.of(copy.paths.get(0)));
         }
     }
@@ -132,13 +132,14 @@ public final class FileCache implements AutoCloseable {
         }
     }
 
-    private Copies fill(List<Excerpt> excerpts, List<CacheSpace.Slot> slots, boolean keep, Runnable checkNotCancelled) {
+    private Copies fill(
+            List<CachedRanges> cachedRangess, List<CacheSpace.Slot> slots, boolean keep, Runnable checkNotCancelled) {
         Opened cache = open();
         try {
             return new Copies(
                     files.map(
                                     IntStream.range(0, slots.size()).boxed().toList(),
-                                    i -> fill(cache, excerpts.get(i), slots.get(i), checkNotCancelled))
+                                    i -> fill(cache, cachedRangess.get(i), slots.get(i), checkNotCancelled))
                             .toList(),
                     () -> cache.space.unpin(slots, keep));
         } catch (RuntimeException | Error e) {
@@ -147,13 +148,13 @@ public final class FileCache implements AutoCloseable {
         }
     }
 
-    private Path fill(Opened cache, Excerpt excerpt, CacheSpace.Slot slot, Runnable checkNotCancelled) {
+    private Path fill(Opened cache, CachedRanges cachedRanges, CacheSpace.Slot slot, Runnable checkNotCancelled) {
         synchronized (slot) {
             CachedFile file = slot.file;
             if (file == null || !file.isSound()) {
                 Optional.ofNullable(file).ifPresent(CachedFile::delete);
-                file = new Download(excerpt, requests, checkNotCancelled)
-                        .into(cache.folder.ensured(), cache.space.startingWith(excerpt.sourceName()));
+                file = new Download(cachedRanges, requests, checkNotCancelled)
+                        .into(cache.folder.ensured(), cache.space.startingWith(cachedRanges.sourceName()));
                 cache.space.filled(slot, file);
             }
             return file.path();

@@ -1,8 +1,8 @@
 package dev.serac.engine.internal.learn;
 
-import dev.serac.engine.internal.FeedFunction;
+import dev.serac.engine.internal.StreamedRelationFunction;
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.read.Demand;
+import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.json.Json;
@@ -24,7 +24,7 @@ public final class ColumnLearner {
     private static final Set<String> LIMITS = Set.of("LIMIT", "STREAMING_LIMIT");
     private static final Set<String> ROW_BY_ROW = Set.of("PROJECTION", "FILTER", "UNION");
 
-    private record Stub(List<Field> columns, FeedFunction.Relation relation) {}
+    private record Stub(List<Field> columns, StreamedRelationFunction.Relation relation) {}
 
     private final Workspace workspace;
     private final List<Stub> stubs = new ArrayList<>();
@@ -38,7 +38,7 @@ public final class ColumnLearner {
 
     /** A query with these columns. Stubs are numbered in the order of the calls. */
     public String stub(List<Field> columns) {
-        FeedFunction.Relation relation = FeedFunction.offer(workspace, columns, wanted -> {
+        StreamedRelationFunction.Relation relation = StreamedRelationFunction.offer(workspace, columns, wanted -> {
             throw new InvalidInputException("This query cannot be planned without its rows.");
         });
         stubs.add(new Stub(columns, relation));
@@ -46,7 +46,7 @@ public final class ColumnLearner {
     }
 
     /** For each stub. A query that cannot be planned takes everything, and shows its error when it is run. */
-    public List<Demand> learn(String query) {
+    public List<RelationUsage> learn(String query) {
         try {
             workspace.forEachRow(
                     "EXPLAIN (FORMAT json) " + query,
@@ -59,13 +59,13 @@ public final class ColumnLearner {
             understood = false;
         }
         return stubs.stream()
-                .map(stub -> understood ? demandOf(stub) : Demand.ALL)
+                .map(stub -> understood ? demandOf(stub) : RelationUsage.ALL)
                 .toList();
     }
 
-    private Demand demandOf(Stub stub) {
+    private RelationUsage demandOf(Stub stub) {
         List<String> names = stub.relation.planNames();
-        return new Demand(
+        return new RelationUsage(
                 Expr.OPAQUE,
                 IntStream.range(0, names.size())
                         .filter(i -> taken.contains(names.get(i)))
@@ -76,7 +76,7 @@ public final class ColumnLearner {
 
     private void visit(JsonObject node, boolean limited) {
         String name = node.string("name");
-        if (name.equalsIgnoreCase(FeedFunction.NAME)) {
+        if (name.equalsIgnoreCase(StreamedRelationFunction.NAME)) {
             Object listed = node.object("extra_info").raw("Projections");
             understood &= listed != null;
             for (Object column : listed instanceof List<?> several ? several : Collections.singletonList(listed)) {

@@ -2,7 +2,7 @@ package dev.serac.engine.internal.learn;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.expr.Condition;
@@ -165,7 +165,7 @@ final class PlanConditions {
                         || field.type().isNested()
                         || field.type().kind() == Type.Kind.VARIANT
                 ? Expr.OPAQUE
-                : condition.apply(field.withName(CaseTwins.plain(field.name())));
+                : condition.apply(field.withName(CaseCollisions.plain(field.name())));
     }
 
     private @Nullable Field fieldOf(JsonObject node) {

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.core.internal.scan.ChangePlanner;
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -41,7 +41,7 @@ public final class ChangeRelation {
     public ChangeRelation(Workspace workspace, TableMetadata table, List<Field> columns) {
         this.workspace = workspace;
         this.relation = new TableRelation(workspace, table);
-        this.columns = CaseTwins.apart(columns);
+        this.columns = CaseCollisions.apart(columns);
         this.names =
                 this.columns.stream().map(column -> Sql.name(column.name())).collect(joining(", "));
     }

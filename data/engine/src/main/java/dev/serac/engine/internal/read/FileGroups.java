@@ -46,7 +46,7 @@ final class FileGroups {
         this.wanted = wanted;
     }
 
-    List<FileGroup> open(List<ScanTask> tasks, Portion portion) {
+    List<FileGroup> open(List<ScanTask> tasks, ScanPart portion) {
         portion.indexes().forEach(index -> refuseEncrypted(tasks.get(index).file()));
         Map<Integer, RemoteFiles.Copy> copies = RemoteFiles.fetch(workspace, table, tasks, portion, wanted);
         IdentityHashMap<List<ParquetColumn>, List<FileGroup.Member>> byIdentity = new IdentityHashMap<>();

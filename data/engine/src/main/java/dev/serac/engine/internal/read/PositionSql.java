@@ -123,7 +123,7 @@ public final class PositionSql {
             return " ANTI JOIN " + load(workspace, positions)
                     + " AS hidden ON hidden.file = CAST(file_index AS INTEGER) AND hidden.pos = " + group.position();
         }
-        return " WHERE " + new HiddenBits(workspace, group.members(), positions).bit() + " = 0";
+        return " WHERE " + new DeletedRowBits(workspace, group.members(), positions).bit() + " = 0";
     }
 
     private static PositionSet readVector(Engine engine, ContentFile vector) {

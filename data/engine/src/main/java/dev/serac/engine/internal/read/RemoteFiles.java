@@ -6,7 +6,7 @@ import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.cache.Excerpt;
+import dev.serac.engine.internal.cache.CachedRanges;
 import dev.serac.engine.internal.cache.FileCache;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileFormat;
@@ -27,7 +27,7 @@ final class RemoteFiles {
     private static final int PER_FILE = 16 << 10;
 
     /** @param firstRow the position of the excerpt's first row in the remote file */
-    record Wanted(Excerpt excerpt, long firstRow, long rowCount) {}
+    record Wanted(CachedRanges cachedRanges, long firstRow, long rowCount) {}
 
     /** A local file with some or all rows of a table's file. */
     record Copy(Path path, long firstRow, long rowCount) {}
@@ -36,7 +36,7 @@ final class RemoteFiles {
 
     /** By the places of those of the portion's tasks that are remote. */
     static Map<Integer, Copy> fetch(
-            Workspace workspace, TableMetadata table, List<ScanTask> tasks, Portion portion, List<Field> wanted) {
+            Workspace workspace, TableMetadata table, List<ScanTask> tasks, ScanPart portion, List<Field> wanted) {
         Engine engine = workspace.engine();
         List<Integer> remote = portion.indexes().stream()
                 .filter(index ->
@@ -57,7 +57,7 @@ final class RemoteFiles {
                 })
                 .toList();
         FileCache.Copies copies =
-                engine.cache().fetch(parts.stream().map(Wanted::excerpt).toList(), workspace::checkNotCancelled);
+                engine.cache().fetch(parts.stream().map(Wanted::cachedRanges).toList(), workspace::checkNotCancelled);
         workspace.keep(copies);
         Map<Integer, Copy> byTask = new HashMap<>();
         for (int i = 0; i < remote.size(); i++) {
@@ -99,6 +99,6 @@ final class RemoteFiles {
 
     private static Wanted whole(Storage storage, ContentFile file) {
         long size = file.sizeInBytes();
-        return new Wanted(Excerpt.of(storage, file.path(), String.valueOf(size), 0, size), 0, file.recordCount());
+        return new Wanted(CachedRanges.of(storage, file.path(), String.valueOf(size), 0, size), 0, file.recordCount());
     }
 }

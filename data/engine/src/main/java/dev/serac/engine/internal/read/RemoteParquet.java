@@ -2,7 +2,7 @@ package dev.serac.engine.internal.read;
 
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.Engine;
-import dev.serac.engine.internal.cache.Excerpt;
+import dev.serac.engine.internal.cache.CachedRanges;
 import dev.serac.engine.internal.cache.FileCache;
 import dev.serac.error.DamagedFileException;
 import dev.serac.format.internal.expr.Expr;
@@ -99,9 +99,10 @@ final class RemoteParquet {
         });
     }
 
-    RemoteFiles.Wanted slice(List<Field> wanted, Portion portion) {
+    RemoteFiles.Wanted slice(List<Field> wanted, ScanPart portion) {
         if (size <= SMALL_FILE && portion.fromGroup() == 0 && portion.toGroup() >= rowGroupCount()) {
-            return new RemoteFiles.Wanted(Excerpt.of(storage, file.path(), version(), 0, size), 0, file.recordCount());
+            return new RemoteFiles.Wanted(
+                    CachedRanges.of(storage, file.path(), version(), 0, size), 0, file.recordCount());
         }
         int[] matching = IntStream.range(portion.fromGroup(), Math.min(portion.toGroup(), rowGroupCount()))
                 .filter(group -> mightMatch(group, portion.filter()))
@@ -110,15 +111,15 @@ final class RemoteParquet {
         int to = matching.length == 0 ? 0 : matching[matching.length - 1] + 1;
         List<Integer> columns = positionsOf(wanted);
         ParquetSlice slice = new ParquetSlice(footer, from, to, columns);
-        List<Excerpt.Range> ranges = slice.chunks().stream()
-                .map(chunk -> new Excerpt.Range(chunk.offset(), chunk.length()))
+        List<CachedRanges.Range> ranges = slice.chunks().stream()
+                .map(chunk -> new CachedRanges.Range(chunk.offset(), chunk.length()))
                 .toList();
         if (ranges.stream()
                 .anyMatch(
                         range -> range.offset() < 0 || range.length() < 0 || range.length() > size - range.offset())) {
             throw new DamagedFileException(file.path(), "its footer places a column outside the file");
         }
-        Excerpt.Splice splice = new Excerpt.Splice(
+        CachedRanges.Splice splice = new CachedRanges.Splice(
                 from + "-" + to,
                 // Its share of the original, with one part for the schema. The cache takes the true size once it is
                 // written.
@@ -127,11 +128,11 @@ final class RemoteParquet {
                         ? slice::footer
                         : lateFooter(cache, storage, table, file, size, from, to, columns));
         return new RemoteFiles.Wanted(
-                new Excerpt(storage, file.path(), version(), ranges, splice), slice.firstRow(), slice.rowCount());
+                new CachedRanges(storage, file.path(), version(), ranges, splice), slice.firstRow(), slice.rowCount());
     }
 
     /** Static, so that the parsed footers of many files are not held while they wait their turn. */
-    private static Excerpt.Footer lateFooter(
+    private static CachedRanges.Footer lateFooter(
             FileCache cache,
             Storage storage,
             TableMetadata table,

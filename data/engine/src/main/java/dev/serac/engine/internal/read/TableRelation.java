@@ -1,10 +1,10 @@
 package dev.serac.engine.internal.read;
 
 import dev.serac.core.internal.scan.ScanTask;
-import dev.serac.engine.internal.Feed;
-import dev.serac.engine.internal.FeedFunction;
+import dev.serac.engine.internal.StreamedRelation;
+import dev.serac.engine.internal.StreamedRelationFunction;
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.expr.Condition;
@@ -36,7 +36,7 @@ public final class TableRelation {
     private static final long TOO_LITTLE_FOR_WAVES = 1 << 20;
 
     private interface Rows {
-        String of(TaskRows builder, Portion portion, List<Field> columns);
+        String of(TaskRows builder, ScanPart portion, List<Field> columns);
     }
 
     private final Workspace workspace;
@@ -49,12 +49,12 @@ public final class TableRelation {
 
     /** @param columns top-level fields of one of the table's schemas, reserved fields, {@link #TASK} and {@link #POSITION} */
     public String select(List<ScanTask> tasks, List<Field> columns) {
-        return select(tasks, columns, Demand.ALL);
+        return select(tasks, columns, RelationUsage.ALL);
     }
 
     /** Columns and rows that are not demanded may be NULL or missing. */
-    public String select(List<ScanTask> tasks, List<Field> wanted, Demand demand) {
-        List<Field> columns = CaseTwins.apart(wanted);
+    public String select(List<ScanTask> tasks, List<Field> wanted, RelationUsage demand) {
+        List<Field> columns = CaseCollisions.apart(wanted);
         if (tasks.isEmpty()) {
             return "SELECT "
                     + TaskRows.named(columns, i -> Sql.literal(columns.get(i).type(), null)) + " WHERE false";
@@ -64,7 +64,7 @@ public final class TableRelation {
 
     /** With a filter that has no untranslated part, on any of the table's columns. */
     public String select(List<ScanTask> tasks, List<Field> wanted, Expr filter) {
-        List<Field> columns = CaseTwins.apart(wanted);
+        List<Field> columns = CaseCollisions.apart(wanted);
         List<Field> all = new ArrayList<>(columns);
         filter.conditions()
                 .map(condition -> condition.field().id())
@@ -72,7 +72,7 @@ public final class TableRelation {
                 .forEach(id ->
                         all.add(table.findField(id).orElseThrow().root().withName(workspace.newName("filtered"))));
         return "SELECT " + TaskRows.named(columns, i -> Sql.name(columns.get(i).name())) + " FROM ("
-                + filtered(select(tasks, all, Demand.of(filter)), all, filter) + ")";
+                + filtered(select(tasks, all, RelationUsage.of(filter)), all, filter) + ")";
     }
 
     /**
@@ -84,12 +84,12 @@ public final class TableRelation {
         return read(
                 tasks,
                 List.of(TASK, POSITION),
-                Demand.ALL,
+                RelationUsage.ALL,
                 (builder, portion, taken) -> builder.hiddenByKeys(tasks, portion, taken));
     }
 
-    private String read(List<ScanTask> tasks, List<Field> columns, Demand demand, Rows rows) {
-        Portion all = Portion.whole(tasks, demand.filter());
+    private String read(List<ScanTask> tasks, List<Field> columns, RelationUsage demand, Rows rows) {
+        ScanPart all = ScanPart.whole(tasks, demand.filter());
         if (!RemoteFiles.anyAmong(workspace.engine().storage(), tasks)) {
             return build(workspace, rows, all, columns);
         }
@@ -97,7 +97,8 @@ public final class TableRelation {
         long bytes = RemoteFiles.estimate(tasks, withKeys(tasks, taken));
         String query = (!demand.mayStopEarly() || bytes <= TOO_LITTLE_FOR_WAVES) && workspace.admit(bytes)
                 ? build(workspace, rows, all, taken)
-                : FeedFunction.offer(workspace, taken, read -> inWaves(tasks, atLeastOne(read), demand, rows))
+                : StreamedRelationFunction.offer(
+                                workspace, taken, read -> inWaves(tasks, atLeastOne(read), demand, rows))
                         .query();
         return "SELECT "
                 + TaskRows.named(
@@ -108,17 +109,18 @@ public final class TableRelation {
                 + " FROM (" + query + ")";
     }
 
-    private Supplier<Feed.Reader> inWaves(List<ScanTask> tasks, List<Field> columns, Demand demand, Rows rows) {
-        Waves waves = new Waves(workspace.engine(), table, tasks, withKeys(tasks, columns), demand);
+    private Supplier<StreamedRelation.Reader> inWaves(
+            List<ScanTask> tasks, List<Field> columns, RelationUsage demand, Rows rows) {
+        ScanBatches waves = new ScanBatches(workspace.engine(), table, tasks, withKeys(tasks, columns), demand);
         Expr early = applicable(demand.filter(), columns);
-        return () -> new WaveReader(
+        return () -> new ScanBatchReader(
                 workspace,
                 waves,
                 demand.mayStopEarly(),
                 (helper, portion) -> filtered(build(helper, rows, portion, columns), columns, early));
     }
 
-    private String build(Workspace where, Rows rows, Portion portion, List<Field> columns) {
+    private String build(Workspace where, Rows rows, ScanPart portion, List<Field> columns) {
         return where.fallbacks().query(() -> rows.of(new TaskRows(where, table), portion, columns));
     }
 

@@ -51,7 +51,7 @@ final class TaskRows {
     }
 
     /** @param columns at least one */
-    String select(List<ScanTask> tasks, Portion portion, List<Field> columns) {
+    String select(List<ScanTask> tasks, ScanPart portion, List<Field> columns) {
         Map<Kind, List<Integer>> byKind = new LinkedHashMap<>();
         for (int index : portion.indexes()) {
             ScanTask task = tasks.get(index);
@@ -66,7 +66,7 @@ final class TaskRows {
     }
 
     /** As {@link TableRelation#hiddenByKeys}. */
-    String hiddenByKeys(List<ScanTask> tasks, Portion portion, List<Field> columns) {
+    String hiddenByKeys(List<ScanTask> tasks, ScanPart portion, List<Field> columns) {
         Kind kind = new Kind(
                 portion.indexes().stream().anyMatch(index -> has(tasks.get(index), FileContent.POSITION_DELETES)),
                 true);
@@ -78,12 +78,12 @@ final class TaskRows {
         return !task.deletesOf(deletes).isEmpty();
     }
 
-    private String branch(List<ScanTask> tasks, Portion portion, Kind kind, List<Field> columns) {
+    private String branch(List<ScanTask> tasks, ScanPart portion, Kind kind, List<Field> columns) {
         Keyed keyed = keyed(tasks, portion, kind, columns);
         return keyed.rows + keyed.matches.stream().map(match -> " ANTI" + match).collect(joining());
     }
 
-    private Keyed keyed(List<ScanTask> tasks, Portion portion, Kind kind, List<Field> columns) {
+    private Keyed keyed(List<ScanTask> tasks, ScanPart portion, Kind kind, List<Field> columns) {
         Map<KeySet, Map<String, ManifestEntry>> equalities = new LinkedHashMap<>();
         portion.indexes().stream()
                 .flatMap(i -> tasks.get(i).deletes().stream())
@@ -131,7 +131,7 @@ final class TaskRows {
                 .map(delete -> new ScanTask(delete.file(), delete.dataSequenceNumber(), List.of()))
                 .toList();
         String keys = new FileGroups(workspace, table, stored(List.of(), set.fieldIds))
-                .open(files, Portion.whole(files, Expr.OPAQUE)).stream()
+                .open(files, ScanPart.whole(files, Expr.OPAQUE)).stream()
                         .map(group -> "SELECT " + keys(group, set.fieldIds) + " FROM " + group.from())
                         .collect(joining(" UNION ALL "));
         String alias = workspace.newName("deleted");

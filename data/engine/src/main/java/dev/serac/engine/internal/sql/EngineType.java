@@ -15,7 +15,7 @@ public record EngineType(String name, List<Integer> parameters, List<Member> mem
     /** A column of a query, or a part of a nested type. */
     public record Member(String name, EngineType type) {
         public Member {
-            name = CaseTwins.plain(name);
+            name = CaseCollisions.plain(name);
         }
 
         public Field toField() {

@@ -49,7 +49,7 @@ public final class FilterSql {
 
     /** The value of a field of a relation whose columns have the table's names. */
     public static String valueOf(List<Field> columns, int fieldId) {
-        FieldPath path = FieldPath.require(CaseTwins.apart(columns), fieldId);
+        FieldPath path = FieldPath.require(CaseCollisions.apart(columns), fieldId);
         String value = Sql.name(path.root().name());
         for (Field field : path.fields().subList(1, path.fields().size())) {
             value = "struct_extract(" + value + ", " + Sql.string(field.name()) + ")";

@@ -41,7 +41,7 @@ public final class NestedSql {
     }
 
     public static String pack(List<String> names, List<String> values) {
-        List<String> apart = CaseTwins.namesApart(names);
+        List<String> apart = CaseCollisions.namesApart(names);
         return IntStream.range(0, names.size())
                 .mapToObj(i -> Sql.name(apart.get(i)) + " := " + values.get(i))
                 .collect(joining(", ", "struct_pack(", ")"));

@@ -111,7 +111,7 @@ public final class Sql {
             case STRUCT ->
                 children.isEmpty()
                         ? "STRUCT"
-                        : CaseTwins.apart(children).stream()
+                        : CaseCollisions.apart(children).stream()
                                 .map(field -> name(field.name()) + " " + type(field.type()))
                                 .collect(joining(", ", "STRUCT(", ")"));
             case LIST -> type(children.get(0).type()) + "[]";

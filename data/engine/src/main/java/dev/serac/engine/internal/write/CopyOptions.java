@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.engine.internal.Fallbacks;
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -33,7 +33,7 @@ final class CopyOptions {
         this.fallbacks = fallbacks;
         this.spec = spec;
         this.table = spec.table();
-        this.columns = Schemas.stored(CaseTwins.apart(spec.columns()));
+        this.columns = Schemas.stored(CaseCollisions.apart(spec.columns()));
     }
 
     /** Whether DuckDB's own Parquet cannot be the final file. */
@@ -46,7 +46,7 @@ final class CopyOptions {
                 || FieldPath.all(columns).stream()
                         .anyMatch(path -> table.get(TableProperties.PARQUET_BLOOM_FILTER.forColumn(path.dotted())))
                 // DuckDB knows twins by other names.
-                || !CaseTwins.in(spec.columns()).isEmpty()
+                || !CaseCollisions.in(spec.columns()).isEmpty()
                 // DuckDB writes only top-level variants.
                 || columns.stream()
                         .anyMatch(column -> Schemas.any(

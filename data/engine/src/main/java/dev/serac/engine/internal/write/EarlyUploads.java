@@ -31,7 +31,7 @@ final class EarlyUploads {
     record Upload(String location, long size, FileSummary summary) {}
 
     private final Path folder;
-    private final Placement placement;
+    private final OutputLocations placement;
     private final List<Field> columns;
     private final Workspace workspace;
     private final Function<Path, Partition> partitionOf;
@@ -42,7 +42,7 @@ final class EarlyUploads {
     /** @param workspace runs the COPY, and is cancelled when an upload fails */
     EarlyUploads(
             Path folder,
-            Placement placement,
+            OutputLocations placement,
             List<Field> columns,
             Workspace workspace,
             Function<Path, Partition> partitionOf) {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.engine.internal.Footers;
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.Partition;
@@ -46,7 +46,7 @@ public final class OrderedWriter {
      * @param filesFor the number of files for a number of rows. The spec's target size only ends those that grow too large
      */
     public OrderedWriter(Workspace workspace, WriteSpec spec, @Nullable Curve curve, LongUnaryOperator filesFor) {
-        List<Field> given = CaseTwins.apart(spec.columns());
+        List<Field> given = CaseCollisions.apart(spec.columns());
         List<Field> stored = Schemas.stored(given);
         this.workspace = workspace;
         this.writer = new TableWriter(workspace, spec);

@@ -96,7 +96,7 @@ public final class RowGroupCopier {
 
     /** Makes a file of each pack. A failure leaves none. */
     public List<ContentFile> write(List<List<ContentFile>> packs) {
-        Placement placement = new Placement(workspace.engine(), spec);
+        OutputLocations placement = new OutputLocations(workspace.engine(), spec);
         try (ScratchFolder staging = placement.newStagingFolder()) {
             List<ContentFile> written = new ArrayList<>();
             for (List<ContentFile> pack : packs) {

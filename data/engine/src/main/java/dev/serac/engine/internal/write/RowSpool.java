@@ -1,7 +1,7 @@
 package dev.serac.engine.internal.write;
 
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.JsonSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.StorageException;
@@ -44,7 +44,7 @@ public final class RowSpool {
                             + ". Choose another folder with --temp-dir.",
                     e);
         }
-        List<Field> named = CaseTwins.apart(columns);
+        List<Field> named = CaseCollisions.apart(columns);
         StringJoiner types = new StringJoiner(", ");
         StringJoiner values = new StringJoiner(", ");
         for (int i = 0; i < columns.size(); i++) {

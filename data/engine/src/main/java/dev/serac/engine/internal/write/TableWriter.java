@@ -9,7 +9,7 @@ import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Footers;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.read.Infinities;
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.sql.TransformSql;
@@ -73,7 +73,7 @@ public final class TableWriter {
         this.engine = workspace.engine();
         this.spec = spec;
         this.layout = spec.layout();
-        this.columns = CaseTwins.apart(spec.columns());
+        this.columns = CaseCollisions.apart(spec.columns());
         this.stored = Schemas.stored(columns);
         this.options = new CopyOptions(spec, workspace.fallbacks());
     }
@@ -119,7 +119,7 @@ public final class TableWriter {
         return publish((folder, placement) -> copyParts(parts, folder, placement));
     }
 
-    private List<StagedFile> copyParts(List<Part> parts, Path folder, Placement placement) {
+    private List<StagedFile> copyParts(List<Part> parts, Path folder, OutputLocations placement) {
         AtomicInteger number = new AtomicInteger();
         return engine.environment()
                 .map(parts, part -> {
@@ -204,7 +204,7 @@ public final class TableWriter {
             Path folder,
             String format,
             @Nullable Partition partition,
-            Placement placement) {
+            OutputLocations placement) {
         if (!placement.isRemote() || options.needsConversion()) {
             return copy(where, query, folder, format, partition);
         }
@@ -313,7 +313,7 @@ public final class TableWriter {
         return new Partition(spec.specId(), values);
     }
 
-    private List<ContentFile> publish(BiFunction<Path, Placement, List<StagedFile>> writer) {
+    private List<ContentFile> publish(BiFunction<Path, OutputLocations, List<StagedFile>> writer) {
         return workspace.fallbacks().retrying(() -> publishOnce(writer));
     }
 
@@ -327,8 +327,8 @@ public final class TableWriter {
         return files;
     }
 
-    private List<ContentFile> publishOnce(BiFunction<Path, Placement, List<StagedFile>> writer) {
-        Placement placement = new Placement(engine, spec);
+    private List<ContentFile> publishOnce(BiFunction<Path, OutputLocations, List<StagedFile>> writer) {
+        OutputLocations placement = new OutputLocations(engine, spec);
         try (ScratchFolder staging = placement.newStagingFolder()) {
             List<Supplier<ContentFile>> steps = new ArrayList<>();
             for (StagedFile file :
@@ -406,7 +406,7 @@ public final class TableWriter {
         return summary;
     }
 
-    private ContentFile place(StagedFile file, String location, Placement placement) {
+    private ContentFile place(StagedFile file, String location, OutputLocations placement) {
         workspace.checkNotCancelled();
         Path finished = file.path();
         FileSummary summary = summarise(file);

@@ -21,7 +21,7 @@ final class CompactionNeed {
     private static final int PATIENT_SHARE = 8;
 
     private final TableMetadata table;
-    private final FileCensus census;
+    private final PartitionFiles partitionFiles;
     private final FileSizes sizes;
     private final Map<String, ContentFile> chosen = new LinkedHashMap<>();
     private int small;
@@ -29,11 +29,11 @@ final class CompactionNeed {
     private int overlapping;
     private int depth;
 
-    CompactionNeed(TableMetadata table, FileCensus census, @Nullable KeyOverlap overlap) {
+    CompactionNeed(TableMetadata table, PartitionFiles partitionFiles, @Nullable KeyOverlap overlap) {
         this.table = table;
-        this.census = census;
+        this.partitionFiles = partitionFiles;
         this.sizes = FileSizes.around(table.get(TableProperties.TARGET_FILE_SIZE));
-        for (List<ScanTask> partition : census.partitions()) {
+        for (List<ScanTask> partition : partitionFiles.partitions()) {
             small += choose(smallFiles(partition));
             deleted +=
                     choose(partition.stream().filter(this::hasManyDeletedRows).toList());
@@ -97,7 +97,7 @@ final class CompactionNeed {
     }
 
     private boolean hasManyDeletedRows(ScanTask task) {
-        return census.deletedRows(task) / task.file().recordCount()
+        return partitionFiles.deletedRows(task) / task.file().recordCount()
                 >= table.get(TableProperties.MAINTAIN_DELETED_RATIO);
     }
 

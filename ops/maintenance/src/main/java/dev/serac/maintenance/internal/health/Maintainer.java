@@ -31,10 +31,10 @@ public final class Maintainer {
             long oldMetadataFiles,
             long oldMetadataBytes,
             boolean enabled,
-            List<Remedy> remedies) {}
+            List<MaintenanceStep> remedies) {}
 
     /** A step that was taken, and what came of it. */
-    public record Taken(Remedy remedy, boolean succeeded, String result) {}
+    public record Taken(MaintenanceStep remedy, boolean succeeded, String result) {}
 
     private final Job job;
 
@@ -56,10 +56,10 @@ public final class Maintainer {
     }
 
     private Diagnosis diagnose(TableMetadata table, ExpireSnapshots.Result expirable, @Nullable OldMetadataFiles old) {
-        Checkup checkup = new Checkup(job, table);
+        HealthCheck healthCheck = new HealthCheck(job, table);
         boolean enabled = table.get(TableProperties.MAINTAIN);
         return new Diagnosis(
-                checkup.health(),
+                healthCheck.health(),
                 expirable.expiredSnapshots(),
                 expirable.freedBytes(),
                 old == null ? 0 : old.count(),
@@ -67,7 +67,7 @@ public final class Maintainer {
                 enabled,
                 enabled
                         ? Stream.of(
-                                        checkup.remedies().stream(),
+                                        healthCheck.remedies().stream(),
                                         expiry(expirable).stream(),
                                         Stream.ofNullable(old).flatMap(files -> files.remedy().stream()))
                                 .flatMap(steps -> steps)
@@ -82,7 +82,7 @@ public final class Maintainer {
         }
         Map<String, Integer> rounds = new HashMap<>();
         while (true) {
-            Remedy next = new Checkup(job, job.load())
+            MaintenanceStep next = new HealthCheck(job, job.load())
                     .remedies().stream()
                             .filter(remedy -> rounds.getOrDefault(remedy.procedure(), 0) < MOST_ROUNDS)
                             .findFirst()
@@ -100,7 +100,7 @@ public final class Maintainer {
         new OldMetadataFiles(job, job.load()).remedy().map(this::take).ifPresent(steps);
     }
 
-    private Taken take(Remedy remedy) {
+    private Taken take(MaintenanceStep remedy) {
         job.progress().checkNotCancelled();
         try {
             return new Taken(remedy, true, remedy.action().get());
@@ -115,12 +115,12 @@ public final class Maintainer {
                 : new ExpireSnapshots.Result(0, 0, 0, 0, 0, 0, 0, 0);
     }
 
-    private Optional<Remedy> expiry(ExpireSnapshots.Result expirable) {
+    private Optional<MaintenanceStep> expiry(ExpireSnapshots.Result expirable) {
         long files = filesOf(expirable);
         if (expirable.expiredSnapshots() == 0 && files == 0) {
             return Optional.empty();
         }
-        return Optional.of(new Remedy(
+        return Optional.of(new MaintenanceStep(
                 "expire_snapshots",
                 expirable.expiredSnapshots() == 0
                         ? "an earlier expiry was cut short"

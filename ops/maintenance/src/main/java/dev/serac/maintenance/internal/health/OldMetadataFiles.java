@@ -50,12 +50,12 @@ final class OldMetadataFiles {
         return files.stream().mapToLong(Storage.Listed::size).sum();
     }
 
-    Optional<Remedy> remedy() {
+    Optional<MaintenanceStep> remedy() {
         boolean keptOnPurpose =
                 "false".equalsIgnoreCase(table.properties().get(TableProperties.DELETE_OLD_METADATA.name()));
         return files.isEmpty() || keptOnPurpose || !table.get(TableProperties.GC_ENABLED)
                 ? Optional.empty()
-                : Optional.of(new Remedy(
+                : Optional.of(new MaintenanceStep(
                         PROCEDURE,
                         Amounts.count(count(), "metadata file") + " older than the table's log",
                         count(),

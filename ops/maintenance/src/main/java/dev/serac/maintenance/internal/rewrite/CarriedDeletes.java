@@ -42,7 +42,7 @@ final class CarriedDeletes implements AutoCloseable {
     }
 
     /** Takes in the news, and gives all the delete files that the commit needs now. */
-    List<ContentFile> update(TableMetadata base, LateChanges.News news, Attempt attempt) {
+    List<ContentFile> update(TableMetadata base, ConcurrentChanges.News news, Attempt attempt) {
         Map<String, PositionSet> deleted = deletedInInputs(base, news);
         Map<ContentFile, PositionSet> fresh = new LinkedHashMap<>();
         for (int i = 0; i < groups.size(); i++) {
@@ -80,7 +80,7 @@ final class CarriedDeletes implements AutoCloseable {
         }
     }
 
-    private Map<String, PositionSet> deletedInInputs(TableMetadata base, LateChanges.News news) {
+    private Map<String, PositionSet> deletedInInputs(TableMetadata base, ConcurrentChanges.News news) {
         DeleteIndex index = new DeleteIndex(base, news.positionDeletes());
         Map<ContentFile.Key, ContentFile> deletes = new LinkedHashMap<>();
         Set<String> reached = new HashSet<>();

@@ -30,7 +30,7 @@ final class CompactionChange implements Change {
     private final Destination destination;
     private final List<CompactedGroup> groups;
     private final boolean keepsSequenceNumber;
-    private final LateChanges late;
+    private final ConcurrentChanges late;
     private final CarriedDeletes carried;
     private @Nullable List<ContentFile> dead;
     private @Nullable Long snapshotId;
@@ -47,7 +47,7 @@ final class CompactionChange implements Change {
         this.destination = destination;
         this.groups = groups;
         this.keepsSequenceNumber = keepsSequenceNumber;
-        this.late = new LateChanges(job.name(), scan, groups);
+        this.late = new ConcurrentChanges(job.name(), scan, groups);
         this.carried = carried;
     }
 
@@ -77,7 +77,7 @@ final class CompactionChange implements Change {
         job.progress().checkNotCancelled();
         snapshotId = attempt.snapshotId();
         Snapshot head = destination.parentIn(base);
-        LateChanges.News news = late.catchUp(base, head, attempt);
+        ConcurrentChanges.News news = late.catchUp(base, head, attempt);
         List<ContentFile> inputs = groups.stream()
                 .flatMap(group -> group.task().inputs().stream())
                 .map(ScanTask::file)
@@ -88,7 +88,7 @@ final class CompactionChange implements Change {
         }
         List<ContentFile> deletes = carried.update(base, news, attempt);
         if (dead == null) {
-            dead = DeadDeletes.afterRemoving(
+            dead = DanglingDeletes.afterRemoving(
                     job,
                     new Scan(base, head, base.schema(), Expr.TRUE),
                     inputs,

@@ -162,7 +162,7 @@ public final class DataRewrite implements RewriteDataFiles {
                             .ifPresent(commits::add);
                 })
                 .run("Rewriting data files");
-        int dangling = options.get(RewriteOptions.REMOVE_DANGLING) ? DeadDeletes.remove(job, destination) : 0;
+        int dangling = options.get(RewriteOptions.REMOVE_DANGLING) ? DanglingDeletes.remove(job, destination) : 0;
         Set<Integer> leftOut = Set.copyOf(failed);
         List<CompactionTask> done = IntStream.range(0, tasks.size())
                 .filter(i -> !leftOut.contains(i))

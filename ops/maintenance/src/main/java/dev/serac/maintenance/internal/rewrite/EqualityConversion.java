@@ -14,7 +14,7 @@ import dev.serac.format.internal.manifest.FileContent;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.maintenance.ConvertEqualityDeletes;
 import dev.serac.tasks.internal.Job;
-import dev.serac.tasks.internal.Numbered;
+import dev.serac.tasks.internal.NumberedTask;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,7 +69,7 @@ public final class EqualityConversion implements ConvertEqualityDeletes {
         }
         // A delete file serves many groups and can go only with the last, so there is one commit, even when no group is
         // needed.
-        List<Numbered.Done<FileChange.Files>> results = new ArrayList<>();
+        List<NumberedTask.Done<FileChange.Files>> results = new ArrayList<>();
         new GroupRun(job, options, plan(scan, options, converted), results::addAll).run("Converting equality deletes");
         FileChange.Files files = GroupRun.filesOf(results);
         job.tables()

@@ -5,7 +5,7 @@ import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.error.CommitConflictException;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.tasks.internal.Job;
-import dev.serac.tasks.internal.Numbered;
+import dev.serac.tasks.internal.NumberedTask;
 import dev.serac.tasks.internal.TaskRunner;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,9 +22,9 @@ final class GroupRun {
     private final Job job;
     private final RewriteOptions options;
     private final List<? extends GroupWork> groups;
-    private final Consumer<List<Numbered.Done<FileChange.Files>>> committer;
+    private final Consumer<List<NumberedTask.Done<FileChange.Files>>> committer;
     private final boolean partial;
-    private final List<Numbered.Done<FileChange.Files>> waiting = new ArrayList<>();
+    private final List<NumberedTask.Done<FileChange.Files>> waiting = new ArrayList<>();
     private final List<Integer> failed = new ArrayList<>();
     private int failedCommits;
     private boolean stopped;
@@ -34,7 +34,7 @@ final class GroupRun {
             Job job,
             RewriteOptions options,
             List<? extends GroupWork> groups,
-            Consumer<List<Numbered.Done<FileChange.Files>>> committer) {
+            Consumer<List<NumberedTask.Done<FileChange.Files>>> committer) {
         this.job = job;
         this.options = options;
         this.groups = groups;
@@ -42,7 +42,7 @@ final class GroupRun {
         this.partial = options.get(RewriteOptions.PARTIAL_PROGRESS);
     }
 
-    static FileChange.Files filesOf(List<Numbered.Done<FileChange.Files>> batch) {
+    static FileChange.Files filesOf(List<NumberedTask.Done<FileChange.Files>> batch) {
         Function<Function<FileChange.Files, List<ContentFile>>, List<ContentFile>> all = part -> batch.stream()
                 .flatMap(done -> part.apply(done.require()).stream())
                 .toList();
@@ -56,10 +56,10 @@ final class GroupRun {
     List<Integer> run(String step) {
         job.progress().start(step, groups.stream().mapToLong(GroupWork::bytes).sum());
         try {
-            List<Numbered<FileChange.Files>> whole = new ArrayList<>();
-            Deque<Numbered<FileChange.Files>> large = new ArrayDeque<>();
+            List<NumberedTask<FileChange.Files>> whole = new ArrayList<>();
+            Deque<NumberedTask<FileChange.Files>> large = new ArrayDeque<>();
             TaskRunner.Capacity capacity = job.runner().capacity();
-            for (Numbered<FileChange.Files> group : Numbered.all(groups, partial)) {
+            for (NumberedTask<FileChange.Files> group : NumberedTask.all(groups, partial)) {
                 (group.work() instanceof CompactionTask task && SharedSort.suits(task, capacity) ? large : whole)
                         .add(group);
             }
@@ -78,12 +78,12 @@ final class GroupRun {
     }
 
     /** Enough to keep every slot busy, and no more, since a round's rows lie in storage a second time. */
-    private Map<Integer, CompactionTask> nextRound(Deque<Numbered<FileChange.Files>> large) {
+    private Map<Integer, CompactionTask> nextRound(Deque<NumberedTask<FileChange.Files>> large) {
         TaskRunner.Capacity capacity = job.runner().capacity();
         Map<Integer, CompactionTask> round = new LinkedHashMap<>();
         long shares = 0;
         while (!large.isEmpty() && shares < 2L * capacity.slots() && round.size() < options.concurrentGroups()) {
-            Numbered<FileChange.Files> group = large.remove();
+            NumberedTask<FileChange.Files> group = large.remove();
             CompactionTask task = (CompactionTask) group.work();
             round.put(group.number(), task);
             shares += task.bytes() / capacity.bytesEach();
@@ -91,7 +91,7 @@ final class GroupRun {
         return round;
     }
 
-    private void take(Numbered.Done<FileChange.Files> done) {
+    private void take(NumberedTask.Done<FileChange.Files> done) {
         if (done.failure() == null) {
             waiting.add(done);
         } else {
@@ -109,8 +109,8 @@ final class GroupRun {
 
     private void commitWaiting() {
         job.progress().checkNotCancelled();
-        List<Numbered.Done<FileChange.Files>> batch = waiting.stream()
-                .sorted(Comparator.comparingInt(Numbered.Done::number))
+        List<NumberedTask.Done<FileChange.Files>> batch = waiting.stream()
+                .sorted(Comparator.comparingInt(NumberedTask.Done::number))
                 .toList();
         waiting.clear();
         try {

@@ -119,7 +119,7 @@ public final class ManifestRewrite implements RewriteManifests {
         job.runner()
                 .run(
                         sources.stream()
-                                .map(source -> new ManifestSurvey(table, source))
+                                .map(source -> new PartitionFileCountTask(table, source))
                                 .toList(),
                         Integer.MAX_VALUE,
                         job.progress(),

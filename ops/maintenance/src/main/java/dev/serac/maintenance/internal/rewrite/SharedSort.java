@@ -6,7 +6,7 @@ import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.tasks.internal.Batches;
 import dev.serac.tasks.internal.Job;
-import dev.serac.tasks.internal.Numbered;
+import dev.serac.tasks.internal.NumberedTask;
 import dev.serac.tasks.internal.Task;
 import dev.serac.tasks.internal.TaskRunner;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ final class SharedSort {
     }
 
     /** @param results takes over each group's files */
-    void run(Consumer<Numbered.Done<FileChange.Files>> results) {
+    void run(Consumer<NumberedTask.Done<FileChange.Files>> results) {
         try {
             step(
                     group -> group.shares.stream().map(share -> new SortStep.Sample(group.layout, share)),
@@ -86,7 +86,7 @@ final class SharedSort {
                     files = group.whole.replacedBy(List.copyOf(group.written), job.engine());
                     group.written.clear();
                 }
-                results.accept(new Numbered.Done<>(group.number, files, group.failure));
+                results.accept(new NumberedTask.Done<>(group.number, files, group.failure));
             }
         } finally {
             Cleanup.discard(
@@ -110,7 +110,7 @@ final class SharedSort {
                     tasks.add(task);
                     owners.add(group);
                 }));
-        job.runner().run(Numbered.all(tasks, mayFail), Integer.MAX_VALUE, job.progress(), done -> {
+        job.runner().run(NumberedTask.all(tasks, mayFail), Integer.MAX_VALUE, job.progress(), done -> {
             Group group = owners.get(done.number());
             if (done.failure() == null) {
                 gathered.apply(group).addAll(done.require());

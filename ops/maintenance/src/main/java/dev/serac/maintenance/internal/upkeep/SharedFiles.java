@@ -4,7 +4,7 @@ import dev.serac.core.internal.owner.FileOwnership;
 import dev.serac.core.internal.owner.FolderLease;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.tasks.internal.Job;
-import dev.serac.tasks.internal.Sieve;
+import dev.serac.tasks.internal.UnusedFileJoin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -35,11 +35,11 @@ public final class SharedFiles {
      *
      * @return false when nothing may be deleted
      */
-    public boolean keepIn(Sieve sieve, List<String> folders, Consumer<String> each) {
+    public boolean keepIn(UnusedFileJoin unusedFileJoin, List<String> folders, Consumer<String> each) {
         List<String> waiting = new ArrayList<>();
         Runnable flush = () -> {
             if (!waiting.isEmpty()) {
-                new Reach.Found(List.copyOf(waiting), List.of()).keepIn(sieve, job.progress());
+                new MetadataReferences.Found(List.copyOf(waiting), List.of()).keepIn(unusedFileJoin, job.progress());
                 waiting.clear();
             }
         };

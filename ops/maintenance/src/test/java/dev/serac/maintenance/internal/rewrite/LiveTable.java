@@ -51,9 +51,9 @@ import dev.serac.schema.Types;
 import dev.serac.tasks.internal.Job;
 import dev.serac.tasks.internal.LocalTaskRunner;
 import dev.serac.tasks.internal.Progress;
-import dev.serac.tasks.internal.Sieve;
 import dev.serac.tasks.internal.Task;
 import dev.serac.tasks.internal.TaskRunner;
+import dev.serac.tasks.internal.UnusedFileJoin;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -320,8 +320,9 @@ public final class LiveTable implements AutoCloseable {
             }
 
             @Override
-            public Sieve sieve(Stream<? extends Sieve.Source> candidates, long expected, Progress watcher) {
-                return wire.sieve(candidates, expected, watcher);
+            public UnusedFileJoin unusedFileJoin(
+                    Stream<? extends UnusedFileJoin.Source> candidates, long expected, Progress watcher) {
+                return wire.unusedFileJoin(candidates, expected, watcher);
             }
         };
     }

@@ -9,7 +9,7 @@ import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.maintenance.RewriteDataFiles;
 import dev.serac.schema.SortKey;
 import dev.serac.schema.Term;
-import dev.serac.tasks.internal.Numbered;
+import dev.serac.tasks.internal.NumberedTask;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -136,7 +136,7 @@ class SharedSortTest extends WithLiveTable {
 
     private long tasksOf(Class<?> kind) {
         return table.tasksRun.stream()
-                .filter(task -> kind.isInstance(((Numbered<?>) task).work()))
+                .filter(task -> kind.isInstance(((NumberedTask<?>) task).work()))
                 .count();
     }
 }

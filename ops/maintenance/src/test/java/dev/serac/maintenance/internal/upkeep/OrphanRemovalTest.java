@@ -8,7 +8,7 @@ import dev.serac.core.internal.commit.Destination;
 import dev.serac.core.internal.commit.FileChange;
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.storage.Aliases;
-import dev.serac.core.internal.storage.Fingerprints;
+import dev.serac.core.internal.storage.HashedTextSet;
 import dev.serac.error.CancelledException;
 import dev.serac.error.SeracException;
 import dev.serac.format.internal.manifest.ContentFile;
@@ -318,7 +318,7 @@ class OrphanRemovalTest extends UpkeepCase {
 
     @Test
     void fingerprintsTellManySimilarPathsApart() {
-        Fingerprints set = new Fingerprints();
+        HashedTextSet set = new HashedTextSet();
         IntFunction<String> path = i -> "/warehouse/t/data/" + i + ".parquet";
         assertThat(IntStream.range(0, 200_000).filter(i -> set.add(path.apply(i))))
                 .hasSize(200_000);

@@ -1,9 +1,9 @@
 package dev.serac.maintenance.internal.upkeep;
 
 import dev.serac.tasks.internal.Progress;
-import dev.serac.tasks.internal.Sieve;
 import dev.serac.tasks.internal.Task;
 import dev.serac.tasks.internal.TaskRunner;
+import dev.serac.tasks.internal.UnusedFileJoin;
 import dev.serac.tasks.internal.json.Wire;
 import java.util.List;
 import java.util.function.Consumer;
@@ -31,22 +31,23 @@ public record WireRunner(TaskRunner local, Capacity capacity) implements TaskRun
     }
 
     @Override
-    public Sieve sieve(Stream<? extends Sieve.Source> candidates, long expected, Progress progress) {
-        Sieve sieve = local.sieve(candidates.map(WireRunner::revived), expected, progress);
-        return new Sieve() {
+    public UnusedFileJoin unusedFileJoin(
+            Stream<? extends UnusedFileJoin.Source> candidates, long expected, Progress progress) {
+        UnusedFileJoin unusedFileJoin = local.unusedFileJoin(candidates.map(WireRunner::revived), expected, progress);
+        return new UnusedFileJoin() {
             @Override
             public void keep(List<? extends Source> kept) {
-                sieve.keep(kept.stream().map(WireRunner::revived).toList());
+                unusedFileJoin.keep(kept.stream().map(WireRunner::revived).toList());
             }
 
             @Override
             public <R> void judge(Judge<R> judge, int mostAtOnce, Consumer<R> verdicts) {
-                sieve.judge(revived(judge), mostAtOnce, verdict -> verdicts.accept(revived(verdict)));
+                unusedFileJoin.judge(revived(judge), mostAtOnce, verdict -> verdicts.accept(revived(verdict)));
             }
 
             @Override
             public void close() {
-                sieve.close();
+                unusedFileJoin.close();
             }
         };
     }

@@ -3,7 +3,7 @@ package dev.serac.sql.internal.dml;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
@@ -240,7 +240,7 @@ public final class Merge implements Statement {
             QueryBuilder builder = execution.query().text("SELECT ");
             List<String> sourceNames =
                     sourceRows.columns().stream().map(Field::name).toList();
-            List<String> namesApart = CaseTwins.namesApart(sourceNames);
+            List<String> namesApart = CaseCollisions.namesApart(sourceNames);
             for (int i = 0; i < given.size(); i++) {
                 String column = given.get(i).name();
                 if (values != null) {

@@ -1,8 +1,8 @@
 package dev.serac.sql.internal.dml;
 
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.read.Demand;
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.read.RelationUsage;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.expr.Expr;
@@ -28,7 +28,7 @@ record MergeSource(String table, List<Field> columns, boolean comparesPlainly) i
     }
 
     @Override
-    public String select(Execution execution, List<Field> wanted, Demand demand) {
+    public String select(Execution execution, List<Field> wanted, RelationUsage demand) {
         // A twin that came without the other still has its suffix in the table.
         return "FROM "
                 + Sql.renamed(
@@ -45,7 +45,7 @@ record MergeSource(String table, List<Field> columns, boolean comparesPlainly) i
     @Override
     public Optional<String> keys(Execution execution, Field column, Expr filter, long mostRows) {
         return Optional.of("SELECT " + Sql.name(column.name()) + " FROM ("
-                + select(execution, CaseTwins.apart(columns), Demand.ALL) + ")");
+                + select(execution, CaseCollisions.apart(columns), RelationUsage.ALL) + ")");
     }
 
     /** Under a collation, texts that differ can be equal. */

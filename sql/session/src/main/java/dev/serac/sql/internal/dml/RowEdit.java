@@ -9,11 +9,11 @@ import dev.serac.core.internal.commit.ReadCheck;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
-import dev.serac.engine.internal.read.Demand;
 import dev.serac.engine.internal.read.PositionSql;
+import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.engine.internal.sql.AssignmentSql;
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.InvalidInputException;
@@ -134,7 +134,7 @@ final class RowEdit implements QuerySource.Relation {
 
     /** The first query fixes the tasks, so that places mean the same in all. */
     @Override
-    public String select(Execution run, List<Field> wanted, Demand demand) {
+    public String select(Execution run, List<Field> wanted, RelationUsage demand) {
         if (scan == null) {
             plan(adjustFilter.apply(demand.filter()));
         }
@@ -177,7 +177,7 @@ final class RowEdit implements QuerySource.Relation {
         String table = Sql.name(alias) + ".";
         QueryBuilder builder = execution
                 .query()
-                .text(CaseTwins.apart(columns).stream()
+                .text(CaseCollisions.apart(columns).stream()
                         .map(column -> table + Sql.name(column.name()) + ", ")
                         .collect(joining("", "SELECT ", table + Sql.name(ROW_ID.name()))));
         IntStream.range(0, paths.size())
@@ -260,7 +260,11 @@ final class RowEdit implements QuerySource.Relation {
                     .forEachRow(
                             "SELECT count(*) FROM ("
                                     + target.rows()
-                                            .select(execution, thinned, List.of(TableRelation.POSITION), Demand.ALL)
+                                            .select(
+                                                    execution,
+                                                    thinned,
+                                                    List.of(TableRelation.POSITION),
+                                                    RelationUsage.ALL)
                                     + ")",
                             row -> rows[0] += row.getLong(1));
         }
@@ -294,8 +298,8 @@ final class RowEdit implements QuerySource.Relation {
             }
 
             @Override
-            public String select(Execution run, List<Field> wanted, Demand demand) {
-                return renumbered(target.rows().select(run, hit, wanted, Demand.ALL), numbers);
+            public String select(Execution run, List<Field> wanted, RelationUsage demand) {
+                return renumbered(target.rows().select(run, hit, wanted, RelationUsage.ALL), numbers);
             }
         };
     }

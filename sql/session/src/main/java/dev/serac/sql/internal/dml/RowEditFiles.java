@@ -9,7 +9,7 @@ import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.port.DuckDbDataEngine;
-import dev.serac.engine.internal.read.Demand;
+import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.write.TableWriter;
@@ -89,7 +89,7 @@ final class RowEditFiles {
                                             execution,
                                             partial.stream().map(tasks::get).toList(),
                                             wanted,
-                                            Demand.ALL),
+                                            RelationUsage.ALL),
                             partial)
                     + ") ANTI JOIN (" + hits + ") USING (" + place + ")");
         }

@@ -1,6 +1,6 @@
 package dev.serac.sql.internal.query;
 
-import dev.serac.engine.internal.read.Demand;
+import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
@@ -31,7 +31,7 @@ public final class FilterText {
         }
 
         @Override
-        public String select(Execution execution, List<Field> wanted, Demand demand) {
+        public String select(Execution execution, List<Field> wanted, RelationUsage demand) {
             throw new IllegalStateException("only planned, never run");
         }
     }

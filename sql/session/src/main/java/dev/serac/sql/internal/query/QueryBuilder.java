@@ -8,9 +8,9 @@ import dev.serac.engine.internal.learn.FilterLearner;
 import dev.serac.engine.internal.learn.RowLimit;
 import dev.serac.engine.internal.learn.StubPlan;
 import dev.serac.engine.internal.learn.Totals;
-import dev.serac.engine.internal.read.Demand;
-import dev.serac.engine.internal.restricted.QueryScreen;
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.read.RelationUsage;
+import dev.serac.engine.internal.restricted.QueryValidator;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.UnsupportedFeatureException;
@@ -105,14 +105,14 @@ public final class QueryBuilder {
 
     public String build() {
         screen();
-        List<Demand> demands = learnColumns();
+        List<RelationUsage> demands = learnColumns();
         IdentityHashMap<Use, String> selects = new IdentityHashMap<>();
         List<Piece> finished = new ArrayList<>(pieces);
         for (Block block : blocks) {
             Use use = uses.get(block.use);
             learnTotals(block).ifPresent(totals -> {
                 ManifestTotals known = new ManifestTotals(execution, block.table, totals);
-                Demand demand = demands.get(block.use).where(totals.filter());
+                RelationUsage demand = demands.get(block.use).where(totals.filter());
                 selects.put(use, block.table.select(execution, known.toRead(), columnsOf(use), demand));
                 if (known.sparesAny()) {
                     finished.set(block.from, fixed(known.opening(columnNames(block)), -1));
@@ -210,7 +210,7 @@ public final class QueryBuilder {
     }
 
     private List<Field> columnsOf(Use use) {
-        return CaseTwins.apart(Stream.concat(use.relation.columns().stream(), shownHidden(use).stream())
+        return CaseCollisions.apart(Stream.concat(use.relation.columns().stream(), shownHidden(use).stream())
                 .toList());
     }
 
@@ -218,13 +218,13 @@ public final class QueryBuilder {
     private void screen() {
         if (execution.engine().isFenced()) {
             FilterLearner stubs = new FilterLearner(execution.workspace());
-            QueryScreen.check(
+            QueryValidator.check(
                     execution.workspace(),
                     render(pieces, use -> stubs.stub(columnsOf(use))).sql());
         }
     }
 
-    private String select(Use use, Demand demand, Optional<RowLimit> limit) {
+    private String select(Use use, RelationUsage demand, Optional<RowLimit> limit) {
         return use.relation instanceof ScanRelation table && limit.isPresent() && !execution.isExplaining()
                 ? table.select(execution, new FirstFiles(execution, table, limit.get()).plan(), columnsOf(use), demand)
                 : use.relation.select(execution, columnsOf(use), demand);
@@ -268,9 +268,9 @@ public final class QueryBuilder {
                 .toList();
     }
 
-    private List<Demand> learnColumns() {
+    private List<RelationUsage> learnColumns() {
         if (unstable || uses.stream().noneMatch(use -> use.relation.isRemote())) {
-            return Collections.nCopies(uses.size(), Demand.ALL);
+            return Collections.nCopies(uses.size(), RelationUsage.ALL);
         }
         ColumnLearner learner = new ColumnLearner(execution.workspace());
         return learner.learn(render(pieces, use -> learner.stub(columnsOf(use))).sql());

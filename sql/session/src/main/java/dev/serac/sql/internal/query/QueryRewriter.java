@@ -2,7 +2,7 @@ package dev.serac.sql.internal.query;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
@@ -153,7 +153,7 @@ public final class QueryRewriter {
         }
         List<String> positions = Sql.numbered("c", view.columns().size());
         boolean byName = view.queryColumns().size() == positions.size();
-        List<Field> columns = CaseTwins.apart(view.columns());
+        List<Field> columns = CaseCollisions.apart(view.columns());
         SelectScope stored = select.detached();
         out.later(
                 () -> IntStream.range(0, positions.size())

@@ -1,6 +1,6 @@
 package dev.serac.sql.internal.query;
 
-import dev.serac.engine.internal.read.Demand;
+import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
@@ -31,7 +31,7 @@ public sealed interface QuerySource permits QuerySource.Relation, QuerySource.Vi
             return false;
         }
 
-        String select(Execution execution, List<Field> wanted, Demand demand);
+        String select(Execution execution, List<Field> wanted, RelationUsage demand);
 
         /** Whether its values compare as their types say. Otherwise nothing is learned of a query that has it. */
         default boolean comparesPlainly() {
@@ -74,7 +74,7 @@ public sealed interface QuerySource permits QuerySource.Relation, QuerySource.Vi
             }
 
             @Override
-            public String select(Execution execution, List<Field> wanted, Demand demand) {
+            public String select(Execution execution, List<Field> wanted, RelationUsage demand) {
                 return sql.apply(execution);
             }
         };

@@ -2,7 +2,7 @@ package dev.serac.sql.internal.query;
 
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
-import dev.serac.engine.internal.read.LooseFiles;
+import dev.serac.engine.internal.read.NonTableFiles;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
@@ -102,7 +102,7 @@ final class RemotePaths {
             throw new UnsupportedFeatureException(
                     "One call of " + function + " cannot read both local and remote files. Join two with UNION ALL.");
         }
-        LooseFiles files = new LooseFiles(rewriter.execution.workspace().over(storage()));
+        NonTableFiles files = new NonTableFiles(rewriter.execution.workspace().over(storage()));
         List<Path> paths = patterns.stream()
                 .flatMap(pattern -> files.fetch(pattern).stream())
                 .toList();

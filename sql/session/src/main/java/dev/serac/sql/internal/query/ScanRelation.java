@@ -6,7 +6,7 @@ import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.core.internal.storage.TableLocations;
-import dev.serac.engine.internal.read.Demand;
+import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.expr.Expr;
@@ -59,7 +59,7 @@ public record ScanRelation(Place place, Scan scan, long firstTentativeRowId) imp
     }
 
     @Override
-    public String select(Execution execution, List<Field> wanted, Demand demand) {
+    public String select(Execution execution, List<Field> wanted, RelationUsage demand) {
         Scan filtered = scan.where(demand.filter());
         return select(execution, plan(execution, filtered, execution.planner(place, filtered)), wanted, demand);
     }
@@ -94,7 +94,7 @@ public record ScanRelation(Place place, Scan scan, long firstTentativeRowId) imp
                 .toList();
     }
 
-    public String select(Execution execution, List<ScanTask> tasks, List<Field> wanted, Demand demand) {
+    public String select(Execution execution, List<ScanTask> tasks, List<Field> wanted, RelationUsage demand) {
         return new TableRelation(execution.workspace(place), scan.table())
                 .select(execution.isExplaining() ? List.of() : tasks, wanted, demand);
     }

@@ -1,6 +1,6 @@
 package dev.serac.sql.internal.query;
 
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
@@ -20,7 +20,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the names in one SELECT can mean, as far as is needed to give {@link CaseTwins} their suffixes. DuckDB binds all other
+ * What the names in one SELECT can mean, as far as is needed to give {@link CaseCollisions} their suffixes. DuckDB binds all other
  * names. A name may come before its table, so it is asked only once the whole query was walked.
  */
 final class SelectScope {
@@ -77,7 +77,7 @@ final class SelectScope {
 
     void addTable(String alias, List<Field> columns) {
         sources.add(new Source(alias, columns));
-        root.anyTwins |= !CaseTwins.in(columns).isEmpty();
+        root.anyTwins |= !CaseCollisions.in(columns).isEmpty();
     }
 
     void addSubquery(SelectScope subquery) {
@@ -103,7 +103,7 @@ final class SelectScope {
     }
 
     void addAlias(Token alias) {
-        aliases.add(CaseTwins.folded(alias.text()));
+        aliases.add(CaseCollisions.folded(alias.text()));
         declarations.put(alias, alias.text());
     }
 
@@ -120,12 +120,12 @@ final class SelectScope {
     }
 
     private Set<String> declare(List<Token> names, List<Token> givers) {
-        Set<String> twins = CaseTwins.among(names.stream().map(Token::text).toList());
+        Set<String> twins = CaseCollisions.among(names.stream().map(Token::text).toList());
         root.anyTwins |= !twins.isEmpty();
         names.stream()
                 .filter(name -> twins.contains(name.text()))
                 .forEach(name -> (givers.contains(name) ? declarations : addedAliases)
-                        .put(name, CaseTwins.suffixed(name.text())));
+                        .put(name, CaseCollisions.suffixed(name.text())));
         return twins;
     }
 
@@ -149,7 +149,7 @@ final class SelectScope {
 
     /** The name under which the query gives a column that it has in just this spelling. */
     String output(String name) {
-        return offeredTwins().contains(name) ? CaseTwins.suffixed(name) : name;
+        return offeredTwins().contains(name) ? CaseCollisions.suffixed(name) : name;
     }
 
     /**
@@ -191,7 +191,7 @@ final class SelectScope {
 
     private boolean qualifies(List<String> names) {
         return names.size() > 1
-                && (aliases.contains(CaseTwins.folded(names.get(0)))
+                && (aliases.contains(CaseCollisions.folded(names.get(0)))
                         || sources.stream().anyMatch(source -> source.alias.equalsIgnoreCase(names.get(0))));
     }
 
@@ -229,7 +229,7 @@ final class SelectScope {
 
     private Set<String> twins() {
         Set<String> twins = new HashSet<>(listedTwins);
-        sources.forEach(source -> twins.addAll(CaseTwins.in(source.columns)));
+        sources.forEach(source -> twins.addAll(CaseCollisions.in(source.columns)));
         subqueries.forEach(subquery -> twins.addAll(subquery.offeredTwins()));
         return twins;
     }
@@ -255,8 +255,8 @@ final class SelectScope {
         for (int i = from; i < names.size() && has(level, names.get(i)); i++) {
             List<String> all = level.stream().map(Field::name).toList();
             int position = all.indexOf(match(names.get(i), all));
-            if (CaseTwins.among(all).contains(all.get(position))) {
-                spelled.set(i, CaseTwins.suffixed(all.get(position)));
+            if (CaseCollisions.among(all).contains(all.get(position))) {
+                spelled.set(i, CaseCollisions.suffixed(all.get(position)));
             }
             Type type = level.get(position).type();
             level = type.kind() == Type.Kind.STRUCT ? type.children() : List.of();
@@ -269,7 +269,7 @@ final class SelectScope {
         List<String> spelled = new ArrayList<>(names);
         for (int i = from; i < names.size(); i++) {
             if (hasAlike(twins, names.get(i))) {
-                spelled.set(i, CaseTwins.suffixed(match(names.get(i), new TreeSet<>(twins))));
+                spelled.set(i, CaseCollisions.suffixed(match(names.get(i), new TreeSet<>(twins))));
             }
         }
         return spelled;
@@ -288,9 +288,9 @@ final class SelectScope {
     }
 
     private static List<String> alike(Collection<String> names, String name) {
-        String folded = CaseTwins.folded(name);
+        String folded = CaseCollisions.folded(name);
         return names.stream()
-                .filter(other -> CaseTwins.folded(other).equals(folded))
+                .filter(other -> CaseCollisions.folded(other).equals(folded))
                 .toList();
     }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.serac.core.internal.catalog.Forbidden;
 import dev.serac.core.internal.commit.ReadCheck;
-import dev.serac.core.internal.inspect.Listing;
+import dev.serac.core.internal.inspect.MetadataRows;
 import dev.serac.core.internal.inspect.MetadataTable;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.storage.Storage;
@@ -120,7 +120,7 @@ public final class Sources {
         }
         execution.noteRead(found.place(), scan, ReadCheck.Kind.METADATA);
         Storage storage = found.place().storage();
-        Listing listing = MetadataTable.require(suffix)
+        MetadataRows listing = MetadataTable.require(suffix)
                 .of(scan, storage, new DuckDbDataEngine(execution.engine().over(storage)));
         return QuerySource.fixed(
                 listing.columns(),

@@ -2,7 +2,7 @@ package dev.serac.sql.internal.query;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.serac.engine.internal.sql.CaseTwins;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.sql.TransformCallSql;
@@ -286,7 +286,7 @@ final class Spellings {
     }
 
     private void pack(Token origin, List<String> names, List<Cursor> values) {
-        List<String> apart = CaseTwins.namesApart(names);
+        List<String> apart = CaseCollisions.namesApart(names);
         emit("struct_pack(", origin);
         for (int i = 0; i < names.size(); i++) {
             out.text((i == 0 ? "" : ", ") + Sql.name(apart.get(i)) + " := ");

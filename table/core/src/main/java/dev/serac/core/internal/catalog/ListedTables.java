@@ -14,14 +14,14 @@ import java.util.function.Function;
 /** The tables that a catalog lists and lets us load. Footprints are remembered in memory. */
 public final class ListedTables implements TableDirectory {
     private final Catalog catalog;
-    private final Map<String, Footprint> known;
+    private final Map<String, FolderUsage> known;
     private final Function<TableMetadata, Storage> storages;
 
     public ListedTables(Catalog catalog) {
         this(catalog, new ConcurrentHashMap<>(), table -> catalog.storage());
     }
 
-    private ListedTables(Catalog catalog, Map<String, Footprint> known, Function<TableMetadata, Storage> storages) {
+    private ListedTables(Catalog catalog, Map<String, FolderUsage> known, Function<TableMetadata, Storage> storages) {
         this.catalog = catalog;
         this.known = known;
         this.storages = storages;
@@ -55,7 +55,7 @@ public final class ListedTables implements TableDirectory {
     }
 
     @Override
-    public void remember(Map<String, Footprint> footprints) {
+    public void remember(Map<String, FolderUsage> footprints) {
         known.putAll(footprints);
     }
 

@@ -27,7 +27,7 @@ public interface TableDirectory {
             String label,
             @Nullable TableName name,
             @Nullable String metadataFile,
-            @Nullable Footprint known) {}
+            @Nullable FolderUsage known) {}
 
     /** Says that files in some folders are being deleted, or else that a table is about to take them. */
     record Lease(String id, boolean deletes, String table, List<String> folders, long untilMs) {}
@@ -54,7 +54,7 @@ public interface TableDirectory {
     TableDirectory readingThrough(Function<TableMetadata, Storage> storages);
 
     /** @param footprints by the keys of their entries */
-    void remember(Map<String, Footprint> footprints);
+    void remember(Map<String, FolderUsage> footprints);
 
     /** Of all tables. The folders that catalogs make up are left out. */
     default List<FolderUse> folderUses() {

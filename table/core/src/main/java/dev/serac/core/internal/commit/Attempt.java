@@ -30,7 +30,7 @@ public final class Attempt {
     private final Environment environment;
     private final long snapshotId;
     private final String fileNamePrefix;
-    private final History history;
+    private final ConcurrentSnapshots history;
     private final Set<String> written = new LinkedHashSet<>();
     private final Set<String> used = new HashSet<>();
     private final Map<Object, List<NewManifests.Stored>> reusable = new HashMap<>();
@@ -39,7 +39,7 @@ public final class Attempt {
     private final Set<Long> passed = new HashSet<>();
     private int fileCount;
 
-    Attempt(TableName tableName, Storage storage, Environment environment, History history) {
+    Attempt(TableName tableName, Storage storage, Environment environment, ConcurrentSnapshots history) {
         this.tableName = tableName;
         this.storage = storage;
         this.environment = environment;
@@ -117,7 +117,7 @@ public final class Attempt {
         passed.add(other.id());
     }
 
-    History history() {
+    ConcurrentSnapshots history() {
         return history;
     }
 

@@ -37,7 +37,7 @@ final class PendingTable {
     private final Storage storage;
     private final Environment environment;
     private final List<Step> steps = new ArrayList<>();
-    private final History history = new History();
+    private final ConcurrentSnapshots history = new ConcurrentSnapshots();
     private final Set<ReadCheck> reads = new HashSet<>();
     private @Nullable TableMetadata planned;
     private @Nullable TableMetadata staged;
@@ -103,7 +103,7 @@ final class PendingTable {
             throw new CommitConflictException("Another writer dropped " + name + " and made a new table of that name.");
         }
         if (seen != null && base != null && steps.stream().anyMatch(step -> step.change.bringsFiles())) {
-            new Drift(name, seen, requireNonNull(staged), base).refuseIfFilesWouldMisread();
+            new ConcurrentEvolution(name, seen, requireNonNull(staged), base).refuseIfFilesWouldMisread();
         }
         Commit commit = withRefsReliedOn(base, Commit.of(base, plan(steps, base, false)));
         if (base == null && planned != null) {

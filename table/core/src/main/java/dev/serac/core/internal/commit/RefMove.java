@@ -55,7 +55,7 @@ record RefMove(
 
     /** The move must neither take in nor discard a change of rows that the transaction did not see. */
     private void refuseUnseenCommits(TableMetadata seen, TableMetadata base, @Nullable Long id, Attempt attempt) {
-        History history = attempt.history();
+        ConcurrentSnapshots history = attempt.history();
         history.relyOn(ref);
         Optional<Snapshot> head = base.head(ref);
         Long seenId = seen.head(ref).map(Snapshot::id).orElse(null);

@@ -10,7 +10,7 @@ import dev.serac.core.internal.owner.FolderSet;
 import dev.serac.core.internal.owner.ReachedFiles;
 import dev.serac.core.internal.storage.Aliases;
 import dev.serac.core.internal.storage.Cleanup;
-import dev.serac.core.internal.storage.Fingerprints;
+import dev.serac.core.internal.storage.HashedTextSet;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.manifest.ManifestFile;
@@ -57,7 +57,7 @@ public final class Purge {
             // The name goes first: a table that is still listed must never lack files.
             drop.run();
             Aliases aliases = new Aliases();
-            Fingerprints shared = new Fingerprints();
+            HashedTextSet shared = new HashedTextSet();
             if (!ownership.findShared(
                     folders.toList(),
                     files -> files.stream()

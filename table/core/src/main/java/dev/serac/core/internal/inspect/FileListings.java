@@ -42,17 +42,17 @@ final class FileListings {
         this.allSnapshots = allSnapshots;
     }
 
-    Listing files(Predicate<ManifestFile> wanted) {
-        Listing.Of<Metrics> readable = readableMetrics();
+    MetadataRows files(Predicate<ManifestFile> wanted) {
+        MetadataRows.Of<Metrics> readable = readableMetrics();
         return fileColumns()
                 .column("readable_metrics", readable.type(), file -> readable.row(file.metrics()))
                 .listing(() -> entries(wanted).filter(ManifestEntry::isLive).map(ManifestEntry::file));
     }
 
-    Listing entries() {
-        Listing.Of<ContentFile> file = fileColumns();
-        Listing.Of<Metrics> readable = readableMetrics();
-        return new Listing.Of<ManifestEntry>()
+    MetadataRows entries() {
+        MetadataRows.Of<ContentFile> file = fileColumns();
+        MetadataRows.Of<Metrics> readable = readableMetrics();
+        return new MetadataRows.Of<ManifestEntry>()
                 .column("status", Types.INT, entry -> entry.status().id())
                 .column("snapshot_id", Types.LONG, ManifestEntry::snapshotId)
                 .column("sequence_number", Types.LONG, entry -> known(entry.dataSequenceNumber()))
@@ -65,8 +65,8 @@ final class FileListings {
                 .listing(() -> entries(manifest -> true));
     }
 
-    Listing positionDeletes(DataEngine engine) {
-        Listing.Of<Deleted> columns = new Listing.Of<Deleted>()
+    MetadataRows positionDeletes(DataEngine engine) {
+        MetadataRows.Of<Deleted> columns = new MetadataRows.Of<Deleted>()
                 .column("file_path", Types.STRING, Deleted::dataFile)
                 .column("pos", Types.LONG, Deleted::position)
                 .column("row", scan.schema().asStruct(), deleted -> null)
@@ -99,10 +99,10 @@ final class FileListings {
                 .flatMap(manifest -> manifests.entries(manifest, Manifests.ALL_STATISTICS, entry -> true).stream());
     }
 
-    private Listing.Of<ContentFile> fileColumns() {
+    private MetadataRows.Of<ContentFile> fileColumns() {
         Type counts = Types.map(Types.INT, Types.LONG);
         Type bounds = Types.map(Types.INT, Types.BINARY);
-        return new Listing.Of<ContentFile>()
+        return new MetadataRows.Of<ContentFile>()
                 .column("content", Types.INT, file -> file.content().id())
                 .column("file_path", Types.STRING, ContentFile::path)
                 .column("file_format", Types.STRING, file -> file.format().name())
@@ -146,8 +146,8 @@ final class FileListings {
                         file -> file.scope().length());
     }
 
-    private Listing.Of<Metrics> readableMetrics() {
-        Listing.Of<Metrics> readable = new Listing.Of<>();
+    private MetadataRows.Of<Metrics> readableMetrics() {
+        MetadataRows.Of<Metrics> readable = new MetadataRows.Of<>();
         FieldPath.all(scan.table().schema().columns()).stream()
                 .filter(path -> !path.leaf().type().isNested())
                 .sorted(Comparator.comparing(FieldPath::dotted))
@@ -155,7 +155,7 @@ final class FileListings {
                     int id = path.leaf().id();
                     Type type = path.leaf().type();
                     Type shown = Values.isShape(type) || type.kind() == Type.Kind.VARIANT ? Types.BINARY : type;
-                    Listing.Of<Metrics> column = new Listing.Of<Metrics>()
+                    MetadataRows.Of<Metrics> column = new MetadataRows.Of<Metrics>()
                             .column(
                                     "column_size",
                                     Types.LONG,

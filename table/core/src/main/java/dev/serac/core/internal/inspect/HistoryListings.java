@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 final class HistoryListings {
     private HistoryListings() {}
 
-    static Listing snapshots(TableMetadata table) {
-        return new Listing.Of<Snapshot>()
+    static MetadataRows snapshots(TableMetadata table) {
+        return new MetadataRows.Of<Snapshot>()
                 .time("committed_at", Snapshot::timestampMs)
                 .column("snapshot_id", Types.LONG, Snapshot::id)
                 .column("parent_id", Types.LONG, Snapshot::parentId)
@@ -33,11 +33,11 @@ final class HistoryListings {
                 .listing(() -> table.snapshots().stream());
     }
 
-    static Listing history(TableMetadata table) {
+    static MetadataRows history(TableMetadata table) {
         Set<Long> ancestors = table.ancestry(Scan.of(table).snapshotId()).stream()
                 .map(Snapshot::id)
                 .collect(Collectors.toSet());
-        return new Listing.Of<TableMetadata.SnapshotLogEntry>()
+        return new MetadataRows.Of<TableMetadata.SnapshotLogEntry>()
                 .time("made_current_at", TableMetadata.SnapshotLogEntry::timestampMs)
                 .column("snapshot_id", Types.LONG, TableMetadata.SnapshotLogEntry::snapshotId)
                 .column(
@@ -50,8 +50,8 @@ final class HistoryListings {
                 .listing(() -> table.snapshotLog().stream());
     }
 
-    static Listing refs(TableMetadata table) {
-        return new Listing.Of<Map.Entry<String, SnapshotRef>>()
+    static MetadataRows refs(TableMetadata table) {
+        return new MetadataRows.Of<Map.Entry<String, SnapshotRef>>()
                 .column("name", Types.STRING, Map.Entry::getKey)
                 .column("type", Types.STRING, ref -> ref.getValue().type().toUpperCase(Locale.ROOT))
                 .column("snapshot_id", Types.LONG, ref -> ref.getValue().snapshotId())
@@ -70,10 +70,10 @@ final class HistoryListings {
                 .listing(() -> table.refs().entrySet().stream());
     }
 
-    static Listing metadataLog(TableMetadata table) {
+    static MetadataRows metadataLog(TableMetadata table) {
         Function<TableMetadata.MetadataLogEntry, Optional<Snapshot>> latest =
                 entry -> table.snapshotIdAt(entry.timestampMs()).flatMap(table::findSnapshot);
-        return new Listing.Of<TableMetadata.MetadataLogEntry>()
+        return new MetadataRows.Of<TableMetadata.MetadataLogEntry>()
                 .time("timestamp", TableMetadata.MetadataLogEntry::timestampMs)
                 .column("file", Types.STRING, TableMetadata.MetadataLogEntry::location)
                 .column(

@@ -33,8 +33,8 @@ final class ManifestListings {
         this.allSnapshots = allSnapshots;
     }
 
-    Listing manifests() {
-        Listing.Of<Listed> columns = new Listing.Of<Listed>()
+    MetadataRows manifests() {
+        MetadataRows.Of<Listed> columns = new MetadataRows.Of<Listed>()
                 .column("content", Types.INT, listed -> listed.manifest.holdsDeletes() ? 1 : 0)
                 .column("path", Types.STRING, listed -> listed.manifest.path())
                 .column("length", Types.LONG, listed -> listed.manifest.length())
@@ -67,7 +67,10 @@ final class ManifestListings {
     }
 
     private static void count(
-            Listing.Of<Listed> columns, String status, String content, Function<ManifestFile.Counts, Integer> getter) {
+            MetadataRows.Of<Listed> columns,
+            String status,
+            String content,
+            Function<ManifestFile.Counts, Integer> getter) {
         columns.column(
                 status + "_" + content + "_files_count",
                 Types.INT,

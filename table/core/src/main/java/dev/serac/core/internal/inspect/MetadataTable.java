@@ -43,7 +43,7 @@ public enum MetadataTable {
     }
 
     /** @param scan the snapshot to show, for the tables that show one */
-    public Listing of(Scan scan, Storage storage, DataEngine engine) {
+    public MetadataRows of(Scan scan, Storage storage, DataEngine engine) {
         TableMetadata table = scan.table();
         return switch (this) {
             case SNAPSHOTS -> HistoryListings.snapshots(table);

@@ -43,8 +43,8 @@ final class PartitionListing {
         this.unified = new UnifiedPartition(scan.table());
     }
 
-    Listing partitions() {
-        Listing.Of<Totals> columns = new Listing.Of<Totals>().partition(unified, totals -> totals.partition);
+    MetadataRows partitions() {
+        MetadataRows.Of<Totals> columns = new MetadataRows.Of<Totals>().partition(unified, totals -> totals.partition);
         if (!unified.isEmpty()) {
             columns.column("spec_id", Types.INT, totals -> totals.partition.specId());
         }
@@ -60,7 +60,7 @@ final class PartitionListing {
                 .listing(this::totals);
     }
 
-    private static Listing.Of<Totals> counts(Listing.Of<Totals> columns, String prefix, FileContent content) {
+    private static MetadataRows.Of<Totals> counts(MetadataRows.Of<Totals> columns, String prefix, FileContent content) {
         return columns.column(prefix + "record_count", Types.LONG, totals -> totals.records[content.id()])
                 .column(prefix + "file_count", Types.INT, totals -> totals.files[content.id()]);
     }

@@ -1,7 +1,7 @@
 package dev.serac.core.internal.owner;
 
 import dev.serac.core.internal.Environment;
-import dev.serac.core.internal.catalog.Footprint;
+import dev.serac.core.internal.catalog.FolderUsage;
 import dev.serac.core.internal.catalog.TableDirectory;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.Aliases;
@@ -51,7 +51,7 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
      */
     public boolean findShared(List<String> folders, Consumer<List<String>> shared) {
         for (int tries = 1; ; tries++) {
-            Optional<Footprints.Found> unread = tryToFindShared(folders, shared);
+            Optional<FolderUsageFinder.Found> unread = tryToFindShared(folders, shared);
             if (unread.isEmpty()) {
                 return true;
             }
@@ -101,7 +101,7 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
 
     /** The name of another table whose location is in a folder, or whose new files go in or around it. */
     public Optional<String> otherWriterIn(String folder, Aliases aliases) {
-        return new Footprints(directory, environment)
+        return new FolderUsageFinder(directory, environment)
                 .find(others(directory.tables()), footprint -> false).stream()
                         .filter(other -> other.footprint() != null
                                 && (aliases.isWithin(
@@ -114,11 +114,11 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
     }
 
     /** Gives the first table that might share files and cannot be read. */
-    private Optional<Footprints.Found> tryToFindShared(List<String> folders, Consumer<List<String>> shared) {
+    private Optional<FolderUsageFinder.Found> tryToFindShared(List<String> folders, Consumer<List<String>> shared) {
         FolderOverlap overlap = new FolderOverlap(folders);
-        for (Footprints.Found other :
-                new Footprints(directory, environment).find(others(directory.tables()), needsManifests(folders))) {
-            Footprint footprint = other.footprint();
+        for (FolderUsageFinder.Found other : new FolderUsageFinder(directory, environment)
+                .find(others(directory.tables()), needsManifests(folders))) {
+            FolderUsage footprint = other.footprint();
             boolean near = footprint != null && overlap.meets(footprint.folders());
             if (other.failure() != null && (near || !isInAnotherStore(other.entry(), folders))) {
                 return Optional.of(other);
@@ -129,7 +129,7 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
                 } catch (CancelledException e) {
                     throw e;
                 } catch (SeracException e) {
-                    return Optional.of(new Footprints.Found(other.entry(), footprint, e));
+                    return Optional.of(new FolderUsageFinder.Found(other.entry(), footprint, e));
                 }
             }
         }
@@ -140,8 +140,8 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
      * A file in the table's own folders can only be in a table that took files, that was once this table, or that names those
      * folders. A file from elsewhere may lie in a folder that any table has left.
      */
-    private Predicate<Footprint> needsManifests(List<String> folders) {
-        boolean own = new FolderOverlap(Footprints.of(table).folders()).holdsAll(folders);
+    private Predicate<FolderUsage> needsManifests(List<String> folders) {
+        boolean own = new FolderOverlap(FolderUsageFinder.of(table).folders()).holdsAll(folders);
         return other -> !own || other.takesFiles() || Objects.equals(other.uuid(), table.uuid());
     }
 

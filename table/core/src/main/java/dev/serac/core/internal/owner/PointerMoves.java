@@ -46,7 +46,7 @@ public record PointerMoves(TableDirectory directory, Environment environment) {
     public void register(TableName name, TableMetadata table, Storage storage, Runnable point) {
         String file = Objects.requireNonNull(table.fileLocation());
         FolderLease.whileTaking(
-                directory, environment, name, Footprints.of(table).folders(), lease -> {
+                directory, environment, name, FolderUsageFinder.of(table).folders(), lease -> {
                     refuseIfJustDropped(name, table, file);
                     if (!storage.exists(file)) {
                         throw new NotFoundException(

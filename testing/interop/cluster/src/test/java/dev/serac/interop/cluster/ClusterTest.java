@@ -21,7 +21,7 @@ import dev.serac.server.internal.grant.Level;
 import dev.serac.services.Bucket;
 import dev.serac.services.Minio;
 import dev.serac.services.SparkApplication;
-import dev.serac.services.SparkCluster;
+import dev.serac.services.StandaloneCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -60,7 +60,7 @@ class ClusterTest {
     @TempDir
     static Path folder;
 
-    private static SparkCluster cluster;
+    private static StandaloneCluster cluster;
     private static SparkApplication application;
     private static Bucket bucket;
     private static Warehouse local;
@@ -68,7 +68,7 @@ class ClusterTest {
 
     @BeforeAll
     static void start() throws IOException {
-        cluster = new SparkCluster(Path.of("target", "cluster"), false).start();
+        cluster = new StandaloneCluster(Path.of("target", "cluster"), false).start();
         bucket = Minio.newBucket();
         config = folder.resolve("serac.ini");
         define(
@@ -93,13 +93,14 @@ class ClusterTest {
     @Order(1)
     void theDocumentedSubmissionCompacts() throws IOException, InterruptedException {
         String before = fill("db.trips");
-        String page = Files.readString(SparkCluster.built("docs/spark.md"));
+        String page = Files.readString(StandaloneCluster.built("docs/spark.md"));
         String command = page.split("```sh by=ClusterTest\n")[1]
                 .split("```")[0]
                 .replace("spark://master:7077", cluster.master())
                 .replace(
                         "apps/spark/target/serac-spark.jar",
-                        SparkCluster.built("apps/spark/target/serac-spark.jar").toString())
+                        StandaloneCluster.built("apps/spark/target/serac-spark.jar")
+                                .toString())
                 .replace("--executor-cores 4", "--executor-cores 1")
                 .replace("serac.ini", config.toString());
 
@@ -348,7 +349,7 @@ class ClusterTest {
                     "spark.speculation.efficiency.enabled=false",
                     "spark.eventLog.enabled=true",
                     "spark.eventLog.compress=false"));
-            settings.addAll(SparkCluster.withIceberg(
+            settings.addAll(StandaloneCluster.withIceberg(
                     "prod",
                     withStore(
                             "io-impl",

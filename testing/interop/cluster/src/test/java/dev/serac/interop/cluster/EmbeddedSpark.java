@@ -1,6 +1,6 @@
 package dev.serac.interop.cluster;
 
-import dev.serac.services.SparkCluster;
+import dev.serac.services.StandaloneCluster;
 import dev.serac.spark.internal.bridge.Cluster;
 import java.io.IOException;
 import java.net.URL;
@@ -40,7 +40,7 @@ final class EmbeddedSpark extends URLClassLoader {
     private static Cluster start() throws IOException, ReflectiveOperationException {
         List<URL> jars = new ArrayList<>(
                 List.of(Cluster.class.getProtectionDomain().getCodeSource().getLocation()));
-        for (Path jar : SparkCluster.sparkJars()) {
+        for (Path jar : StandaloneCluster.sparkJars()) {
             jars.add(jar.toUri().toURL());
         }
         Map.of(

@@ -15,7 +15,7 @@ import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.internal.config.ConfiguredCatalogs;
 import dev.serac.spark.internal.bridge.Cluster;
 import dev.serac.spark.internal.isolated.ClusterRunner;
-import dev.serac.tasks.internal.Numbered;
+import dev.serac.tasks.internal.NumberedTask;
 import dev.serac.tasks.internal.Progress;
 import dev.serac.tasks.internal.Task;
 import dev.serac.tasks.internal.TaskRunner;
@@ -179,15 +179,16 @@ class SparkRunnerTest extends TaskRunnerContract {
 
     @Test
     void aTaskThatMayFailIsStillRetriedAfterAStorageFailure() {
-        List<Numbered.Done<Integer>> results = new ArrayList<>();
+        List<NumberedTask.Done<Integer>> results = new ArrayList<>();
 
         for (int failures : List.of(1, 100)) {
             STARTED.set(0);
-            runner.run(Numbered.all(List.of(new Unlucky(failures)), true), 1, Progress.silent(), results::add);
+            runner.run(NumberedTask.all(List.of(new Unlucky(failures)), true), 1, Progress.silent(), results::add);
         }
 
         assertThat(results)
-                .containsExactly(new Numbered.Done<>(0, 2, null), new Numbered.Done<>(0, null, "The disk is full."));
+                .containsExactly(
+                        new NumberedTask.Done<>(0, 2, null), new NumberedTask.Done<>(0, null, "The disk is full."));
     }
 
     private Path dataFolder() {

@@ -20,11 +20,11 @@ import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.internal.SeracBuilder;
 import dev.serac.internal.Warehouse;
 import dev.serac.internal.config.ConfiguredCatalogs;
-import dev.serac.tasks.internal.Mention;
+import dev.serac.tasks.internal.FileReference;
 import dev.serac.tasks.internal.Progress;
-import dev.serac.tasks.internal.Sieve;
 import dev.serac.tasks.internal.Task;
 import dev.serac.tasks.internal.TaskRunner;
+import dev.serac.tasks.internal.UnusedFileJoin;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -131,11 +131,11 @@ abstract class TaskRunnerContract {
     }
 
     /** Names the multiples of a step below an end, and fails there if told to. */
-    record Multiples(int step, int end, Mention.Kind kind, boolean fails) implements Sieve.Source {
+    record Multiples(int step, int end, FileReference.Kind kind, boolean fails) implements UnusedFileJoin.Source {
         @Override
-        public void emit(Engine engine, Progress progress, Consumer<Mention> sink) {
+        public void emit(Engine engine, Progress progress, Consumer<FileReference> sink) {
             for (int i = 0; i < end; i += step) {
-                sink.accept(new Mention("é" + i, "s3://bucket/" + step + "/É" + i, kind, i));
+                sink.accept(new FileReference("é" + i, "s3://bucket/" + step + "/É" + i, kind, i));
             }
             if (fails) {
                 throw new NotFoundException("The manifest is gone.");
@@ -143,15 +143,15 @@ abstract class TaskRunnerContract {
         }
     }
 
-    record Unkept() implements Sieve.Judge<List<Long>> {
+    record Unkept() implements UnusedFileJoin.Judge<List<Long>> {
         @Override
-        public List<Long> judge(Engine engine, Progress progress, Sieve.Groups groups) {
+        public List<Long> judge(Engine engine, Progress progress, UnusedFileJoin.Groups groups) {
             List<Long> numbers = new ArrayList<>();
             groups.forEach(group -> {
                 assertThat(group)
                         .anyMatch(mention -> !mention.isKept())
                         .allMatch(mention -> mention.size() == group.get(0).size());
-                if (group.stream().noneMatch(Mention::isKept)) {
+                if (group.stream().noneMatch(FileReference::isKept)) {
                     numbers.add(group.get(0).size());
                 }
             });
@@ -260,26 +260,27 @@ abstract class TaskRunnerContract {
     @Test
     void aSieveShowsEachCandidateWithAllThatKeepIt() {
         int end = 300_000;
-        try (Sieve sieve = runner.sieve(
+        try (UnusedFileJoin unusedFileJoin = runner.unusedFileJoin(
                 Stream.of(
-                        new Multiples(2, end, Mention.Kind.DATA, false),
-                        new Multiples(3, end, Mention.Kind.OLD, false)),
+                        new Multiples(2, end, FileReference.Kind.DATA, false),
+                        new Multiples(3, end, FileReference.Kind.OLD, false)),
                 1_000_000,
                 Progress.silent())) {
-            sieve.keep(List.of(new Multiples(5, 2 * end, Mention.Kind.KEPT, false)));
-            assertUnkept(sieve, LongStream.range(0, end).filter(i -> (i % 2 == 0 || i % 3 == 0) && i % 5 != 0));
+            unusedFileJoin.keep(List.of(new Multiples(5, 2 * end, FileReference.Kind.KEPT, false)));
+            assertUnkept(
+                    unusedFileJoin, LongStream.range(0, end).filter(i -> (i % 2 == 0 || i % 3 == 0) && i % 5 != 0));
 
-            sieve.keep(List.of());
-            sieve.keep(List.of(new Multiples(2, end, Mention.Kind.KEPT, false)));
-            assertUnkept(sieve, LongStream.range(0, end).filter(i -> i % 2 != 0 && i % 3 == 0 && i % 5 != 0));
+            unusedFileJoin.keep(List.of());
+            unusedFileJoin.keep(List.of(new Multiples(2, end, FileReference.Kind.KEPT, false)));
+            assertUnkept(unusedFileJoin, LongStream.range(0, end).filter(i -> i % 2 != 0 && i % 3 == 0 && i % 5 != 0));
         }
     }
 
     @Test
     void aSieveFailsUnlessItReadsAllThatIsKept() {
-        try (Sieve sieve =
-                runner.sieve(Stream.of(new Multiples(1, 10, Mention.Kind.DATA, false)), 10, Progress.silent())) {
-            assertThatThrownBy(() -> sieve.keep(List.of(new Multiples(2, 10, Mention.Kind.KEPT, true))))
+        try (UnusedFileJoin unusedFileJoin = runner.unusedFileJoin(
+                Stream.of(new Multiples(1, 10, FileReference.Kind.DATA, false)), 10, Progress.silent())) {
+            assertThatThrownBy(() -> unusedFileJoin.keep(List.of(new Multiples(2, 10, FileReference.Kind.KEPT, true))))
                     .isInstanceOf(NotFoundException.class)
                     .hasMessageStartingWith("The manifest is gone.");
         }
@@ -288,8 +289,8 @@ abstract class TaskRunnerContract {
     @Test
     void thereMayBeNothingToDo() {
         runner.run(squares(0), 1, Progress.silent(), result -> fail("There is no task."));
-        try (Sieve sieve = runner.sieve(Stream.empty(), 0, Progress.silent())) {
-            assertUnkept(sieve, LongStream.empty());
+        try (UnusedFileJoin unusedFileJoin = runner.unusedFileJoin(Stream.empty(), 0, Progress.silent())) {
+            assertUnkept(unusedFileJoin, LongStream.empty());
         }
     }
 
@@ -319,9 +320,9 @@ abstract class TaskRunnerContract {
         }
     }
 
-    private static void assertUnkept(Sieve sieve, LongStream expected) {
+    private static void assertUnkept(UnusedFileJoin unusedFileJoin, LongStream expected) {
         List<Long> numbers = new ArrayList<>();
-        sieve.judge(new Unkept(), Integer.MAX_VALUE, numbers::addAll);
+        unusedFileJoin.judge(new Unkept(), Integer.MAX_VALUE, numbers::addAll);
         assertThat(numbers.stream().mapToLong(Long::longValue).sorted().toArray())
                 .isEqualTo(expected.toArray());
     }

@@ -16,7 +16,7 @@ import dev.serac.server.internal.confine.Confinement;
 import dev.serac.server.internal.grant.Caller;
 import dev.serac.server.internal.grant.Resource;
 import dev.serac.server.internal.reply.HttpError;
-import dev.serac.server.internal.rest.store.Receipt;
+import dev.serac.server.internal.rest.store.IdempotencyRecord;
 import dev.serac.server.internal.rest.store.Store;
 import dev.serac.server.internal.rest.store.StoredTable;
 import java.util.ArrayList;
@@ -32,14 +32,14 @@ public final class TableCommits {
         final Caller caller;
         final Commit commit;
         final @Nullable PureAppend append;
-        final Receipt receipt;
+        final IdempotencyRecord receipt;
 
         @Nullable
         StoredTable result;
 
         RuntimeException failure = new IllegalStateException("The commit's batch ended without an outcome");
 
-        Request(Caller caller, Commit commit, @Nullable PureAppend append, Receipt receipt) {
+        Request(Caller caller, Commit commit, @Nullable PureAppend append, IdempotencyRecord receipt) {
             this.caller = caller;
             this.commit = commit;
             this.append = append;
@@ -58,13 +58,13 @@ public final class TableCommits {
 
     /** The table as it would be, with nothing stored. */
     public TableMetadata preview(Store store, Caller caller, TableName name, Commit commit) {
-        Draft draft = new Draft(store, confinement, name);
+        PendingVersion draft = new PendingVersion(store, confinement, name);
         draft.apply(caller, commit, null);
         return draft.metadata();
     }
 
     /** Gives a version that holds the commit, and may hold others that landed with it. */
-    public StoredTable commit(Store store, Caller caller, TableName name, Commit commit, Receipt receipt) {
+    public StoredTable commit(Store store, Caller caller, TableName name, Commit commit, IdempotencyRecord receipt) {
         PureAppend append = PureAppend.mayBe(commit)
                 ? store.justCommitted(name)
                         .filter(table -> !table.metadata().get(TableProperties.REBASE_APPENDS))
@@ -84,7 +84,7 @@ public final class TableCommits {
     }
 
     /** Lands all of the commits or none. */
-    public void transaction(Store store, Caller caller, Map<TableName, Commit> commits, Receipt receipt) {
+    public void transaction(Store store, Caller caller, Map<TableName, Commit> commits, IdempotencyRecord receipt) {
         if (commits.size() > MAX_TABLES) {
             throw HttpError.badRequest("A transaction can change at most " + MAX_TABLES + " tables.");
         }
@@ -94,8 +94,8 @@ public final class TableCommits {
                 store,
                 names,
                 () -> store.untilSwapped(() -> {
-                    List<Draft> drafts = names.stream()
-                            .map(name -> new Draft(store, confinement, name))
+                    List<PendingVersion> drafts = names.stream()
+                            .map(name -> new PendingVersion(store, confinement, name))
                             .toList();
                     drafts.forEach(draft -> draft.apply(caller, requireNonNull(commits.get(draft.name())), null));
                     publish(store, drafts, () -> receipt.write(""));
@@ -114,7 +114,7 @@ public final class TableCommits {
     private void land(Store store, TableName name, List<Request> batch) {
         try {
             if (!landedOnLastCommit(store, name, batch)) {
-                store.untilSwapped(() -> attempt(store, new Draft(store, confinement, name), batch, true));
+                store.untilSwapped(() -> attempt(store, new PendingVersion(store, confinement, name), batch, true));
             }
         } catch (RuntimeException failure) {
             if (batch.size() == 1 || failure instanceof CommitUnknownException) {
@@ -130,14 +130,14 @@ public final class TableCommits {
     private boolean landedOnLastCommit(Store store, TableName name, List<Request> batch) {
         StoredTable last = store.justCommitted(name).orElse(null);
         try {
-            return last != null && attempt(store, new Draft(store, confinement, name, last), batch, false);
+            return last != null && attempt(store, new PendingVersion(store, confinement, name, last), batch, false);
         } catch (StaleCommitException movedSince) {
             return false;
         }
     }
 
     /** @param current false when only a swap shows whether the draft's base is current; nothing is decided without one then */
-    private boolean attempt(Store store, Draft draft, List<Request> batch, boolean current) {
+    private boolean attempt(Store store, PendingVersion draft, List<Request> batch, boolean current) {
         List<Request> accepted = new ArrayList<>();
         for (Request request : batch) {
             try {
@@ -160,26 +160,26 @@ public final class TableCommits {
         return true;
     }
 
-    private void publish(Store store, List<Draft> drafts, Runnable receipts) {
+    private void publish(Store store, List<PendingVersion> drafts, Runnable receipts) {
         Runnable moves = () -> {
-            drafts.forEach(Draft::swap);
+            drafts.forEach(PendingVersion::swap);
             receipts.run();
         };
         try {
-            drafts.forEach(Draft::write);
+            drafts.forEach(PendingVersion::write);
             // A new name must not slip into a namespace that is being dropped.
-            if (drafts.stream().anyMatch(Draft::isNew)) {
+            if (drafts.stream().anyMatch(PendingVersion::isNew)) {
                 store.database().transaction(moves);
             } else {
                 swaps.run(store.database(), moves);
             }
-        } catch (StaleCommitException | Receipt.Taken | HttpError | SeracException refused) {
+        } catch (StaleCommitException | IdempotencyRecord.Taken | HttpError | SeracException refused) {
             if (!(refused instanceof CommitUnknownException)) {
-                drafts.forEach(Draft::discard);
+                drafts.forEach(PendingVersion::discard);
             }
             throw refused;
         }
-        for (Draft draft : drafts) {
+        for (PendingVersion draft : drafts) {
             try {
                 draft.cleanUp();
             } catch (RuntimeException e) {

@@ -16,7 +16,7 @@ public final class WriterTurns {
     /** Each one holds a thread of the server. */
     private static final int MAX_WAITING = 96;
 
-    private final Cache<Resource, WriterLine> contended = Caffeine.newBuilder()
+    private final Cache<Resource, WriterQueue> contended = Caffeine.newBuilder()
             .maximumSize(MAX_TABLES)
             .expireAfterAccess(Duration.ofMinutes(1))
             .executor(Runnable::run)
@@ -24,7 +24,7 @@ public final class WriterTurns {
     private final Semaphore room = new Semaphore(MAX_WAITING);
 
     public void beforeLoad(Resource table, String connection) {
-        WriterLine line = contended.getIfPresent(table);
+        WriterQueue line = contended.getIfPresent(table);
         if (line != null && room.tryAcquire()) {
             try {
                 line.awaitTurn(connection);
@@ -38,13 +38,13 @@ public final class WriterTurns {
 
     /** @param wantsTurns false where the writer's next commit can do without */
     public void landed(Resource table, String connection, boolean wantsTurns) {
-        WriterLine line = contended.getIfPresent(table);
+        WriterQueue line = contended.getIfPresent(table);
         if (line != null) {
             line.landed(connection, wantsTurns);
         }
     }
 
     public void conflicted(Resource table, String connection) {
-        contended.get(table, first -> new WriterLine(System::nanoTime)).conflicted(connection);
+        contended.get(table, first -> new WriterQueue(System::nanoTime)).conflicted(connection);
     }
 }

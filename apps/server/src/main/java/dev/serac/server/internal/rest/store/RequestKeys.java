@@ -37,7 +37,7 @@ public final class RequestKeys {
     }
 
     /** For a change that is one database transaction, and whose reply has no body. */
-    public Reply once(Call call, Consumer<Receipt> change) {
+    public Reply once(Call call, Consumer<IdempotencyRecord> change) {
         return once(
                 call,
                 receipt -> {
@@ -48,11 +48,11 @@ public final class RequestKeys {
     }
 
     /** @param repeat gives the reply to a repeat, from the outcome on the receipt */
-    public Reply once(Call call, Function<Receipt, Reply> change, Function<String, Reply> repeat) {
+    public Reply once(Call call, Function<IdempotencyRecord, Reply> change, Function<String, Reply> repeat) {
         database.requireWritable();
         String given = call.header("Idempotency-Key").orElse(null);
         if (given == null) {
-            return change.apply(Receipt.NONE);
+            return change.apply(IdempotencyRecord.NONE);
         }
         if (!UUID_FORM.matcher(given).matches()) {
             throw HttpError.badRequest("An Idempotency-Key must be a UUID.");
@@ -66,10 +66,10 @@ public final class RequestKeys {
         try {
             return change.apply(outcome -> {
                 if (!record(key, request, SUCCESS, outcome)) {
-                    throw new Receipt.Taken();
+                    throw new IdempotencyRecord.Taken();
                 }
             });
-        } catch (Receipt.Taken taken) {
+        } catch (IdempotencyRecord.Taken taken) {
             return replay(call, key, request, repeat).orElseThrow(() -> taken);
         } catch (RuntimeException failure) {
             // A refusal is final too: the client may delete its files on it, so a twin on its way must not land.

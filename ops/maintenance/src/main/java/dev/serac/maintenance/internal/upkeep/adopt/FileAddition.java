@@ -69,7 +69,7 @@ public final class FileAddition implements AddFiles {
 
     private Result add(FolderLease lease) {
         TableMetadata table = job.load();
-        Adoption.Described described = new Adoption(
+        FolderImport.Described described = new FolderImport(
                         job, HiveFolder.list(job, format, source).where(filter), parallelism, false)
                 .describe(table);
         noteSource(table, described.files());

@@ -86,7 +86,7 @@ public final class FolderSnapshot implements SnapshotTable {
 
     private Result create(FolderLease lease) {
         HiveFolder folder = HiveFolder.list(job, format, source);
-        Adoption adoption = new Adoption(job, folder, parallelism, ignoreMissing);
+        FolderImport adoption = new FolderImport(job, folder, parallelism, ignoreMissing);
         Map<String, String> all = new LinkedHashMap<>(properties);
         all.put(TableProperties.GC_ENABLED.name(), "false");
         all.put("snapshot", "true");
@@ -100,7 +100,7 @@ public final class FolderSnapshot implements SnapshotTable {
         TableCreation creation =
                 new TableCreation(job.tables().catalog(), job.name(), definition, null, job.environment());
         refuseOverlap(creation.preview(), folder);
-        Adoption.Described described = adoption.describe(creation.preview());
+        FolderImport.Described described = adoption.describe(creation.preview());
         Change mapping = (base, attempt) -> {
             lease.requireHeld();
             return described.mappingUpdate(base);
@@ -121,7 +121,7 @@ public final class FolderSnapshot implements SnapshotTable {
     }
 
     /** Every column of any file, and then the partition columns that the files lack. */
-    private static List<Field> columnsOf(HiveFolder folder, Adoption adoption) {
+    private static List<Field> columnsOf(HiveFolder folder, FolderImport adoption) {
         List<Field> columns = new ArrayList<>();
         adoption.schemas().keySet().forEach(schema -> unite(columns, schema));
         for (int i = 0; i < folder.keys().size(); i++) {

@@ -4,7 +4,7 @@ import dev.serac.core.internal.owner.FolderLease;
 import dev.serac.core.internal.owner.FolderSet;
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.storage.Aliases;
-import dev.serac.core.internal.storage.Fingerprints;
+import dev.serac.core.internal.storage.HashedTextSet;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.manifest.ManifestFile;
@@ -16,12 +16,12 @@ import dev.serac.maintenance.ExpireSnapshots;
 import dev.serac.maintenance.internal.upkeep.DeleteFailures;
 import dev.serac.maintenance.internal.upkeep.DeleteFilesTask;
 import dev.serac.maintenance.internal.upkeep.ListFilesTask;
-import dev.serac.maintenance.internal.upkeep.Reach;
+import dev.serac.maintenance.internal.upkeep.MetadataReferences;
 import dev.serac.maintenance.internal.upkeep.SharedFiles;
 import dev.serac.maintenance.internal.upkeep.TrackedManifest;
+import dev.serac.tasks.internal.FileReference;
 import dev.serac.tasks.internal.Job;
-import dev.serac.tasks.internal.Mention;
-import dev.serac.tasks.internal.Sieve;
+import dev.serac.tasks.internal.UnusedFileJoin;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -44,35 +44,35 @@ final class ExpiredFiles implements AutoCloseable {
     private final List<Snapshot> gone;
     private final List<StatisticsFile> statistics;
     private final Aliases aliases = new Aliases();
-    private final Fingerprints keptNames = new Fingerprints();
-    private final Reach reach;
+    private final HashedTextSet keptNames = new HashedTextSet();
+    private final MetadataReferences reach;
     private final SharedFiles shared;
     private final Map<String, Long> lists = new LinkedHashMap<>();
     private final List<TrackedManifest> manifests = new ArrayList<>();
-    private final Sieve sieve;
+    private final UnusedFileJoin unusedFileJoin;
 
     /** Reads all metadata of the table and of the snapshots that have gone from it, so that any damage shows. */
     ExpiredFiles(Job job, TableMetadata table, ExpiryJournal journal) {
         this.job = job;
         this.gone = journal.snapshotsGoneFrom(table);
         this.statistics = journal.statisticsGoneFrom(table);
-        this.reach = new Reach(job);
+        this.reach = new MetadataReferences(job);
         this.shared = new SharedFiles(job, table);
-        Reach.Found kept = walk(table);
+        MetadataReferences.Found kept = walk(table);
         findManifests(table);
         job.progress().start("Finding unused files", manifests.size());
-        this.sieve = job.runner()
-                .sieve(
+        this.unusedFileJoin = job.runner()
+                .unusedFileJoin(
                         Stream.concat(
                                 ListFilesTask.plan(manifests, true).stream()
                                         .map(task -> new UnusedContent.Candidates(task.manifests(), List.of())),
                                 Stream.of(new UnusedContent.Candidates(List.of(), statistics))),
-                        kept.estimatedFiles() + new Reach.Found(List.of(), manifests).estimatedFiles(),
+                        kept.estimatedFiles() + new MetadataReferences.Found(List.of(), manifests).estimatedFiles(),
                         job.progress());
         try {
             keep(kept);
         } catch (RuntimeException e) {
-            sieve.close();
+            unusedFileJoin.close();
             throw e;
         }
     }
@@ -110,7 +110,7 @@ final class ExpiredFiles implements AutoCloseable {
         FolderSet folders = new FolderSet();
         lists.keySet().forEach(folders::addFile);
         manifests.forEach(manifest -> folders.addFile(manifest.path()));
-        sieve.judge(new UnusedContent.Folders(), Integer.MAX_VALUE, folders::addAll);
+        unusedFileJoin.judge(new UnusedContent.Folders(), Integer.MAX_VALUE, folders::addAll);
         return folders.toList();
     }
 
@@ -120,7 +120,7 @@ final class ExpiredFiles implements AutoCloseable {
                         lists.keySet().stream(), manifests.stream().map(TrackedManifest::path))
                 .map(Location::fileName)
                 .collect(Collectors.toCollection(HashSet::new));
-        boolean known = shared.keepIn(sieve, folders, file -> unshared.remove(Location.fileName(file)));
+        boolean known = shared.keepIn(unusedFileJoin, folders, file -> unshared.remove(Location.fileName(file)));
         lists.keySet().removeIf(list -> !unshared.contains(Location.fileName(list)));
         manifests.removeIf(manifest -> !unshared.contains(Location.fileName(manifest.path())));
         return known;
@@ -140,24 +140,24 @@ final class ExpiredFiles implements AutoCloseable {
 
     @Override
     public void close() {
-        sieve.close();
+        unusedFileJoin.close();
     }
 
-    private Reach.Found walk(TableMetadata table) {
-        Reach.Found found = reach.walk(table);
+    private MetadataReferences.Found walk(TableMetadata table) {
+        MetadataReferences.Found found = reach.walk(table);
         found.names().forEach(name -> keptNames.add(keyOf(name)));
         lists.keySet().removeIf(this::isKept);
         manifests.removeIf(manifest -> isKept(manifest.path()));
         return found;
     }
 
-    private void keep(Reach.Found found) {
-        found.keepIn(sieve, job.progress());
+    private void keep(MetadataReferences.Found found) {
+        found.keepIn(unusedFileJoin, job.progress());
     }
 
     private void findManifests(TableMetadata table) {
         Set<String> met = new HashSet<>();
-        Fingerprints seen = new Fingerprints();
+        HashedTextSet seen = new HashedTextSet();
         Predicate<String> unused = location -> met.add(location) && !isKept(location) && seen.add(keyOf(location));
         Manifests reader = new Manifests(table, job.storage());
         job.environment().map(gone, snapshot -> listingOf(snapshot, reader)).forEach(listing -> {
@@ -173,23 +173,23 @@ final class ExpiredFiles implements AutoCloseable {
 
     private ExpireSnapshots.Result judge(int expiredSnapshots, int deletesAtOnce) {
         List<UnusedContent.Count> counts = new ArrayList<>();
-        sieve.judge(
+        unusedFileJoin.judge(
                 new UnusedContent(deletesAtOnce), deletesAtOnce == 0 ? Integer.MAX_VALUE : deletesAtOnce, counts::add);
         counts.stream()
                 .map(UnusedContent.Count::failures)
                 .reduce(DeleteFailures.NONE, DeleteFailures::plus)
                 .requireNone(SnapshotExpiry.NAME);
-        ToLongFunction<Mention.Kind> files = kind -> counts.stream()
+        ToLongFunction<FileReference.Kind> files = kind -> counts.stream()
                 .mapToLong(count -> count.files().getOrDefault(kind, 0L))
                 .sum();
         return new ExpireSnapshots.Result(
                 expiredSnapshots,
-                files.applyAsLong(Mention.Kind.DATA),
-                files.applyAsLong(Mention.Kind.POSITION_DELETES),
-                files.applyAsLong(Mention.Kind.EQUALITY_DELETES),
+                files.applyAsLong(FileReference.Kind.DATA),
+                files.applyAsLong(FileReference.Kind.POSITION_DELETES),
+                files.applyAsLong(FileReference.Kind.EQUALITY_DELETES),
                 manifests.size(),
                 lists.size(),
-                files.applyAsLong(Mention.Kind.STATISTICS),
+                files.applyAsLong(FileReference.Kind.STATISTICS),
                 counts.stream().mapToLong(UnusedContent.Count::bytes).sum()
                         + manifests.stream().mapToLong(TrackedManifest::length).sum()
                         + lists.values().stream().mapToLong(Long::longValue).sum());

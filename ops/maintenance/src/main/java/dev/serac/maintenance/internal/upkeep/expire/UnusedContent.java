@@ -10,9 +10,9 @@ import dev.serac.maintenance.internal.upkeep.Deleter;
 import dev.serac.maintenance.internal.upkeep.ListFilesTask;
 import dev.serac.maintenance.internal.upkeep.TrackedFile;
 import dev.serac.maintenance.internal.upkeep.TrackedManifest;
-import dev.serac.tasks.internal.Mention;
+import dev.serac.tasks.internal.FileReference;
 import dev.serac.tasks.internal.Progress;
-import dev.serac.tasks.internal.Sieve;
+import dev.serac.tasks.internal.UnusedFileJoin;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,34 +26,35 @@ import java.util.function.Consumer;
  *
  * @param deletesAtOnce 0 to delete nothing
  */
-record UnusedContent(int deletesAtOnce) implements Sieve.Judge<UnusedContent.Count> {
-    record Count(Map<Mention.Kind, Long> files, long bytes, DeleteFailures failures) {}
+record UnusedContent(int deletesAtOnce) implements UnusedFileJoin.Judge<UnusedContent.Count> {
+    record Count(Map<FileReference.Kind, Long> files, long bytes, DeleteFailures failures) {}
 
     /** The files of some manifests of expired snapshots, and statistics of those. */
-    record Candidates(List<TrackedManifest> manifests, List<StatisticsFile> statistics) implements Sieve.Source {
+    record Candidates(List<TrackedManifest> manifests, List<StatisticsFile> statistics)
+            implements UnusedFileJoin.Source {
         @Override
-        public void emit(Engine engine, Progress progress, Consumer<Mention> sink) {
+        public void emit(Engine engine, Progress progress, Consumer<FileReference> sink) {
             Aliases aliases = new Aliases();
             for (TrackedFile file : new ListFilesTask(manifests, true).run(engine, progress)) {
                 sink.accept(mention(
                         aliases,
                         file.path(),
-                        Mention.Kind.valueOf(file.content().name()),
+                        FileReference.Kind.valueOf(file.content().name()),
                         file.sizeInBytes()));
             }
-            statistics.forEach(
-                    file -> sink.accept(mention(aliases, file.path(), Mention.Kind.STATISTICS, file.sizeInBytes())));
+            statistics.forEach(file ->
+                    sink.accept(mention(aliases, file.path(), FileReference.Kind.STATISTICS, file.sizeInBytes())));
         }
 
-        private static Mention mention(Aliases aliases, String location, Mention.Kind kind, long size) {
-            return Mention.of(location, aliases.resolve(location), kind, size);
+        private static FileReference mention(Aliases aliases, String location, FileReference.Kind kind, long size) {
+            return FileReference.of(location, aliases.resolve(location), kind, size);
         }
     }
 
     /** Finds the folders of the files that no kept snapshot has. */
-    record Folders() implements Sieve.Judge<List<String>> {
+    record Folders() implements UnusedFileJoin.Judge<List<String>> {
         @Override
-        public List<String> judge(Engine engine, Progress progress, Sieve.Groups groups) {
+        public List<String> judge(Engine engine, Progress progress, UnusedFileJoin.Groups groups) {
             FolderSet folders = new FolderSet();
             Aliases aliases = new Aliases();
             groups.forEach(namesakes -> {
@@ -65,14 +66,14 @@ record UnusedContent(int deletesAtOnce) implements Sieve.Judge<UnusedContent.Cou
     }
 
     @Override
-    public Count judge(Engine engine, Progress progress, Sieve.Groups groups) {
-        Map<Mention.Kind, Long> files = new EnumMap<>(Mention.Kind.class);
+    public Count judge(Engine engine, Progress progress, UnusedFileJoin.Groups groups) {
+        Map<FileReference.Kind, Long> files = new EnumMap<>(FileReference.Kind.class);
         LongAdder bytes = new LongAdder();
         Deleter deleter = new Deleter(engine, progress, deletesAtOnce);
         Aliases aliases = new Aliases();
         groups.forEach(namesakes -> {
             progress.checkNotCancelled();
-            for (Mention file : unusedAmong(namesakes, aliases)) {
+            for (FileReference file : unusedAmong(namesakes, aliases)) {
                 files.merge(file.kind(), 1L, Long::sum);
                 bytes.add(file.size());
                 if (deletesAtOnce > 0) {
@@ -84,14 +85,15 @@ record UnusedContent(int deletesAtOnce) implements Sieve.Judge<UnusedContent.Cou
     }
 
     /** Where only the scheme or authority differs, it may be the same file, and stays. */
-    private static List<Mention> unusedAmong(List<Mention> namesakes, Aliases aliases) {
+    private static List<FileReference> unusedAmong(List<FileReference> namesakes, Aliases aliases) {
         if (namesakes.size() == 1) {
             return namesakes;
         }
-        List<Mention> kept = namesakes.stream().filter(Mention::isKept).toList();
+        List<FileReference> kept =
+                namesakes.stream().filter(FileReference::isKept).toList();
         Set<String> taken = new HashSet<>();
         kept.forEach(file -> taken.add(aliases.resolve(file.location()).path()));
-        List<Mention> unused = namesakes.stream()
+        List<FileReference> unused = namesakes.stream()
                 .filter(file -> !file.isKept()
                         && taken.add(aliases.resolve(file.location()).path()))
                 .toList();
@@ -99,10 +101,11 @@ record UnusedContent(int deletesAtOnce) implements Sieve.Judge<UnusedContent.Cou
     }
 
     /** Another mount or another case may lead to the same local file. One that is not here may be any of them. */
-    private static List<Mention> unlessKeptByAnotherPath(List<Mention> candidates, List<Mention> kept) {
+    private static List<FileReference> unlessKeptByAnotherPath(
+            List<FileReference> candidates, List<FileReference> kept) {
         LocalStorage local = new LocalStorage();
         Set<Object> identities = new HashSet<>();
-        for (Mention file : kept) {
+        for (FileReference file : kept) {
             if (local.isLocal(file.location())) {
                 if (!local.exists(file.location())) {
                     return List.of();

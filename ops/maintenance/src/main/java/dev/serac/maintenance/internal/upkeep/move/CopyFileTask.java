@@ -3,7 +3,7 @@ package dev.serac.maintenance.internal.upkeep.move;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.engine.internal.Engine;
 import dev.serac.error.DamagedFileException;
-import dev.serac.maintenance.internal.upkeep.LooseFile;
+import dev.serac.maintenance.internal.upkeep.StandaloneFile;
 import dev.serac.tasks.internal.Progress;
 import dev.serac.tasks.internal.Task;
 
@@ -13,7 +13,7 @@ record CopyFileTask(String from, String to, long recordedSize) implements Task<S
     @Override
     public String run(Engine engine, Progress progress) {
         checkOrigin(engine.storage());
-        LooseFile.copy(engine.storage(), from, to);
+        StandaloneFile.copy(engine.storage(), from, to);
         progress.advance(1);
         return to;
     }

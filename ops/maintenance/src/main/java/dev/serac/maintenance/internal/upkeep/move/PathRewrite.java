@@ -96,9 +96,9 @@ public final class PathRewrite implements RewriteTablePath {
         Map<Boolean, List<Snapshot>> wasCopied = end.snapshots().stream()
                 .collect(Collectors.partitioningBy(snapshot ->
                         start != null && start.findSnapshot(snapshot.id()).isPresent()));
-        Inventory copied = new Inventory(job, relocation, end, requireNonNull(wasCopied.get(true)));
+        ReferencedFiles copied = new ReferencedFiles(job, relocation, end, requireNonNull(wasCopied.get(true)));
         Optional.ofNullable(start).ifPresent(copied::addStatistics);
-        Inventory fresh = new Inventory(job, relocation, end, requireNonNull(wasCopied.get(false)));
+        ReferencedFiles fresh = new ReferencedFiles(job, relocation, end, requireNonNull(wasCopied.get(false)));
         fresh.addStatistics(end);
         // The log outlives its files when an engine deletes old metadata, and nothing needs those.
         List<String> versions = history.subList(first, last + 1).stream()

@@ -14,7 +14,7 @@ import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metrics.Metrics;
 import dev.serac.format.internal.puffin.Puffin;
 import dev.serac.format.internal.schema.ReservedFields;
-import dev.serac.maintenance.internal.upkeep.LooseFile;
+import dev.serac.maintenance.internal.upkeep.StandaloneFile;
 import dev.serac.schema.Field;
 import dev.serac.schema.Types;
 import dev.serac.tasks.internal.Progress;
@@ -38,7 +38,7 @@ record RelocateDeletesTask(Relocation relocation, String path, FileFormat format
             storage.create(staged, storage.read(origin));
         } else {
             try (Workspace workspace = progress.watching(engine.serialWorkspace())) {
-                LooseFile.write(
+                StandaloneFile.write(
                         workspace,
                         format,
                         FileContent.POSITION_DELETES,
@@ -64,7 +64,7 @@ record RelocateDeletesTask(Relocation relocation, String path, FileFormat format
                 ContentFile.Layout.UNKNOWN,
                 ContentFile.DeleteScope.NONE,
                 null);
-        String rows = new TableRelation(workspace, LooseFile.standIn(workspace, format))
+        String rows = new TableRelation(workspace, StandaloneFile.standIn(workspace, format))
                 .select(List.of(new ScanTask(file, 0, List.of())), ReservedFields.POSITION_DELETE);
         List<String> dataFiles = new ArrayList<>();
         workspace.forEachRow("SELECT DISTINCT file_path FROM (" + rows + ")", row -> dataFiles.add(row.getString(1)));

@@ -60,7 +60,7 @@ final class Relocator {
     }
 
     /** @param atTarget the files that an earlier run has put in place */
-    void rewrite(Inventory inventory, Predicate<String> atTarget) {
+    void rewrite(ReferencedFiles inventory, Predicate<String> atTarget) {
         run(
                 "Rewriting delete files",
                 inventory.positionDeletes.values().stream()

@@ -40,7 +40,7 @@ final class SummarySizes {
 
     private long growthOf(TableMetadata table, Snapshot snapshot) {
         try {
-            return Inventory.manifestsOf(snapshot, new Manifests(table, storage), relocation).stream()
+            return ReferencedFiles.manifestsOf(snapshot, new Manifests(table, storage), relocation).stream()
                     .filter(TrackedManifest::holdsDeletes)
                     .mapToLong(
                             manifest -> growthByManifest.computeIfAbsent(manifest.path(), path -> growthOf(manifest)))

@@ -74,7 +74,7 @@ public final class TableCopy implements CopyTable {
         Job spanning = sourceStorage.equals(job.storage())
                 ? job
                 : job.over(new SplitStorage(target, job.storage(), sourceStorage));
-        Inventory inventory = new Inventory(spanning, relocation, table, table.snapshots());
+        ReferencedFiles inventory = new ReferencedFiles(spanning, relocation, table, table.snapshots());
         inventory.addStatistics(table);
         List<CopyFileTask> copies = copiesOf(inventory, relocation, inPlace);
 
@@ -118,7 +118,7 @@ public final class TableCopy implements CopyTable {
         return false;
     }
 
-    private List<CopyFileTask> copiesOf(Inventory inventory, Relocation relocation, boolean inPlace) {
+    private List<CopyFileTask> copiesOf(ReferencedFiles inventory, Relocation relocation, boolean inPlace) {
         Map<String, CopyFileTask> copies = new LinkedHashMap<>();
         inventory.plainFiles.forEach((file, size) -> {
             job.progress().checkNotCancelled();

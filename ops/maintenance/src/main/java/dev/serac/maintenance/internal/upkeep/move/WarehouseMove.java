@@ -64,7 +64,7 @@ public record WarehouseMove(
         TableMetadata table = MetadataReader.read(job.storage().read(present), present);
         String mark = job.environment().newId().toString().substring(0, 8) + "-";
         Relocation kept = new Relocation(warehouse, warehouse, warehouse.to(), Outside.KEPT, "", mark);
-        Inventory inventory = new Inventory(job, kept, table, table.snapshots());
+        ReferencedFiles inventory = new ReferencedFiles(job, kept, table, table.snapshots());
         inventory.addStatistics(table);
         // Neither this table nor its original deletes files while gc.enabled is false, so they can go on sharing those.
         Stream<String> plain = inventory.plainFiles.keySet().stream()
@@ -138,7 +138,7 @@ public record WarehouseMove(
                 : file.substring(0, file.lastIndexOf('/') + 1);
     }
 
-    private Result rewrite(TableMetadata table, Inventory inventory, Relocation relocation) {
+    private Result rewrite(TableMetadata table, ReferencedFiles inventory, Relocation relocation) {
         List<CopyFileTask> copies = copiesOf(inventory, relocation);
         // These stay after a failure, for the next run.
         new Relocator(job, relocation).run("Copying files", copies);
@@ -156,7 +156,7 @@ public record WarehouseMove(
     }
 
     /** A file of the warehouse's folder that is nowhere stays missing, for {@code verify} to deal with once the table can be changed again. */
-    private List<CopyFileTask> copiesOf(Inventory inventory, Relocation relocation) {
+    private List<CopyFileTask> copiesOf(ReferencedFiles inventory, Relocation relocation) {
         Storage storage = job.storage();
         Map<String, CopyFileTask> copies = new LinkedHashMap<>();
         List<String> missing = new ArrayList<>();

@@ -9,12 +9,12 @@ import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.maintenance.RemoveOrphanFiles;
+import dev.serac.maintenance.internal.upkeep.MetadataReferences;
 import dev.serac.maintenance.internal.upkeep.Preconditions;
-import dev.serac.maintenance.internal.upkeep.Reach;
 import dev.serac.maintenance.internal.upkeep.SharedFiles;
 import dev.serac.tasks.internal.Batches;
 import dev.serac.tasks.internal.Job;
-import dev.serac.tasks.internal.Sieve;
+import dev.serac.tasks.internal.UnusedFileJoin;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.time.Duration;
@@ -116,25 +116,25 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
         FolderGuard guard = new FolderGuard(job, table, folder, rules.aliases());
         SharedFiles shared = new SharedFiles(job, table);
         guard.checkCatalog(shared.ownership());
-        Listing.Scope scope =
-                new Listing.Scope(folder, new Arrival(job, table, folder, rules.aliases()).time(), cutoff, rules);
-        Reach reach = new Reach(job);
+        ListedFiles.Scope scope = new ListedFiles.Scope(
+                folder, new FolderStartTime(job, table, folder, rules.aliases()).time(), cutoff, rules);
+        MetadataReferences reach = new MetadataReferences(job);
         long expected = table.currentSnapshot()
                 .map(head -> head.count("total-data-files"))
                 .orElse(0L);
         job.progress().start("Listing files", 0);
-        try (Stream<Listing> listings = listings(table, scope);
-                Sieve sieve = job.runner().sieve(listings, expected, job.progress())) {
-            Consumer<Reach.Found> keep = found -> found.keepIn(sieve, job.progress());
+        try (Stream<ListedFiles> listings = listings(table, scope);
+                UnusedFileJoin unusedFileJoin = job.runner().unusedFileJoin(listings, expected, job.progress())) {
+            Consumer<MetadataReferences.Found> keep = found -> found.keepIn(unusedFileJoin, job.progress());
             keep.accept(reach.walk(guard.reload()));
-            Orphans.Found found = orphans(scope, 0).in(sieve);
-            Reach.Found later = reach.walk(guard.checkSigns(found.signs));
+            Orphans.Found found = orphans(scope, 0).in(unusedFileJoin);
+            MetadataReferences.Found later = reach.walk(guard.checkSigns(found.signs));
             if (!later.isEmpty() && (found.count > 0 || found.doubt != null)) {
                 keep.accept(later);
-                found = orphans(scope, 0).in(sieve);
+                found = orphans(scope, 0).in(unusedFileJoin);
             }
             if (found.doubt == null && found.count > 0) {
-                found = withoutShared(found, shared, sieve, scope);
+                found = withoutShared(found, shared, unusedFileJoin, scope);
             }
             if (found.doubt != null) {
                 throw new InvalidInputException(found.doubt);
@@ -155,20 +155,21 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
     }
 
     /** Gives the orphans that no other table has, and deletes them unless it is a dry run. */
-    private Orphans.Found withoutShared(Orphans.Found unreached, SharedFiles shared, Sieve sieve, Listing.Scope scope) {
+    private Orphans.Found withoutShared(
+            Orphans.Found unreached, SharedFiles shared, UnusedFileJoin unusedFileJoin, ListedFiles.Scope scope) {
         List<String> folders = List.of(scope.root());
         try (FolderLease lease = dryRun ? null : shared.lease(folders)) {
             AtomicBoolean any = new AtomicBoolean();
-            if (!shared.keepIn(sieve, folders, file -> any.set(true))) {
+            if (!shared.keepIn(unusedFileJoin, folders, file -> any.set(true))) {
                 return new Orphans.Found();
             }
-            Orphans.Found found = any.get() ? orphans(scope, 0).in(sieve) : unreached;
+            Orphans.Found found = any.get() ? orphans(scope, 0).in(unusedFileJoin) : unreached;
             if (lease == null || found.doubt != null) {
                 return found;
             }
             job.progress().start("Deleting orphan files", found.count);
             lease.requireHeld();
-            found = orphans(scope, concurrentDeletes).in(sieve);
+            found = orphans(scope, concurrentDeletes).in(unusedFileJoin);
             found.failures.requireNone(NAME);
             return found;
         }
@@ -188,27 +189,27 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
         return olderThan.isAfter(now) ? now : olderThan;
     }
 
-    private Orphans orphans(Listing.Scope scope, int deletesAtOnce) {
+    private Orphans orphans(ListedFiles.Scope scope, int deletesAtOnce) {
         int mostNamed = job.runner().capacity().isCluster() ? MOST_NAMED_ON_A_CLUSTER : Integer.MAX_VALUE;
         return new Orphans(scope.rules(), mode, mostNamed, deletesAtOnce);
     }
 
-    private Stream<Listing> listings(TableMetadata table, Listing.Scope scope) {
-        Stream<Listing> own = fileList == null
-                ? Listing.of(job, scope).stream()
+    private Stream<ListedFiles> listings(TableMetadata table, ListedFiles.Scope scope) {
+        Stream<ListedFiles> own = fileList == null
+                ? ListedFiles.of(job, scope).stream()
                 : Batches.<Storage.Listed>stream(
                                 fileList.filter(file -> mayBeAFile(file.location()))
                                         .map(file -> new Storage.Listed(file.location(), 0, file.modified())),
                                 GIVEN_FILES_PER_TASK)
-                        .map(files -> new Listing(scope, List.of(), List.of(), files))
+                        .map(files -> new ListedFiles(scope, List.of(), List.of(), files))
                         .onClose(fileList::close);
         // Another table in this location, or another catalog's commits, show only in the metadata folder.
         String metadataFolder = new TableLocations(table).metadataFolder();
         if (fileList == null && scope.rules().aliases().isWithin(metadataFolder, scope.root())) {
             return own;
         }
-        Listing.Scope signsOnly = new Listing.Scope(metadataFolder, Instant.MIN, Instant.MIN, scope.rules());
-        return Stream.concat(own, Stream.of(new Listing(signsOnly, List.of(metadataFolder), List.of(), List.of())));
+        ListedFiles.Scope signsOnly = new ListedFiles.Scope(metadataFolder, Instant.MIN, Instant.MIN, scope.rules());
+        return Stream.concat(own, Stream.of(new ListedFiles(signsOnly, List.of(metadataFolder), List.of(), List.of())));
     }
 
     /** A listing from elsewhere may have folders, and links through which the table reaches its files. */

@@ -8,9 +8,9 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.maintenance.RemoveOrphanFiles;
 import dev.serac.maintenance.internal.upkeep.DeleteFailures;
 import dev.serac.maintenance.internal.upkeep.Deleter;
-import dev.serac.tasks.internal.Mention;
+import dev.serac.tasks.internal.FileReference;
 import dev.serac.tasks.internal.Progress;
-import dev.serac.tasks.internal.Sieve;
+import dev.serac.tasks.internal.UnusedFileJoin;
 import dev.serac.tasks.internal.json.Portable;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param deletesAtOnce 0 to delete nothing
  */
 record Orphans(Aliases.Rules rules, RemoveOrphanFiles.PrefixMismatchMode mode, int mostNamed, int deletesAtOnce)
-        implements Sieve.Judge<Orphans.Found> {
+        implements UnusedFileJoin.Judge<Orphans.Found> {
     /** What some of the keys show. */
     static final class Found implements Portable {
         final List<String> named = new ArrayList<>();
@@ -46,9 +46,9 @@ record Orphans(Aliases.Rules rules, RemoveOrphanFiles.PrefixMismatchMode mode, i
         String doubt;
     }
 
-    Found in(Sieve sieve) {
+    Found in(UnusedFileJoin unusedFileJoin) {
         Found all = new Found();
-        sieve.judge(this, deletesAtOnce == 0 ? Integer.MAX_VALUE : deletesAtOnce, part -> {
+        unusedFileJoin.judge(this, deletesAtOnce == 0 ? Integer.MAX_VALUE : deletesAtOnce, part -> {
             part.named.stream().limit(mostNamed - all.named.size()).forEach(all.named::add);
             all.signs.addAll(part.signs);
             all.count += part.count;
@@ -61,13 +61,13 @@ record Orphans(Aliases.Rules rules, RemoveOrphanFiles.PrefixMismatchMode mode, i
     }
 
     @Override
-    public Found judge(Engine engine, Progress progress, Sieve.Groups groups) {
+    public Found judge(Engine engine, Progress progress, UnusedFileJoin.Groups groups) {
         Found found = new Found();
         Aliases aliases = rules.aliases();
         Deleter deleter = new Deleter(engine, progress, deletesAtOnce);
         groups.forEach(namesakes -> {
             progress.checkNotCancelled();
-            for (Mention orphan : orphansAmong(namesakes, engine.storage(), aliases, found)) {
+            for (FileReference orphan : orphansAmong(namesakes, engine.storage(), aliases, found)) {
                 found.count++;
                 found.bytes += orphan.size();
                 if (found.named.size() < mostNamed) {
@@ -82,29 +82,30 @@ record Orphans(Aliases.Rules rules, RemoveOrphanFiles.PrefixMismatchMode mode, i
         return found;
     }
 
-    private Collection<Mention> orphansAmong(List<Mention> namesakes, Storage storage, Aliases aliases, Found found) {
+    private Collection<FileReference> orphansAmong(
+            List<FileReference> namesakes, Storage storage, Aliases aliases, Found found) {
         // Nearly always, one file is listed under the very name by which the table reaches it.
         String first = namesakes.get(0).location();
-        if (namesakes.stream().anyMatch(Mention::isKept)
+        if (namesakes.stream().anyMatch(FileReference::isKept)
                 && namesakes.stream().allMatch(mention -> mention.location().equals(first))) {
             return List.of();
         }
         List<String> reached = namesakes.stream()
-                .filter(Mention::isKept)
-                .map(Mention::location)
+                .filter(FileReference::isKept)
+                .map(FileReference::location)
                 .distinct()
                 .toList();
         Set<Location> exactly = reached.stream().map(aliases::resolve).collect(Collectors.toSet());
-        Suspects suspects = new Suspects(storage, aliases, mode);
-        for (Mention listed : namesakes) {
+        OrphanCandidates suspects = new OrphanCandidates(storage, aliases, mode);
+        for (FileReference listed : namesakes) {
             Location resolved = aliases.resolve(listed.location());
             if (!exactly.contains(resolved)) {
                 if (FolderGuard.isSign(listed.location())) {
                     found.signs.add(listed.location());
                 }
-                if (listed.kind() == Mention.Kind.OLD) {
+                if (listed.kind() == FileReference.Kind.OLD) {
                     suspects.add(listed, resolved);
-                } else if (listed.kind() == Mention.Kind.EARLIER) {
+                } else if (listed.kind() == FileReference.Kind.EARLIER) {
                     found.earlier++;
                 }
             }

@@ -15,7 +15,7 @@ import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.metadata.Update;
 import dev.serac.format.internal.value.Values;
 import dev.serac.maintenance.ComputePartitionStats;
-import dev.serac.maintenance.internal.upkeep.LooseFile;
+import dev.serac.maintenance.internal.upkeep.StandaloneFile;
 import dev.serac.maintenance.internal.upkeep.TrackedManifest;
 import dev.serac.schema.Field;
 import dev.serac.tasks.internal.Batches;
@@ -70,7 +70,7 @@ public final class PartitionCounts implements ComputePartitionStats {
                 .iterator();
         StatisticsFile file;
         try (Workspace workspace = job.progress().watching(job.engine().serialWorkspace())) {
-            long size = LooseFile.write(
+            long size = StandaloneFile.write(
                     workspace, format, FileContent.DATA, columns, RowSpool.select(workspace, columns, rows), location);
             file = new StatisticsFile(snapshot.id(), location, size, Map.of());
         }

@@ -32,7 +32,7 @@ public final class CatalogDatabase implements AutoCloseable {
     private final Statements statements;
     private final boolean readOnly;
     private final Set<String> knownTables = ConcurrentHashMap.newKeySet();
-    private final @Nullable DatabaseHome home;
+    private final @Nullable DatabaseLocation home;
     private volatile boolean hasTypes;
 
     /** A SQLite file. */
@@ -44,7 +44,7 @@ public final class CatalogDatabase implements AutoCloseable {
         this.connections = connections;
         this.statements = new Statements(connections);
         this.readOnly = readOnly;
-        this.home = file == null ? null : new DatabaseHome(this, file);
+        this.home = file == null ? null : new DatabaseLocation(this, file);
     }
 
     /** @param settings the driver's, such as {@code user} and {@code password} */
@@ -60,7 +60,7 @@ public final class CatalogDatabase implements AutoCloseable {
     }
 
     /** Empty for PostgreSQL, which is not copied with a folder. */
-    public Optional<DatabaseHome> home() {
+    public Optional<DatabaseLocation> home() {
         return Optional.ofNullable(home);
     }
 
@@ -140,7 +140,7 @@ public final class CatalogDatabase implements AutoCloseable {
         connections.close();
         knownTables.clear();
         hasTypes = false;
-        home().ifPresent(DatabaseHome::forget);
+        home().ifPresent(DatabaseLocation::forget);
     }
 
     /** Whether every transaction waits for the one before, so that fewer and larger ones get more done. */

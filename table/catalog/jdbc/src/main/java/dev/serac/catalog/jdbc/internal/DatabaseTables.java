@@ -3,7 +3,7 @@ package dev.serac.catalog.jdbc.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.core.internal.Environment;
-import dev.serac.core.internal.catalog.Footprint;
+import dev.serac.core.internal.catalog.FolderUsage;
 import dev.serac.core.internal.catalog.TableDirectory;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.Location;
@@ -60,7 +60,7 @@ record DatabaseTables(
 
     @Override
     public List<Entry> tables() {
-        Map<String, Footprint> known = new HashMap<>();
+        Map<String, FolderUsage> known = new HashMap<>();
         select(FOOTPRINTS, "table_key, footprint", "").forEach(row -> known.put(row.get(0), footprintIn(row.get(1))));
         return entries("", List.of(), known);
     }
@@ -102,7 +102,7 @@ record DatabaseTables(
     }
 
     @Override
-    public void remember(Map<String, Footprint> footprints) {
+    public void remember(Map<String, FolderUsage> footprints) {
         writeIfPossible(FOOTPRINTS, () -> {
             database.update(
                     "DELETE FROM serac_footprints WHERE table_key NOT IN (SELECT " + KEY + " FROM iceberg_tables)");
@@ -178,7 +178,7 @@ record DatabaseTables(
         write(LEASES, () -> database.update("DELETE FROM serac_leases WHERE id = ?", lease.id()));
     }
 
-    private List<Entry> entries(String condition, List<String> values, Map<String, Footprint> known) {
+    private List<Entry> entries(String condition, List<String> values, Map<String, FolderUsage> known) {
         return database
                 .query(
                         "SELECT " + KEY + ", catalog_name, table_namespace, table_name, metadata_location"
@@ -235,7 +235,7 @@ record DatabaseTables(
         }
     }
 
-    private static String textOf(Footprint footprint) {
+    private static String textOf(FolderUsage footprint) {
         return Json.write(Json.object(
                 "metadata-file", footprint.metadataFile(),
                 "uuid", footprint.uuid(),
@@ -247,9 +247,9 @@ record DatabaseTables(
                 "complete", footprint.complete()));
     }
 
-    private static Footprint footprintIn(String text) {
+    private static FolderUsage footprintIn(String text) {
         JsonObject json = JsonObject.of(Json.parse(text, FOOTPRINTS), FOOTPRINTS);
-        return new Footprint(
+        return new FolderUsage(
                 json.string("metadata-file"),
                 json.optionalString("uuid"),
                 TableFolders.of(json),

@@ -104,7 +104,7 @@ public final class JdbcCatalog implements Catalog {
 
     /** Whether the table lies in another warehouse, or this one is a copy that has not been relocated. */
     public boolean isForeign(TableName table) {
-        return database.home().flatMap(DatabaseHome::origin).isPresent()
+        return database.home().flatMap(DatabaseLocation::origin).isPresent()
                 || tables.find(table).filter(file -> !mayWriteTo(file)).isPresent();
     }
 

@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class WarehouseStorage extends RoutingStorage {
     private final Storage storage;
-    private final @Nullable DatabaseHome home;
+    private final @Nullable DatabaseLocation home;
     private final String warehouse;
 
     /**
      * @param home null for a database that is no file
      * @param warehouse where new tables go
      */
-    WarehouseStorage(Storage storage, @Nullable DatabaseHome home, String warehouse) {
+    WarehouseStorage(Storage storage, @Nullable DatabaseLocation home, String warehouse) {
         this.storage = storage;
         this.home = home;
         this.warehouse = warehouse;
@@ -43,7 +43,7 @@ final class WarehouseStorage extends RoutingStorage {
     Optional<String> refusal(String folder) {
         Optional<Path> given = RealPaths.local(folder);
         Optional<Path> real = given.map(RealPaths::of);
-        DatabaseHome.Origin origin = home == null ? null : home.origin().orElse(null);
+        DatabaseLocation.Origin origin = home == null ? null : home.origin().orElse(null);
         if (home != null && origin != null) {
             Path own = home.realFolder();
             if (real.filter(path -> path.startsWith(own)).isEmpty()
@@ -134,7 +134,7 @@ final class WarehouseStorage extends RoutingStorage {
     /** The nearest folder with a catalog database, so that one warehouse may lie in another. */
     private Optional<Path> warehouseAround(Path path) {
         for (Path folder = path; folder != null; folder = folder.getParent()) {
-            if (isHome(folder) || holdsNamesake(folder) || holds(folder, DatabaseHome.USUAL_NAME)) {
+            if (isHome(folder) || holdsNamesake(folder) || holds(folder, DatabaseLocation.USUAL_NAME)) {
                 return Optional.of(folder);
             }
         }

@@ -1,9 +1,9 @@
 package dev.serac.catalog.rest.internal;
 
 import dev.serac.catalog.rest.internal.auth.SignIns;
-import dev.serac.catalog.rest.internal.http.Caller;
-import dev.serac.catalog.rest.internal.http.Reply;
+import dev.serac.catalog.rest.internal.http.RestResponse;
 import dev.serac.catalog.rest.internal.http.RestSettings;
+import dev.serac.catalog.rest.internal.http.RetryingClient;
 import dev.serac.catalog.rest.internal.wire.Endpoint;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.RemoteSigner;
@@ -22,12 +22,12 @@ import java.util.stream.Stream;
 final class CatalogSigner implements RemoteSigner {
     private static final String CONFIG = "remote-signing-config";
 
-    private final Caller withOwnSignIn;
-    private final Caller preferred;
+    private final RetryingClient withOwnSignIn;
+    private final RetryingClient preferred;
     private final URI address;
     private final Map<String, String> properties;
 
-    private CatalogSigner(Server server, TableName name, JsonObject reply, RestSettings settings) {
+    private CatalogSigner(RestServer server, TableName name, JsonObject reply, RestSettings settings) {
         Map<String, String> headers = settings.headers();
         if (reply.has(CONFIG) && reply.object(CONFIG).has("headers")) {
             listsOf(reply.object(CONFIG).object("headers"))
@@ -41,7 +41,7 @@ final class CatalogSigner implements RemoteSigner {
     }
 
     /** @param reply to a load of the table */
-    static Optional<RemoteSigner> of(Server server, TableName name, JsonObject reply) {
+    static Optional<RemoteSigner> of(RestServer server, TableName name, JsonObject reply) {
         RestSettings settings = server.settings().between(Map.of(), reply.stringMap("config"));
         String key = "s3.remote-signing-enabled";
         return (settings.find(key).isPresent() ? settings.flag(key) : reply.has(CONFIG))
@@ -61,7 +61,7 @@ final class CatalogSigner implements RemoteSigner {
                         "headers", request.headers(),
                         "properties", properties.isEmpty() ? null : properties,
                         "body", request.body()));
-        Reply reply = preferred.ask(ask);
+        RestResponse reply = preferred.ask(ask);
         // A table's own token cannot be renewed.
         if (reply.status() == 401 && !preferred.equals(withOwnSignIn)) {
             reply = withOwnSignIn.ask(ask);
@@ -79,7 +79,7 @@ final class CatalogSigner implements RemoteSigner {
     }
 
     /** The keys that start with "s3." are older, and came with another default path. */
-    private static URI addressOf(Server server, TableName name, RestSettings settings) {
+    private static URI addressOf(RestServer server, TableName name, RestSettings settings) {
         String baseKey = Stream.of("signer.uri", "s3.signer.uri")
                 .filter(key -> settings.find(key).isPresent())
                 .findFirst()

@@ -1,6 +1,6 @@
 package dev.serac.catalog.rest.internal;
 
-import dev.serac.catalog.rest.internal.http.Reply;
+import dev.serac.catalog.rest.internal.http.RestResponse;
 import dev.serac.catalog.rest.internal.http.RestSettings;
 import dev.serac.catalog.rest.internal.wire.Endpoint;
 import dev.serac.catalog.rest.internal.wire.WireNames;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A catalog behind Iceberg's REST protocol. The server is first asked when the catalog is first used. */
 public final class RestCatalog implements CatalogService {
-    private record Connected(Server server, StorageRouter storage, RestTables tables) {}
+    private record Connected(RestServer server, StorageRouter storage, RestTables tables) {}
 
     private final RestSettings settings;
     private final Function<Map<String, String>, StorageRouter> storageOf;
@@ -80,8 +80,8 @@ public final class RestCatalog implements CatalogService {
         if (!server().isAddressable(namespace)) {
             return false;
         }
-        Reply reply = server().ask(Endpoint.LOAD_NAMESPACE, server().segment(namespace));
-        return !Server.isAbsent(reply, namespace.size())
+        RestResponse reply = server().ask(Endpoint.LOAD_NAMESPACE, server().segment(namespace));
+        return !RestServer.isAbsent(reply, namespace.size())
                 && reply.requireSuccess().isSuccess();
     }
 
@@ -113,7 +113,7 @@ public final class RestCatalog implements CatalogService {
 
     @Override
     public void dropNamespace(List<String> namespace) {
-        Reply reply = server().change(Endpoint.DROP_NAMESPACE, null, server().segment(namespace));
+        RestResponse reply = server().change(Endpoint.DROP_NAMESPACE, null, server().segment(namespace));
         if (reply.status() == 409 && !reply.isInDoubt()) {
             throw new InvalidInputException(
                     ErrorCode.SCHEMA_NOT_EMPTY, reply.summary() + ". Drop what is in the namespace first.");
@@ -163,7 +163,7 @@ public final class RestCatalog implements CatalogService {
 
     @Override
     public boolean purge(TableName name) {
-        Reply reply = drop(name, true);
+        RestResponse reply = drop(name, true);
         boolean declined = !reply.isInDoubt() && Set.of(400, 403, 405, 406).contains(reply.status());
         return !declined && reply.requireSuccess().isSuccess();
     }
@@ -205,7 +205,7 @@ public final class RestCatalog implements CatalogService {
     }
 
     /** The flag is always sent, since some servers purge when it is missing. */
-    private Reply drop(TableName name, boolean purge) {
+    private RestResponse drop(TableName name, boolean purge) {
         return server().caller()
                 .change(server().request(
                                 Endpoint.DROP_TABLE, null, "?purgeRequested=" + purge, server().segments(name)));
@@ -235,14 +235,14 @@ public final class RestCatalog implements CatalogService {
                 : List.of();
     }
 
-    private Server server() {
+    private RestServer server() {
         return connect().server();
     }
 
     /** A failure is not kept: the next use tries again. */
     private synchronized Connected connect() {
         if (connected == null) {
-            Server server = new Server(settings, environment);
+            RestServer server = new RestServer(settings, environment);
             StorageRouter storage = storageOf.apply(server.settings().all());
             connected = new Connected(server, storage, new RestTables(server, storage));
         }

@@ -1,6 +1,6 @@
 package dev.serac.catalog.rest.internal;
 
-import dev.serac.catalog.rest.internal.http.Reply;
+import dev.serac.catalog.rest.internal.http.RestResponse;
 import dev.serac.catalog.rest.internal.wire.CommitJson;
 import dev.serac.catalog.rest.internal.wire.Endpoint;
 import dev.serac.catalog.rest.internal.wire.ErrorBody;
@@ -22,9 +22,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Sends commits, and sorts each answer into landed, stale, refused or unknown. Files are deleted on a refusal, so doubt is never one. */
-record RestCommits(Server server, RestTables tables, Environment environment) {
+record RestCommits(RestServer server, RestTables tables, Environment environment) {
     Map<TableName, TableMetadata> commit(Map<TableName, Commit> commits) {
-        Reply reply = send(commits);
+        RestResponse reply = send(commits);
         if (!reply.isSuccess()) {
             throw outcomeOf(reply, commits);
         }
@@ -49,7 +49,7 @@ record RestCommits(Server server, RestTables tables, Environment environment) {
         }
     }
 
-    private Reply send(Map<TableName, Commit> commits) {
+    private RestResponse send(Map<TableName, Commit> commits) {
         Map<TableName, Commit> sent = new LinkedHashMap<>();
         commits.forEach((name, commit) -> sent.put(name, withIdsLeftToServer(commit)));
         if (sent.size() > 1) {
@@ -66,7 +66,7 @@ record RestCommits(Server server, RestTables tables, Environment environment) {
                 Endpoint.COMMIT_TABLE, CommitJson.write(name, withIdsLeftToServer(commit)), server.segments(name));
     }
 
-    private RuntimeException outcomeOf(Reply reply, Map<TableName, Commit> commits) {
+    private RuntimeException outcomeOf(RestResponse reply, Map<TableName, Commit> commits) {
         StaleCommitException stale = new StaleCommitException(reply.summary());
         if (reply.isInDoubt()) {
             return reply.status() == 409 && anyTable(commits, false, RestCommits::isForeclosed)

@@ -1,7 +1,7 @@
 package dev.serac.catalog.rest.internal;
 
-import dev.serac.catalog.rest.internal.http.Reply;
 import dev.serac.catalog.rest.internal.http.Request;
+import dev.serac.catalog.rest.internal.http.RestResponse;
 import dev.serac.catalog.rest.internal.wire.CreateTableRequest;
 import dev.serac.catalog.rest.internal.wire.Endpoint;
 import dev.serac.catalog.rest.internal.wire.LoadResult;
@@ -38,12 +38,12 @@ final class RestTables {
 
     private record Loaded(TableMetadata table, Map<String, Access> access, String tag) {}
 
-    private final Server server;
+    private final RestServer server;
     private final StorageRouter storage;
     /** The server says whether one of these is still current, so that it need not be sent and parsed again. */
     private final Map<TableName, Loaded> lastRead = new ConcurrentHashMap<>();
 
-    RestTables(Server server, StorageRouter storage) {
+    RestTables(RestServer server, StorageRouter storage) {
         this.server = server;
         this.storage = storage;
     }
@@ -54,13 +54,14 @@ final class RestTables {
         }
         Loaded known = lastRead.get(name);
         Request load = server.request(Endpoint.LOAD_TABLE, null, "", server.segments(name));
-        Reply reply = server.caller().ask(known == null ? load : load.with(Map.of("If-None-Match", known.tag())));
+        RestResponse reply =
+                server.caller().ask(known == null ? load : load.with(Map.of("If-None-Match", known.tag())));
         if (known != null && reply.status() == 304) {
             known.access().forEach(storage::attach);
             return Optional.of(known.table());
         }
         lastRead.remove(name);
-        if (Server.isAbsent(reply, name.namespace().size())) {
+        if (RestServer.isAbsent(reply, name.namespace().size())) {
             return Optional.empty();
         }
         Loaded loaded = read(name, reply, null);
@@ -109,10 +110,10 @@ final class RestTables {
     }
 
     /** Creates a table in one step, for a server that stages none. Glue, which is one, chooses no location either. */
-    Reply create(TableName name, TableMetadata wanted, UUID id) {
+    RestResponse create(TableName name, TableMetadata wanted, UUID id) {
         CreateTableRequest request = creationOf(name, wanted, false);
         if (request.location() == null && server.has(Endpoint.LOAD_NAMESPACE)) {
-            Reply namespace = server.ask(Endpoint.LOAD_NAMESPACE, server.segment(name.namespace()));
+            RestResponse namespace = server.ask(Endpoint.LOAD_NAMESPACE, server.segment(name.namespace()));
             String folder = namespace.isSuccess()
                     ? namespace.json().stringMap("properties").get("location")
                     : null;
@@ -124,7 +125,7 @@ final class RestTables {
     }
 
     TableMetadata register(TableName name, String metadataFile) {
-        Reply reply = server.change(
+        RestResponse reply = server.change(
                         Endpoint.REGISTER_TABLE,
                         Json.object("name", name.name(), "metadata-location", metadataFile),
                         server.segments(name)[0])
@@ -137,7 +138,7 @@ final class RestTables {
     }
 
     private TableMetadata stage(TableName name, CreateTableRequest request) {
-        Reply reply = askToStage(name, request);
+        RestResponse reply = askToStage(name, request);
         if (WILL_NOT.contains(reply.status())) {
             throw new UnsupportedFeatureException(
                     reply.summary() + ". A table can be made together with its rows only where the"
@@ -147,13 +148,13 @@ final class RestTables {
     }
 
     /** Staging makes nothing that anyone sees, so it may be repeated. */
-    private Reply askToStage(TableName name, CreateTableRequest request) {
+    private RestResponse askToStage(TableName name, CreateTableRequest request) {
         return server.caller()
                 .ask(server.request(Endpoint.CREATE_TABLE, request.write(), "", server.segments(name)[0]));
     }
 
     /** @param staging the request that staged it, if the table does not exist yet */
-    private Loaded read(TableName name, Reply reply, @Nullable CreateTableRequest staging) {
+    private Loaded read(TableName name, RestResponse reply, @Nullable CreateTableRequest staging) {
         JsonObject json = reply.json();
         LoadResult<TableMetadata> result = LoadResult.readTable(json);
         TableMetadata table = result.metadata();
@@ -167,7 +168,7 @@ final class RestTables {
                             + " (scan-planning-mode=server), and Serac plans them itself.");
         }
         Map<String, Access> access = new TableAccess(server, name, json, () -> {
-                    Reply again = server.ask(Endpoint.LOAD_TABLE, server.segments(name));
+                    RestResponse again = server.ask(Endpoint.LOAD_TABLE, server.segments(name));
                     return again.isSuccess() || staging == null
                             ? again
                             : askToStage(name, at(staging, table.location()));

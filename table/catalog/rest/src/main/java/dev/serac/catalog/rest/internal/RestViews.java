@@ -1,6 +1,6 @@
 package dev.serac.catalog.rest.internal;
 
-import dev.serac.catalog.rest.internal.http.Reply;
+import dev.serac.catalog.rest.internal.http.RestResponse;
 import dev.serac.catalog.rest.internal.wire.CommitJson;
 import dev.serac.catalog.rest.internal.wire.CreateViewRequest;
 import dev.serac.catalog.rest.internal.wire.Endpoint;
@@ -18,14 +18,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The views of a server. One without routes for views has none. */
-record RestViews(Server server, Environment environment) {
+record RestViews(RestServer server, Environment environment) {
     Optional<ViewMetadata> find(TableName name) {
         if (!server.has(Endpoint.LOAD_VIEW) || !server.isAddressable(name)) {
             return Optional.empty();
         }
-        Reply reply = server.ask(Endpoint.LOAD_VIEW, server.segments(name));
+        RestResponse reply = server.ask(Endpoint.LOAD_VIEW, server.segments(name));
         // Each new table's name is first tried as a view's, also by someone who may see no views.
-        return Server.isAbsent(reply, name.namespace().size()) || reply.status() == 403
+        return RestServer.isAbsent(reply, name.namespace().size()) || reply.status() == 403
                 ? Optional.empty()
                 : Optional.of(LoadResult.readView(reply.json()).metadata());
     }

@@ -1,7 +1,7 @@
 package dev.serac.catalog.rest.internal;
 
-import dev.serac.catalog.rest.internal.http.Reply;
 import dev.serac.catalog.rest.internal.http.Request;
+import dev.serac.catalog.rest.internal.http.RestResponse;
 import dev.serac.catalog.rest.internal.http.RestSettings;
 import dev.serac.catalog.rest.internal.wire.Endpoint;
 import dev.serac.catalog.rest.internal.wire.StorageCredential;
@@ -32,15 +32,15 @@ final class TableAccess {
             "adls.refresh-credentials-endpoint",
             "gcs.oauth2.refresh-credentials-endpoint");
 
-    private final Server server;
+    private final RestServer server;
     private final TableName name;
     private final Map<String, String> config;
     private final List<StorageCredential> credentials;
     private final @Nullable RemoteSigner signer;
-    private final Supplier<Reply> reload;
+    private final Supplier<RestResponse> reload;
 
     /** @param reload asks for the table again */
-    TableAccess(Server server, TableName name, JsonObject reply, Supplier<Reply> reload) {
+    TableAccess(RestServer server, TableName name, JsonObject reply, Supplier<RestResponse> reload) {
         this.server = server;
         this.name = name;
         this.config = reply.stringMap("config");
@@ -81,7 +81,7 @@ final class TableAccess {
     private Map<String, String> renewed(String prefix, Map<String, String> first) {
         return renewalRequest(first)
                 .map(server.caller()::ask)
-                .filter(Reply::isSuccess)
+                .filter(RestResponse::isSuccess)
                 .flatMap(reply -> credentialsIn(reply, prefix))
                 .or(() -> credentialsIn(reload.get(), prefix))
                 .orElseThrow(() -> new StorageException(
@@ -102,7 +102,7 @@ final class TableAccess {
                         : Optional.empty());
     }
 
-    private static Optional<Map<String, String>> credentialsIn(Reply reply, String prefix) {
+    private static Optional<Map<String, String>> credentialsIn(RestResponse reply, String prefix) {
         JsonObject json = reply.json();
         return Optional.of(merged(prefix, json.stringMap("config"), StorageCredential.readAll(json)))
                 .filter(properties -> properties.keySet().stream().anyMatch(StorageProperties::isCredential));

@@ -20,21 +20,22 @@ final class BulkDelete {
     private static final Set<StoreFailure.Kind> HOPELESS =
             Set.of(StoreFailure.Kind.UNREACHABLE, StoreFailure.Kind.NO_BUCKET, StoreFailure.Kind.PASSING);
 
-    private record Bucket(Route route, String scheme, String name) {}
+    private record Bucket(PrefixSettings route, String scheme, String name) {}
 
     private record Batch(Bucket bucket, List<String> locations) {}
 
     private final ObjectStore store;
-    private final Requests requests;
+    private final RequestRetries requests;
     private final Map<String, String> failures = Collections.synchronizedMap(new LinkedHashMap<>());
     private final Map<Bucket, StoreFailure> givenUp = new ConcurrentHashMap<>();
 
-    BulkDelete(ObjectStore store, Requests requests) {
+    BulkDelete(ObjectStore store, RequestRetries requests) {
         this.store = store;
         this.requests = requests;
     }
 
-    Map<String, String> run(Collection<String> locations, Function<String, Route> routes, Workers workers) {
+    Map<String, String> run(
+            Collection<String> locations, Function<String, PrefixSettings> routes, NetworkThreads workers) {
         Map<Bucket, Batch> filling = new LinkedHashMap<>();
         List<Batch> batches = new ArrayList<>();
         for (String location : locations) {
@@ -58,7 +59,7 @@ final class BulkDelete {
 
     private void send(Batch batch) {
         Map<String, String> left = new LinkedHashMap<>();
-        batch.locations().forEach(location -> left.put(Target.keyOf(Location.parse(location)), location));
+        batch.locations().forEach(location -> left.put(RequestTarget.keyOf(Location.parse(location)), location));
         Map<String, StoreFailure> reasons = new LinkedHashMap<>();
         StoreFailure last = givenUp.get(batch.bucket());
         if (last == null) {
@@ -80,11 +81,11 @@ final class BulkDelete {
     }
 
     /** Takes what is gone out of {@code left}, and throws the failure that most deserves another try. */
-    private boolean once(Target target, Map<String, String> left, Map<String, StoreFailure> reasons) {
+    private boolean once(RequestTarget target, Map<String, String> left, Map<String, StoreFailure> reasons) {
         reasons.clear();
         store.delete(target, List.copyOf(left.keySet())).forEach((key, failure) -> {
             if (failure.kind() != StoreFailure.Kind.NO_FILE) {
-                reasons.put(key, Requests.withoutSecrets(failure, target));
+                reasons.put(key, RequestRetries.withoutSecrets(failure, target));
             }
         });
         // A failure under a name that we did not send could be any key's.

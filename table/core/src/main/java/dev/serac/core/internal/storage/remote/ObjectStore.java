@@ -40,32 +40,32 @@ public interface ObjectStore extends AutoCloseable {
     Advice advice();
 
     /** Where requests for this location go. */
-    String endpoint(Location location, Settings settings);
+    String endpoint(Location location, StoreSettings settings);
 
-    byte[] read(Target file);
+    byte[] read(RequestTarget file);
 
     /** Fewer bytes where the file ends early. The length is not 0. */
-    byte[] read(Target file, long offset, int length);
+    byte[] read(RequestTarget file, long offset, int length);
 
-    Stat stat(Target file);
+    Stat stat(RequestTarget file);
 
     /** Makes a new object with the upload's id, or fails as {@code EXISTS}. Each request goes through the upload. */
     void write(Upload upload);
 
     /** How many keys one call of {@link #delete} takes. */
-    default int deleteBatch(Settings settings) {
+    default int deleteBatch(StoreSettings settings) {
         return 1;
     }
 
     /** Deletes keys of the target's bucket, and gives those that failed. A missing key may be one of them. */
-    Map<String, StoreFailure> delete(Target bucket, List<String> keys);
+    Map<String, StoreFailure> delete(RequestTarget bucket, List<String> keys);
 
     /**
      * Files whose keys start with the target's, without the objects that stand for folders.
      *
      * @param deep false for one entry in the place of all that lie beyond a further slash
      */
-    Page list(Target prefix, boolean deep, @Nullable String page);
+    Page list(RequestTarget prefix, boolean deep, @Nullable String page);
 
     @Override
     void close();

@@ -26,17 +26,17 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the promises of {@link Storage} on top of one cloud's requests. */
 public final class RemoteStorage implements Storage, AutoCloseable {
     private final ObjectStore store;
-    private final Function<String, Route> routes;
+    private final Function<String, PrefixSettings> routes;
     private final Path tempFolder;
-    private final Requests requests;
-    private final Workers workers = new Workers();
+    private final RequestRetries requests;
+    private final NetworkThreads workers = new NetworkThreads();
 
     public RemoteStorage(
-            ObjectStore store, Function<String, Route> routes, Path tempFolder, Consumer<Duration> sleeper) {
+            ObjectStore store, Function<String, PrefixSettings> routes, Path tempFolder, Consumer<Duration> sleeper) {
         this.store = store;
         this.routes = routes;
         this.tempFolder = tempFolder;
-        this.requests = new Requests(store, sleeper);
+        this.requests = new RequestRetries(store, sleeper);
     }
 
     @Override
@@ -80,19 +80,19 @@ public final class RemoteStorage implements Storage, AutoCloseable {
 
     @Override
     public void create(String location, byte[] content) {
-        write(location, Content.of(content));
+        write(location, UploadContent.of(content));
     }
 
     @Override
     public void put(Path local, String location) {
-        write(location, Content.of(local));
+        write(location, UploadContent.of(local));
         // The file is stored. A copy that cannot be deleted goes with its staging folder.
         boolean unused = local.toFile().delete();
     }
 
     @Override
     public String origin(String location) {
-        Route route = route(location);
+        PrefixSettings route = route(location);
         return route.kind().scheme() + " " + store.endpoint(Location.parse(location), route.settings());
     }
 
@@ -132,7 +132,7 @@ public final class RemoteStorage implements Storage, AutoCloseable {
     /** A page is fetched when the stream reaches it. */
     private Stream<Listed> list(String folder, boolean deep) {
         String prefix = Location.child(folder, "");
-        int prefixLength = Target.keyOf(Location.parse(prefix)).length();
+        int prefixLength = RequestTarget.keyOf(Location.parse(prefix)).length();
         Iterator<ObjectStore.Entry> entries = new Iterator<>() {
             private Iterator<ObjectStore.Entry> page = Collections.emptyIterator();
             private @Nullable String next;
@@ -166,7 +166,7 @@ public final class RemoteStorage implements Storage, AutoCloseable {
         store.close();
     }
 
-    private byte[] range(Target file, long offset, int length) {
+    private byte[] range(RequestTarget file, long offset, int length) {
         try {
             return store.read(file, offset, length);
         } catch (StoreFailure failure) {
@@ -177,8 +177,8 @@ public final class RemoteStorage implements Storage, AutoCloseable {
         }
     }
 
-    private void write(String location, Content content) {
-        Route route = fileRoute(location);
+    private void write(String location, UploadContent content) {
+        PrefixSettings route = fileRoute(location);
         Upload upload = new Upload(route, location, content, requests, workers);
         try {
             store.write(upload);
@@ -192,7 +192,7 @@ public final class RemoteStorage implements Storage, AutoCloseable {
         }
     }
 
-    private boolean landed(Route route, String location, Upload upload) {
+    private boolean landed(PrefixSettings route, String location, Upload upload) {
         try {
             return upload.id().equals(upload.send(store::stat).writeId());
         } catch (StoreFailure failure) {
@@ -203,7 +203,7 @@ public final class RemoteStorage implements Storage, AutoCloseable {
         }
     }
 
-    private <T> T send(String verb, Route route, String location, Function<Target, T> request) {
+    private <T> T send(String verb, PrefixSettings route, String location, Function<RequestTarget, T> request) {
         try {
             return requests.send(route, location, request);
         } catch (StoreFailure failure) {
@@ -212,7 +212,7 @@ public final class RemoteStorage implements Storage, AutoCloseable {
     }
 
     /** A request with no key would be about the bucket itself. */
-    private Route fileRoute(String location) {
+    private PrefixSettings fileRoute(String location) {
         if (!namesFile(location)) {
             throw new InvalidInputException("'" + location + "' names a bucket, where a file is needed.");
         }
@@ -220,10 +220,10 @@ public final class RemoteStorage implements Storage, AutoCloseable {
     }
 
     private static boolean namesFile(String location) {
-        return !Target.keyOf(Location.parse(location)).isEmpty();
+        return !RequestTarget.keyOf(Location.parse(location)).isEmpty();
     }
 
-    private Route route(String location) {
+    private PrefixSettings route(String location) {
         if (Location.parse(location).authority().isEmpty()) {
             throw new InvalidInputException("'" + location + "' names no bucket. Write it as scheme://bucket/path.");
         }

@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 public final class StorageRouter extends RoutingStorage implements AutoCloseable {
     private final Storage local = new LocalStorage();
     private final ReadCache cache = new ReadCache();
-    private final Routes routes;
+    private final SettingsByPrefix routes;
     private final Path tempFolder;
     private final Iterable<ObjectStore.Provider> providers;
     private final Consumer<Duration> sleeper;
@@ -41,7 +41,7 @@ public final class StorageRouter extends RoutingStorage implements AutoCloseable
             Path tempFolder,
             Iterable<ObjectStore.Provider> providers,
             Consumer<Duration> sleeper) {
-        this.routes = new Routes(properties);
+        this.routes = new SettingsByPrefix(properties);
         this.tempFolder = tempFolder;
         this.providers = providers;
         this.sleeper = sleeper;

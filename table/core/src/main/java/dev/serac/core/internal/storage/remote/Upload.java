@@ -16,17 +16,22 @@ public final class Upload {
 
     /** Sends one part, counted from 0. */
     public interface PartSender<T> {
-        T send(Target target, int index, byte[] bytes);
+        T send(RequestTarget target, int index, byte[] bytes);
     }
 
     private final String id = UUID.randomUUID().toString();
-    private final Route route;
+    private final PrefixSettings route;
     private final String location;
-    private final Content content;
-    private final Requests requests;
-    private final Workers workers;
+    private final UploadContent content;
+    private final RequestRetries requests;
+    private final NetworkThreads workers;
 
-    Upload(Route route, String location, Content content, Requests requests, Workers workers) {
+    Upload(
+            PrefixSettings route,
+            String location,
+            UploadContent content,
+            RequestRetries requests,
+            NetworkThreads workers) {
         this.route = route;
         this.location = location;
         this.content = content;
@@ -39,7 +44,7 @@ public final class Upload {
         return id;
     }
 
-    public Settings settings() {
+    public StoreSettings settings() {
         return route.settings();
     }
 
@@ -60,7 +65,7 @@ public final class Upload {
         }
     }
 
-    public <T> T send(Function<Target, T> request) {
+    public <T> T send(Function<RequestTarget, T> request) {
         return requests.send(route, location, request);
     }
 

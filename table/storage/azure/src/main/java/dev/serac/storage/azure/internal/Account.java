@@ -1,7 +1,7 @@
 package dev.serac.storage.azure.internal;
 
 import dev.serac.core.internal.storage.Location;
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import dev.serac.error.InvalidInputException;
 import java.util.List;
 import java.util.Locale;
@@ -31,14 +31,14 @@ record Account(String container, String host) {
     }
 
     /** A location comes from table metadata, so credentials follow it only to Azure itself, and only over TLS. */
-    String endpoint(Settings settings) {
+    String endpoint(StoreSettings settings) {
         Map<String, String> connection = connection(settings);
         String given = connection.get("BlobEndpoint");
         if (given == null && connection.containsKey("EndpointSuffix")) {
             given = "https://" + name() + ".blob." + connection.get("EndpointSuffix");
         }
         if (given != null) {
-            return Settings.url(CONNECTION + host, given.replace(".dfs.", ".blob."))
+            return StoreSettings.url(CONNECTION + host, given.replace(".dfs.", ".blob."))
                     .toString();
         }
         if (!AZURE_HOST.matcher(host).matches()) {
@@ -49,7 +49,7 @@ record Account(String container, String host) {
     }
 
     /** The parts of its connection string, which may also be just a URL. */
-    Map<String, String> connection(Settings settings) {
+    Map<String, String> connection(StoreSettings settings) {
         Map<String, String> parts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         String text = own(settings, CONNECTION);
         if (text == null) {
@@ -61,7 +61,7 @@ record Account(String container, String host) {
         for (String part : text.split(";")) {
             int equals = part.indexOf('=');
             if (equals < 0) {
-                throw Settings.invalid(CONNECTION + host, "a URL or an Azure connection string");
+                throw StoreSettings.invalid(CONNECTION + host, "a URL or an Azure connection string");
             }
             parts.put(part.substring(0, equals).strip(), part.substring(equals + 1));
         }
@@ -70,7 +70,7 @@ record Account(String container, String host) {
 
     /** Catalogs end such a property's name with either host of the account, or with its name. */
     @Nullable
-    String own(Settings settings, String prefix) {
+    String own(StoreSettings settings, String prefix) {
         for (String ending : List.of(host, host.replace(".dfs.", ".blob."), host.replace(".blob.", ".dfs."), name())) {
             String value = settings.text(prefix + ending);
             if (value != null) {

@@ -19,9 +19,9 @@ import com.azure.storage.blob.BlobServiceClientBuilder;
 import com.azure.storage.blob.specialized.BlockBlobClient;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.serac.core.internal.storage.remote.RequestTarget;
 import dev.serac.core.internal.storage.remote.StoreFailure;
 import dev.serac.core.internal.storage.remote.StoreFailure.Kind;
-import dev.serac.core.internal.storage.remote.Target;
 import java.time.Duration;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -62,7 +62,7 @@ final class AzureCalls {
     private final Cache<String, BlobServiceClient> clients =
             Caffeine.newBuilder().maximumSize(64).build();
 
-    <T> T onBlob(Target target, String key, BiFunction<BlockBlobClient, Context, T> call) {
+    <T> T onBlob(RequestTarget target, String key, BiFunction<BlockBlobClient, Context, T> call) {
         Account account = Account.of(target.location());
         Context signed = new Context(SignerOfCall.class, credentials.of(target, account));
         return translating(() -> call.apply(
@@ -74,7 +74,7 @@ final class AzureCalls {
     }
 
     /** The SDK's listing takes no context, so it gets a client for the moment, on the same connections. */
-    <T> T onContainer(Target target, Function<BlobContainerClient, T> call) {
+    <T> T onContainer(RequestTarget target, Function<BlobContainerClient, T> call) {
         Account account = Account.of(target.location());
         HttpPipelinePolicy signer = credentials.of(target, account);
         return translating(() -> call.apply(

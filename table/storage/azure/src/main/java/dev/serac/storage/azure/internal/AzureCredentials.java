@@ -13,9 +13,9 @@ import com.azure.core.http.policy.HttpPipelinePolicy;
 import com.azure.identity.DefaultAzureCredentialBuilder;
 import com.azure.storage.common.StorageSharedKeyCredential;
 import com.azure.storage.common.policy.StorageSharedKeyCredentialPolicy;
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.RequestTarget;
 import dev.serac.core.internal.storage.remote.StoreFailure;
-import dev.serac.core.internal.storage.remote.Target;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Base64;
@@ -34,8 +34,8 @@ final class AzureCredentials {
         this.http = http;
     }
 
-    HttpPipelinePolicy of(Target target, Account account) {
-        Settings given = target.credentials();
+    HttpPipelinePolicy of(RequestTarget target, Account account) {
+        StoreSettings given = target.credentials();
         String signature = account.own(given, "adls.sas-token.");
         if (signature != null) {
             return signature(signature);
@@ -43,7 +43,7 @@ final class AzureCredentials {
         String name = given.text(SHARED_KEY + "name");
         String key = given.text(SHARED_KEY + "key");
         if ((name == null) != (key == null)) {
-            throw Settings.invalid(SHARED_KEY + "name", "set together with " + SHARED_KEY + "key");
+            throw StoreSettings.invalid(SHARED_KEY + "name", "set together with " + SHARED_KEY + "key");
         }
         if (key != null && account.name().equals(name)) {
             return sharedKey(account, key, SHARED_KEY + "key");
@@ -76,17 +76,17 @@ final class AzureCredentials {
         try {
             byte[] unused = Base64.getDecoder().decode(key);
         } catch (IllegalArgumentException e) {
-            throw Settings.invalid(property, "given with the account's key in base 64");
+            throw StoreSettings.invalid(property, "given with the account's key in base 64");
         }
         return new StorageSharedKeyCredentialPolicy(new StorageSharedKeyCredential(account.name(), key));
     }
 
-    private static HttpPipelinePolicy bearer(String token, Target target, Account account) {
+    private static HttpPipelinePolicy bearer(String token, RequestTarget target, Account account) {
         requireTls(target, account);
         return new AddHeadersPolicy(new HttpHeaders().set(HttpHeaderName.AUTHORIZATION, "Bearer " + token));
     }
 
-    private static void requireTls(Target target, Account account) {
+    private static void requireTls(RequestTarget target, Account account) {
         if (!account.endpoint(target.settings()).startsWith("https://")) {
             throw new StoreFailure(StoreFailure.Kind.DENIED, "a token is sent only over https");
         }

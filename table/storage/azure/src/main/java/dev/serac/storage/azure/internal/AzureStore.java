@@ -17,9 +17,9 @@ import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
 import com.azure.storage.blob.options.BlockBlobStageBlockOptions;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.remote.ObjectStore;
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.RequestTarget;
 import dev.serac.core.internal.storage.remote.StoreFailure;
-import dev.serac.core.internal.storage.remote.Target;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import dev.serac.core.internal.storage.remote.Upload;
 import java.io.ByteArrayOutputStream;
 import java.util.Base64;
@@ -44,22 +44,22 @@ final class AzureStore implements ObjectStore {
     }
 
     @Override
-    public String endpoint(Location location, Settings settings) {
+    public String endpoint(Location location, StoreSettings settings) {
         return Account.of(location).endpoint(settings);
     }
 
     @Override
-    public byte[] read(Target file) {
+    public byte[] read(RequestTarget file) {
         return download(file, null, 0);
     }
 
     @Override
-    public byte[] read(Target file, long offset, int length) {
+    public byte[] read(RequestTarget file, long offset, int length) {
         return download(file, new BlobRange(offset, (long) length), length);
     }
 
     @Override
-    public Stat stat(Target file) {
+    public Stat stat(RequestTarget file) {
         BlobProperties blob = calls.onBlob(
                 file,
                 file.key(),
@@ -97,7 +97,7 @@ final class AzureStore implements ObjectStore {
 
     /** One at a time, as Azure's batches are closed to the signatures for a folder that catalogs vend. */
     @Override
-    public Map<String, StoreFailure> delete(Target container, List<String> keys) {
+    public Map<String, StoreFailure> delete(RequestTarget container, List<String> keys) {
         try {
             calls.onBlob(
                     container, keys.get(0), (client, signed) -> client.deleteWithResponse(null, null, null, signed));
@@ -108,7 +108,7 @@ final class AzureStore implements ObjectStore {
     }
 
     @Override
-    public Page list(Target prefix, boolean deep, @Nullable String page) {
+    public Page list(RequestTarget prefix, boolean deep, @Nullable String page) {
         ListBlobsOptions options = new ListBlobsOptions()
                 .setPrefix(prefix.key().isEmpty() ? null : prefix.key())
                 .setMaxResultsPerPage(PAGE_SIZE)
@@ -140,7 +140,7 @@ final class AzureStore implements ObjectStore {
     @Override
     public void close() {}
 
-    private byte[] download(Target file, @Nullable BlobRange range, int expected) {
+    private byte[] download(RequestTarget file, @Nullable BlobRange range, int expected) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(Math.min(expected, 64 * MEBIBYTE));
         DownloadRetryOptions once = new DownloadRetryOptions().setMaxRetryRequests(0);
         BlobDownloadHeaders headers = calls.onBlob(
@@ -155,7 +155,7 @@ final class AzureStore implements ObjectStore {
     }
 
     /** A blob's block ids must be equally long, and those of two writers must differ. */
-    private String stage(Target file, Upload upload, int index, byte[] bytes) {
+    private String stage(RequestTarget file, Upload upload, int index, byte[] bytes) {
         String id = Base64.getEncoder()
                 .encodeToString(String.format(Locale.ROOT, "%s-%05d", upload.id(), index)
                         .getBytes(UTF_8));

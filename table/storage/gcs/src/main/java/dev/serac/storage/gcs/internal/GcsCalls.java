@@ -9,10 +9,10 @@ import com.google.cloud.http.HttpTransportOptions;
 import com.google.cloud.storage.Storage;
 import com.google.cloud.storage.StorageException;
 import com.google.cloud.storage.StorageOptions;
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.RequestTarget;
 import dev.serac.core.internal.storage.remote.StoreFailure;
 import dev.serac.core.internal.storage.remote.StoreFailure.Kind;
-import dev.serac.core.internal.storage.remote.Target;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -57,12 +57,12 @@ final class GcsCalls {
         this.options = options;
     }
 
-    static String endpoint(Settings settings) {
+    static String endpoint(StoreSettings settings) {
         URI host = settings.url("gcs.service.host");
         return host == null ? "https://storage.googleapis.com" : host.toString();
     }
 
-    <T> T make(Target target, Call<T> call) {
+    <T> T make(RequestTarget target, Call<T> call) {
         String endpoint = endpoint(target.settings());
         // Objects need no project. With none given, the SDK would ask the metadata server for one.
         String project = target.settings().text("gcs.project-id", "none");

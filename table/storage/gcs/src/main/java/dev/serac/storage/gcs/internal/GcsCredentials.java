@@ -6,9 +6,9 @@ import com.google.auth.Retryable;
 import com.google.auth.oauth2.AccessToken;
 import com.google.auth.oauth2.GoogleCredentials;
 import com.google.auth.oauth2.ImpersonatedCredentials;
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.RequestTarget;
 import dev.serac.core.internal.storage.remote.StoreFailure;
-import dev.serac.core.internal.storage.remote.Target;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -21,19 +21,19 @@ final class GcsCredentials {
     private static final String IMPERSONATE = "gcs.impersonate.";
     private static final String SCOPES = "https://www.googleapis.com/auth/";
 
-    private record Impersonation(Settings credentials, Map<String, String> options) {}
+    private record Impersonation(StoreSettings credentials, Map<String, String> options) {}
 
     private final Cache<Impersonation, GoogleCredentials> impersonations =
             Caffeine.newBuilder().maximumSize(64).build();
     private @Nullable GoogleCredentials chain;
 
     /** The headers that sign a request in. */
-    Map<String, List<String>> of(Target target, String endpoint) {
-        Settings given = target.credentials();
+    Map<String, List<String>> of(RequestTarget target, String endpoint) {
+        StoreSettings given = target.credentials();
         String account = given.text(IMPERSONATE + "service-account");
         if (given.flag("gcs.no-auth", false)) {
             if (given.text("gcs.oauth2.token") != null || account != null) {
-                throw Settings.invalid("gcs.no-auth", "false where credentials are given");
+                throw StoreSettings.invalid("gcs.no-auth", "false where credentials are given");
             }
             return Map.of();
         }
@@ -52,7 +52,7 @@ final class GcsCredentials {
         }
     }
 
-    private GoogleCredentials own(Settings given) {
+    private GoogleCredentials own(StoreSettings given) {
         String token = given.text("gcs.oauth2.token");
         return token == null
                 ? chain()
@@ -71,7 +71,7 @@ final class GcsCredentials {
         return chain;
     }
 
-    private GoogleCredentials impersonate(String account, Settings given, Settings settings) {
+    private GoogleCredentials impersonate(String account, StoreSettings given, StoreSettings settings) {
         return ImpersonatedCredentials.create(
                 own(given),
                 account,

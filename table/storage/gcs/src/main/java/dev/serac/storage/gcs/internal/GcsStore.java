@@ -14,9 +14,9 @@ import com.google.cloud.storage.Storage.BlobWriteOption;
 import com.google.cloud.storage.StorageOptions;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.remote.ObjectStore;
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.RequestTarget;
 import dev.serac.core.internal.storage.remote.StoreFailure;
-import dev.serac.core.internal.storage.remote.Target;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import dev.serac.core.internal.storage.remote.Upload;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -53,17 +53,17 @@ public final class GcsStore implements ObjectStore {
     }
 
     @Override
-    public String endpoint(Location location, Settings settings) {
+    public String endpoint(Location location, StoreSettings settings) {
         return GcsCalls.endpoint(settings);
     }
 
     @Override
-    public byte[] read(Target file) {
+    public byte[] read(RequestTarget file) {
         return calls.make(file, client -> client.readAllBytes(idOf(file), readOptions(file)));
     }
 
     @Override
-    public byte[] read(Target file, long offset, int length) {
+    public byte[] read(RequestTarget file, long offset, int length) {
         return calls.make(file, client -> {
             try (ReadChannel channel = client.reader(idOf(file), readOptions(file))) {
                 channel.setChunkSize(0);
@@ -81,7 +81,7 @@ public final class GcsStore implements ObjectStore {
     }
 
     @Override
-    public Stat stat(Target file) {
+    public Stat stat(RequestTarget file) {
         BlobGetOption[] options =
                 option(file, PAYER, BlobGetOption::userProject).toArray(BlobGetOption[]::new);
         Blob blob = calls.make(file, client -> client.get(idOf(file), options));
@@ -115,7 +115,7 @@ public final class GcsStore implements ObjectStore {
 
     /** One at a time: the calls of a batch count and fail singly all the same. */
     @Override
-    public Map<String, StoreFailure> delete(Target bucket, List<String> keys) {
+    public Map<String, StoreFailure> delete(RequestTarget bucket, List<String> keys) {
         BlobSourceOption[] options =
                 option(bucket, PAYER, BlobSourceOption::userProject).toArray(BlobSourceOption[]::new);
         try {
@@ -127,7 +127,7 @@ public final class GcsStore implements ObjectStore {
     }
 
     @Override
-    public Page list(Target prefix, boolean deep, @Nullable String page) {
+    public Page list(RequestTarget prefix, boolean deep, @Nullable String page) {
         BlobListOption[] options = all(
                         Stream.of(BlobListOption.prefix(prefix.key())),
                         Stream.ofNullable(page).map(BlobListOption::pageToken),
@@ -153,7 +153,7 @@ public final class GcsStore implements ObjectStore {
     public void close() {}
 
     /** Closing is what makes the object, so a failed upload is left open: it would else be stored, cut short. */
-    private static void writeInChunks(Storage client, BlobInfo blob, Target file, Upload upload, int chunkSize)
+    private static void writeInChunks(Storage client, BlobInfo blob, RequestTarget file, Upload upload, int chunkSize)
             throws IOException {
         WriteChannel channel = client.writer(blob, writeOptions(file));
         channel.setChunkSize(chunkSize);
@@ -166,7 +166,7 @@ public final class GcsStore implements ObjectStore {
         channel.close();
     }
 
-    private static BlobSourceOption[] readOptions(Target file) {
+    private static BlobSourceOption[] readOptions(RequestTarget file) {
         String key = file.settings().text("gcs.decryption-key") == null ? KEY : "gcs.decryption-key";
         return all(
                         option(file, key, BlobSourceOption::decryptionKey),
@@ -174,7 +174,7 @@ public final class GcsStore implements ObjectStore {
                 .toArray(BlobSourceOption[]::new);
     }
 
-    private static BlobTargetOption[] createOptions(Target file) {
+    private static BlobTargetOption[] createOptions(RequestTarget file) {
         return all(
                         Stream.of(BlobTargetOption.doesNotExist(), BlobTargetOption.disableGzipContent()),
                         option(file, KEY, BlobTargetOption::encryptionKey),
@@ -183,7 +183,7 @@ public final class GcsStore implements ObjectStore {
                 .toArray(BlobTargetOption[]::new);
     }
 
-    private static BlobWriteOption[] writeOptions(Target file) {
+    private static BlobWriteOption[] writeOptions(RequestTarget file) {
         return all(
                         Stream.of(BlobWriteOption.doesNotExist()),
                         option(file, KEY, BlobWriteOption::encryptionKey),
@@ -192,7 +192,7 @@ public final class GcsStore implements ObjectStore {
                 .toArray(BlobWriteOption[]::new);
     }
 
-    private static <T> Stream<T> option(Target target, String property, Function<String, T> make) {
+    private static <T> Stream<T> option(RequestTarget target, String property, Function<String, T> make) {
         return Stream.ofNullable(target.settings().text(property)).map(make);
     }
 
@@ -201,7 +201,7 @@ public final class GcsStore implements ObjectStore {
         return Stream.of(options).flatMap(some -> some);
     }
 
-    private static BlobId idOf(Target file) {
+    private static BlobId idOf(RequestTarget file) {
         return BlobId.of(file.bucket(), file.key());
     }
 }

@@ -1,6 +1,6 @@
 package dev.serac.storage.s3.internal;
 
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import dev.serac.error.InvalidInputException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ final class ConnectionPools implements AutoCloseable {
 
     private final Map<Map<String, String>, SdkHttpClient> pools = new HashMap<>();
 
-    synchronized SdkHttpClient of(Settings settings) {
+    synchronized SdkHttpClient of(StoreSettings settings) {
         return pools.computeIfAbsent(settings.under("http-client."), key -> {
             if (pools.size() == MOST_POOLS) {
                 throw new InvalidInputException("The catalog's tables set http-client.* in more than " + MOST_POOLS
@@ -32,7 +32,7 @@ final class ConnectionPools implements AutoCloseable {
         pools.clear();
     }
 
-    private static SdkHttpClient build(Settings settings) {
+    private static SdkHttpClient build(StoreSettings settings) {
         return Apache5HttpClient.builder()
                 .connectionTimeout(time(settings, "connection-timeout-ms", 5_000))
                 .socketTimeout(time(settings, "socket-timeout-ms", 30_000))
@@ -53,7 +53,7 @@ final class ConnectionPools implements AutoCloseable {
                 .build();
     }
 
-    private static Duration time(Settings settings, String name, int standard) {
+    private static Duration time(StoreSettings settings, String name, int standard) {
         int other = settings.number("http-client.urlconnection." + name, standard, 1, Integer.MAX_VALUE);
         return Duration.ofMillis(settings.number(APACHE + name, other, 1, Integer.MAX_VALUE));
     }

@@ -1,6 +1,6 @@
 package dev.serac.storage.s3.internal;
 
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import dev.serac.core.internal.storage.remote.Upload;
 import java.util.Base64;
 import java.util.Locale;
@@ -11,7 +11,7 @@ import software.amazon.awssdk.services.s3.model.ObjectCannedACL;
 import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /** Encryption, ACL, storage class and tags. They are set as headers, which are the same in every kind of request. */
-record ObjectOptions(Settings settings) {
+record ObjectOptions(StoreSettings settings) {
     private static final String ENCRYPTION = "x-amz-server-side-encryption";
 
     /** For each request that touches an object's bytes. */
@@ -21,7 +21,7 @@ record ObjectOptions(Settings settings) {
         }
         String key = settings.text("s3.sse.key", "");
         if (!key.matches("[A-Za-z0-9+/]{43}=?")) {
-            throw Settings.invalid("s3.sse.key", "a key of 256 bits in base 64, since s3.sse.type is custom");
+            throw StoreSettings.invalid("s3.sse.key", "a key of 256 bits in base 64, since s3.sse.type is custom");
         }
         request.putHeader(ENCRYPTION + "-customer-algorithm", "AES256")
                 .putHeader(ENCRYPTION + "-customer-key", key)
@@ -40,11 +40,11 @@ record ObjectOptions(Settings settings) {
                 request.putHeader(ENCRYPTION, encryption().equals("kms") ? "aws:kms" : "aws:kms:dsse");
                 add(request, ENCRYPTION + "-aws-kms-key-id", settings.text("s3.sse.key"));
             }
-            default -> throw Settings.invalid("s3.sse.type", "none, s3, kms, dsse-kms or custom");
+            default -> throw StoreSettings.invalid("s3.sse.type", "none, s3, kms, dsse-kms or custom");
         }
         String acl = settings.text("s3.acl");
         if (ObjectCannedACL.fromValue(acl) == ObjectCannedACL.UNKNOWN_TO_SDK_VERSION) {
-            throw Settings.invalid("s3.acl", "one of " + ObjectCannedACL.knownValues());
+            throw StoreSettings.invalid("s3.acl", "one of " + ObjectCannedACL.knownValues());
         }
         add(request, "x-amz-acl", acl);
         add(request, "x-amz-storage-class", settings.text("s3.write.storage-class"));
@@ -65,7 +65,7 @@ record ObjectOptions(Settings settings) {
     private String encryption() {
         String type = settings.text("s3.sse.type", "none").toLowerCase(Locale.ROOT);
         if (settings.text("s3.sse.key") != null && (type.equals("none") || type.equals("s3"))) {
-            throw Settings.invalid("s3.sse.type", "kms, dsse-kms or custom, since s3.sse.key is set");
+            throw StoreSettings.invalid("s3.sse.type", "kms, dsse-kms or custom, since s3.sse.key is set");
         }
         return type;
     }

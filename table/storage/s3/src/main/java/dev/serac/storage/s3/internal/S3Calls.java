@@ -1,8 +1,8 @@
 package dev.serac.storage.s3.internal;
 
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.RequestTarget;
 import dev.serac.core.internal.storage.remote.StoreFailure;
-import dev.serac.core.internal.storage.remote.Target;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
@@ -21,11 +21,11 @@ final class S3Calls implements AutoCloseable {
     private final S3Clients clients = new S3Clients();
     private final S3Credentials credentials = new S3Credentials();
 
-    String endpoint(Settings settings) {
+    String endpoint(StoreSettings settings) {
         return clients.of(settings).endpoint();
     }
 
-    <T> T make(Target target, Call<T> call) {
+    <T> T make(RequestTarget target, Call<T> call) {
         try {
             S3Clients.Client client = clients.of(target.settings());
             return call.on(

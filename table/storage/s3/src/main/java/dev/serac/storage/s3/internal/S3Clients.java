@@ -2,7 +2,7 @@ package dev.serac.storage.s3.internal;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -46,15 +46,15 @@ final class S3Clients implements AutoCloseable {
 
     private final ConnectionPools pools = new ConnectionPools();
     /** A client holds no connections of its own, so one that drops out needs no closing. */
-    private final Cache<Settings, Client> clients =
+    private final Cache<StoreSettings, Client> clients =
             Caffeine.newBuilder().maximumSize(64).build();
 
-    Client of(Settings settings) {
+    Client of(StoreSettings settings) {
         Map<String, String> shaping = new TreeMap<>(settings.values());
         shaping.keySet()
                 .removeIf(
                         name -> !SHAPING.contains(name) && !REGIONS.contains(name) && !name.startsWith("http-client."));
-        return clients.get(new Settings(shaping), this::build);
+        return clients.get(new StoreSettings(shaping), this::build);
     }
 
     @Override
@@ -62,7 +62,7 @@ final class S3Clients implements AutoCloseable {
         pools.close();
     }
 
-    private Client build(Settings settings) {
+    private Client build(StoreSettings settings) {
         URI endpoint = settings.url("s3.endpoint");
         Region known = region(settings, endpoint == null);
         Region region = known == null ? Region.US_EAST_1 : known;
@@ -93,12 +93,12 @@ final class S3Clients implements AutoCloseable {
     }
 
     /** The machine's own region says nothing about a store that is not AWS. */
-    private static @Nullable Region region(Settings settings, boolean onAws) {
+    private static @Nullable Region region(StoreSettings settings, boolean onAws) {
         for (String name : REGIONS) {
             String region = settings.text(name);
             if (region != null) {
                 if (!region.matches("[\\w-]+")) {
-                    throw Settings.invalid(name, "a region's name, such as eu-west-1");
+                    throw StoreSettings.invalid(name, "a region's name, such as eu-west-1");
                 }
                 return Region.of(region);
             }

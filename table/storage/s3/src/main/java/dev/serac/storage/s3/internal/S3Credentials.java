@@ -3,9 +3,9 @@ package dev.serac.storage.s3.internal;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.serac.core.internal.storage.RemoteSigner;
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.RequestTarget;
 import dev.serac.core.internal.storage.remote.StoreFailure;
-import dev.serac.core.internal.storage.remote.Target;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import java.net.URI;
 import java.util.Map;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -25,14 +25,14 @@ import software.amazon.awssdk.services.sts.model.Tag;
 final class S3Credentials implements AutoCloseable {
     private static final String ROLE = "client.assume-role.";
 
-    private record Role(Settings credentials, Map<String, String> options, S3Clients.Client client) {}
+    private record Role(StoreSettings credentials, Map<String, String> options, S3Clients.Client client) {}
 
     private final DefaultCredentialsProvider chain =
             DefaultCredentialsProvider.builder().build();
     private final Cache<Role, AwsCredentialsProvider> roles =
             Caffeine.newBuilder().maximumSize(64).build();
 
-    AwsCredentials of(Target target, S3Clients.Client client) {
+    AwsCredentials of(RequestTarget target, S3Clients.Client client) {
         RemoteSigner signer = target.signer();
         if (signer != null) {
             return new DelegatingAuthScheme.Delegated(signer);
@@ -60,7 +60,7 @@ final class S3Credentials implements AutoCloseable {
         chain.close();
     }
 
-    AwsCredentials keys(Settings credentials) {
+    AwsCredentials keys(StoreSettings credentials) {
         String id = credentials.text("s3.access-key-id");
         String secret = credentials.text("s3.secret-access-key");
         String token = credentials.text("s3.session-token");
@@ -72,7 +72,7 @@ final class S3Credentials implements AutoCloseable {
             }
         }
         if (id == null || secret == null) {
-            throw Settings.invalid("s3.access-key-id", "set together with s3.secret-access-key");
+            throw StoreSettings.invalid("s3.access-key-id", "set together with s3.secret-access-key");
         }
         return token == null ? AwsBasicCredentials.create(id, secret) : AwsSessionCredentials.create(id, secret, token);
     }
@@ -83,7 +83,7 @@ final class S3Credentials implements AutoCloseable {
         return own == null || String.valueOf(own.getHost()).matches(".*\\.(amazonaws\\.com(\\.cn)?|api\\.aws)");
     }
 
-    private AwsCredentialsProvider assume(Role role, Settings settings) {
+    private AwsCredentialsProvider assume(Role role, StoreSettings settings) {
         StsClient sts = StsClient.builder()
                 .httpClient(role.client().http())
                 .region(role.client().region())

@@ -1,7 +1,7 @@
 package dev.serac.storage.s3.internal;
 
-import dev.serac.core.internal.storage.remote.Settings;
 import dev.serac.core.internal.storage.remote.StoreFailure;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;
 import java.net.URI;
@@ -30,7 +30,7 @@ public final class S3Sessions implements AutoCloseable {
 
     private record Connection(S3Clients clients, S3Credentials credentials, S3Clients.Client client, StsClient sts) {}
 
-    private final Settings settings;
+    private final StoreSettings settings;
     private final String role;
     private final @Nullable URI endpoint;
     private @Nullable Connection connection;
@@ -45,10 +45,10 @@ public final class S3Sessions implements AutoCloseable {
         if (!role.matches("arn:[\\w-]+:[^:]*:[^:]*:[^:]*:.+")) {
             throw new InvalidInputException("'" + role + "' is no role such as arn:aws:iam::123456789012:role/tables.");
         }
-        this.settings = new Settings(properties);
+        this.settings = new StoreSettings(properties);
         this.role = role;
         this.endpoint =
-                endpoint == null ? null : new Settings(Map.of("--sts-endpoint", endpoint)).url("--sts-endpoint");
+                endpoint == null ? null : new StoreSettings(Map.of("--sts-endpoint", endpoint)).url("--sts-endpoint");
     }
 
     public boolean isAmazon() {

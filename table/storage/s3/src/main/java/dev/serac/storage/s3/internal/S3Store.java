@@ -2,9 +2,9 @@ package dev.serac.storage.s3.internal;
 
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.remote.ObjectStore;
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.RequestTarget;
 import dev.serac.core.internal.storage.remote.StoreFailure;
-import dev.serac.core.internal.storage.remote.Target;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import dev.serac.core.internal.storage.remote.Upload;
 import java.io.EOFException;
 import java.util.LinkedHashMap;
@@ -35,22 +35,22 @@ final class S3Store implements ObjectStore {
     }
 
     @Override
-    public String endpoint(Location location, Settings settings) {
+    public String endpoint(Location location, StoreSettings settings) {
         return calls.endpoint(settings);
     }
 
     @Override
-    public byte[] read(Target file) {
+    public byte[] read(RequestTarget file) {
         return get(file, null);
     }
 
     @Override
-    public byte[] read(Target file, long offset, int length) {
+    public byte[] read(RequestTarget file, long offset, int length) {
         return get(file, offset + "-" + (offset + length - 1));
     }
 
     @Override
-    public Stat stat(Target file) {
+    public Stat stat(RequestTarget file) {
         try {
             return head(file);
         } catch (StoreFailure failure) {
@@ -69,12 +69,12 @@ final class S3Store implements ObjectStore {
     }
 
     @Override
-    public int deleteBatch(Settings settings) {
+    public int deleteBatch(StoreSettings settings) {
         return settings.number("s3.delete.batch-size", MOST_KEYS_IN_A_DELETE, 1, MOST_KEYS_IN_A_DELETE);
     }
 
     @Override
-    public Map<String, StoreFailure> delete(Target bucket, List<String> keys) {
+    public Map<String, StoreFailure> delete(RequestTarget bucket, List<String> keys) {
         Map<String, StoreFailure> failures = new LinkedHashMap<>();
         if (keys.size() > 1 && deleteTogether(bucket, keys, failures)) {
             return failures;
@@ -93,7 +93,7 @@ final class S3Store implements ObjectStore {
     }
 
     @Override
-    public Page list(Target prefix, boolean deep, @Nullable String page) {
+    public Page list(RequestTarget prefix, boolean deep, @Nullable String page) {
         ListObjectsV2Response reply = calls.make(
                 prefix,
                 (s3, as) -> s3.listObjectsV2(request -> request.bucket(prefix.bucket())
@@ -121,7 +121,7 @@ final class S3Store implements ObjectStore {
         calls.close();
     }
 
-    private byte[] get(Target file, @Nullable String range) {
+    private byte[] get(RequestTarget file, @Nullable String range) {
         return calls.make(file, (s3, as) -> {
             new ObjectOptions(file.settings()).addKey(as);
             try (ResponseInputStream<GetObjectResponse> body = s3.getObject(request -> request.bucket(file.bucket())
@@ -145,7 +145,7 @@ final class S3Store implements ObjectStore {
         });
     }
 
-    private Stat head(Target file) {
+    private Stat head(RequestTarget file) {
         HeadObjectResponse reply = calls.make(file, (s3, as) -> {
             new ObjectOptions(file.settings()).addKey(as);
             return s3.headObject(
@@ -155,7 +155,7 @@ final class S3Store implements ObjectStore {
     }
 
     /** False where the store has no such request. Its reply is a 200 even if every key failed. */
-    private boolean deleteTogether(Target bucket, List<String> keys, Map<String, StoreFailure> failures) {
+    private boolean deleteTogether(RequestTarget bucket, List<String> keys, Map<String, StoreFailure> failures) {
         List<ObjectIdentifier> objects = keys.stream()
                 .map(key -> ObjectIdentifier.builder().key(key).build())
                 .toList();

@@ -1,9 +1,9 @@
 package dev.serac.storage.s3.internal;
 
 import dev.serac.core.internal.storage.remote.ObjectStore;
-import dev.serac.core.internal.storage.remote.Settings;
+import dev.serac.core.internal.storage.remote.RequestTarget;
 import dev.serac.core.internal.storage.remote.StoreFailure;
-import dev.serac.core.internal.storage.remote.Target;
+import dev.serac.core.internal.storage.remote.StoreSettings;
 import dev.serac.core.internal.storage.remote.Upload;
 import dev.serac.error.SeracException;
 import java.io.ByteArrayInputStream;
@@ -27,20 +27,20 @@ final class S3Writer {
     }
 
     private final S3Calls calls;
-    private final Consumer<Target> stat;
+    private final Consumer<RequestTarget> stat;
     private final Set<String> endpointsWithoutConditions = ConcurrentHashMap.newKeySet();
 
-    S3Writer(S3Calls calls, Consumer<Target> stat) {
+    S3Writer(S3Calls calls, Consumer<RequestTarget> stat) {
         this.calls = calls;
         this.stat = stat;
     }
 
     void write(Upload upload) {
-        Settings settings = upload.settings();
+        StoreSettings settings = upload.settings();
         int partSize = settings.number("s3.multipart.part-size-bytes", 16 * MEBIBYTE, 5 * MEBIBYTE, 1024 * MEBIBYTE);
         String threshold = settings.text("s3.multipart.threshold", "1.5");
         if (!threshold.matches("[1-9]\\d*(\\.\\d+)?")) {
-            throw Settings.invalid("s3.multipart.threshold", "a number of at least 1");
+            throw StoreSettings.invalid("s3.multipart.threshold", "a number of at least 1");
         }
         if (upload.size() <= Math.min(partSize * Double.parseDouble(threshold), 1024 * MEBIBYTE)) {
             putWhole(upload);
@@ -78,7 +78,7 @@ final class S3Writer {
         }));
     }
 
-    private String start(Target file, Upload upload) {
+    private String start(RequestTarget file, Upload upload) {
         return calls.make(file, (s3, as) -> {
             new ObjectOptions(file.settings()).addCreation(as);
             return s3.createMultipartUpload(request -> request.bucket(file.bucket())
@@ -90,7 +90,7 @@ final class S3Writer {
         });
     }
 
-    private CompletedPart putPart(Target file, String id, int number, byte[] bytes) {
+    private CompletedPart putPart(RequestTarget file, String id, int number, byte[] bytes) {
         String tag = calls.make(file, (s3, as) -> {
             new ObjectOptions(file.settings()).addKey(as);
             return s3.uploadPart(
@@ -106,7 +106,7 @@ final class S3Writer {
         return CompletedPart.builder().partNumber(number).eTag(tag).build();
     }
 
-    private Object complete(Target file, String id, List<CompletedPart> parts) {
+    private Object complete(RequestTarget file, String id, List<CompletedPart> parts) {
         return calls.make(file, (s3, as) -> {
             new ObjectOptions(file.settings()).addKey(as);
             return ifFree(
@@ -140,7 +140,7 @@ final class S3Writer {
     }
 
     /** A store that has no conditional writes is asked first. That is not atomic, but the names of new files are unique. */
-    private <T> T ifFree(Target file, Conditional<T> request) {
+    private <T> T ifFree(RequestTarget file, Conditional<T> request) {
         String endpoint = calls.endpoint(file.settings());
         if (!endpointsWithoutConditions.contains(endpoint)) {
             try {

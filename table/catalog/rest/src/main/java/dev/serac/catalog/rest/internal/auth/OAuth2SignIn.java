@@ -1,9 +1,9 @@
 package dev.serac.catalog.rest.internal.auth;
 
-import dev.serac.catalog.rest.internal.http.Caller;
-import dev.serac.catalog.rest.internal.http.Reply;
 import dev.serac.catalog.rest.internal.http.Request;
+import dev.serac.catalog.rest.internal.http.RestResponse;
 import dev.serac.catalog.rest.internal.http.RestSettings;
+import dev.serac.catalog.rest.internal.http.RetryingClient;
 import dev.serac.catalog.rest.internal.http.SignIn;
 import dev.serac.catalog.rest.internal.wire.Endpoint;
 import dev.serac.error.StorageException;
@@ -20,13 +20,13 @@ final class OAuth2SignIn implements SignIn {
     private static final String SETTINGS = "'credential' (ID:SECRET), 'scope' and '" + SERVER + "'";
     private static final long MARGIN_MS = 300_000;
 
-    private final Caller caller;
+    private final RetryingClient caller;
     private final Request tokenRequest;
     private String token;
     private long renewAtMs;
     private long expiresAtMs;
 
-    OAuth2SignIn(RestSettings settings, Caller anonymous) {
+    OAuth2SignIn(RestSettings settings, RetryingClient anonymous) {
         URI server =
                 settings.resolve(SERVER, settings.base(), settings.find(SERVER).orElse(Endpoint.TOKEN_PATH));
         String credential = settings.require("credential").strip();
@@ -85,7 +85,7 @@ final class OAuth2SignIn implements SignIn {
 
     private void fetch() {
         long askedAtMs = nowMs();
-        Reply reply = caller.ask(tokenRequest);
+        RestResponse reply = caller.ask(tokenRequest);
         Optional<JsonObject> json = reply.anyJson();
         if (!reply.isSuccess() || json.isEmpty() || !(json.get().raw("access_token") instanceof String issued)) {
             String said = json.map(body -> body.raw(body.has("error_description") ? "error_description" : "error"))

@@ -2,9 +2,9 @@ package dev.serac.catalog.rest.internal.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.serac.catalog.rest.internal.http.Caller;
 import dev.serac.catalog.rest.internal.http.Request;
 import dev.serac.catalog.rest.internal.http.RestSettings;
+import dev.serac.catalog.rest.internal.http.RetryingClient;
 import dev.serac.catalog.rest.internal.http.SignIn;
 import dev.serac.error.UnsupportedFeatureException;
 import java.util.Base64;
@@ -21,7 +21,7 @@ public final class SignIns {
     private SignIns() {}
 
     /** @param anonymous makes the requests for tokens */
-    public static SignIn of(RestSettings settings, Caller anonymous) {
+    public static SignIn of(RestSettings settings, RetryingClient anonymous) {
         return ofType(TYPE, settings.flag("rest.sigv4-enabled") ? "sigv4" : implied(settings), settings, anonymous);
     }
 
@@ -29,7 +29,7 @@ public final class SignIns {
         return new Fixed(Map.of("Authorization", "Bearer " + token.strip()), "'token', which may have expired");
     }
 
-    private static SignIn ofType(String key, String implied, RestSettings settings, Caller anonymous) {
+    private static SignIn ofType(String key, String implied, RestSettings settings, RetryingClient anonymous) {
         String given = settings.find(key).orElse(implied).toLowerCase(Locale.ROOT);
         // Iceberg also takes the name of a class.
         String type = given.replaceFirst("^org\\.apache\\.iceberg\\..*\\.(?:rest)?(\\w+?)(?:auth)?manager$", "$1");

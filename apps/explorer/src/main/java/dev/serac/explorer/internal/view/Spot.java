@@ -1,4 +1,0 @@
-package dev.serac.explorer.internal.view;
-
-/** Where a file is in a snapshot: the position of its manifest in the list, and of its entry in the manifest. */
-public record Spot(int manifest, int entry) {}

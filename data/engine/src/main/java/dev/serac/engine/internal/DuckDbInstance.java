@@ -1,0 +1,124 @@
+package dev.serac.engine.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.Executor;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** One in-memory DuckDB, opened on first use. Thread-safe. */
+final class DuckDbInstance implements AutoCloseable {
+    private final EngineSettings settings;
+    private final int threads;
+    private final String setup;
+    private final @Nullable AllowedPaths allowedPaths;
+    private @Nullable DuckDBConnection root;
+    private boolean locked;
+    private boolean hasFunctions;
+    private volatile boolean wanted;
+
+    /** @param setup SQL to run once, after the common settings */
+    DuckDbInstance(EngineSettings settings, int threads, String setup, @Nullable AllowedPaths allowedPaths) {
+        this.allowedPaths = allowedPaths;
+        this.settings = settings;
+        this.threads = threads;
+        this.setup = setup;
+    }
+
+    synchronized DuckDBConnection connect() {
+        try {
+            if (root == null) {
+                root = open();
+            }
+            if (allowedPaths != null && !locked) {
+                try (java.sql.Statement statement = root.createStatement()) {
+                    statement.execute(allowedPaths.close());
+                }
+                locked = true;
+            }
+            return root.duplicate();
+        } catch (SQLException e) {
+            throw EngineFailure.translate(e, "");
+        }
+    }
+
+    Optional<AllowedPaths> allowedPaths() {
+        return Optional.ofNullable(allowedPaths);
+    }
+
+    void openSoon(Executor executor) {
+        if (!wanted) {
+            wanted = true;
+            executor.execute(this::openIfWanted);
+        }
+    }
+
+    private synchronized void openIfWanted() {
+        try {
+            if (wanted && root == null) {
+                root = open();
+            }
+        } catch (SQLException | LinkageError shownOnUse) {
+            // The first real use tries again, and reports it.
+        }
+    }
+
+    /** Only a statement that uses the functions pays for them. */
+    synchronized void registerFunctions() {
+        try {
+            if (!hasFunctions) {
+                JavaFunctions.register(requireNonNull(root));
+                StreamedRelationFunction.register(root);
+            }
+            hasFunctions = true;
+        } catch (SQLException e) {
+            throw EngineFailure.translate(e, "");
+        }
+    }
+
+    /** The next use opens a new one. */
+    @Override
+    public synchronized void close() {
+        try {
+            if (root != null) {
+                root.close();
+            }
+        } catch (SQLException e) {
+            throw EngineFailure.translate(e, "");
+        } finally {
+            root = null;
+            locked = false;
+            hasFunctions = false;
+            wanted = false;
+        }
+    }
+
+    private DuckDBConnection open() throws SQLException {
+        Properties properties = new Properties();
+        properties.put("autoinstall_known_extensions", "false");
+        properties.put("autoload_known_extensions", "false");
+        properties.put(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        properties.put("threads", String.valueOf(threads));
+        properties.put(
+                "temp_directory",
+                settings.tempFolder()
+                        .resolve("serac-spill-" + ProcessHandle.current().pid() + "-" + System.nanoTime())
+                        .toString());
+        // With such threads, DuckDB 2.0.0 can deadlock when a COPY fails while one of them is writing its file.
+        properties.put("async_threads", "0");
+        // As in Spark.
+        properties.put("default_null_order", "nulls_first_on_asc_last_on_desc");
+        if (settings.memoryLimitBytes() != null) {
+            properties.put("memory_limit", settings.memoryLimitBytes() + "B");
+        }
+        DuckDBConnection connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
+        try (java.sql.Statement statement = connection.createStatement()) {
+            statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';" + setup);
+        }
+        return connection;
+    }
+}
