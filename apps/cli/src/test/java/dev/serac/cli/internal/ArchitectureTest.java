@@ -1,8 +1,12 @@
 package dev.serac.cli.internal;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaCodeUnit;
@@ -23,33 +27,84 @@ class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.serac");
-    /** Each module's packages under {@code dev.serac}. A module may use only those before it. */
-    private static final List<List<String>> MODULES = List.of(
-            List.of("format", "data", "error", "schema"),
-            List.of("core"),
-            List.of("storage"),
-            List.of("catalog"),
-            List.of("rows"),
-            List.of("engine"),
-            List.of("maintenance"),
-            List.of("sql"),
-            List.of("", "internal", "jdbc"),
-            List.of("transfer"),
-            List.of("server"),
-            List.of("cli"));
+    private static final String ROOT = "dev.serac.";
 
-    private static final String[] FORMAT =
-            MODULES.get(0).stream().map(name -> "dev.serac." + name + "..").toArray(String[]::new);
+    /**
+     * @param name its package under {@code dev.serac}
+     * @param offers the packages under its {@code internal} that other modules may use; "." is that package itself
+     */
+    private record Module(String name, String offers) {}
+
+    /** A module may use only those before it. */
+    private static final List<Module> MODULES = List.of(
+            new Module("format", "avro expr json manifest metadata metrics parquet puffin schema value"),
+            new Module("core", ". catalog commit data evolve inspect owner scan storage storage.remote"),
+            new Module("storage.s3", "."),
+            new Module("storage.azure", ""),
+            new Module("storage.gcs", ""),
+            new Module("catalog.jdbc", "."),
+            new Module("catalog.rest", ". http wire"),
+            new Module("rows", ". file"),
+            new Module("engine", ". cache learn port read restricted sql write"),
+            new Module("tasks", ". json"),
+            new Module(
+                    "maintenance",
+                    "health rewrite upkeep upkeep.adopt upkeep.expire upkeep.move upkeep.orphan upkeep.stats"),
+            new Module("verify", "."),
+            new Module("sql", ". call ddl dml name query syntax"),
+            new Module("api", ". config"),
+            new Module("jdbc", ""),
+            new Module("transfer", ". export file value"),
+            new Module("server", ". access confine grant http reply service watch"),
+            new Module("explorer", "."),
+            new Module("cli", ""));
+
+    private static final String[] FORMAT = Stream.of("format", "data", "error", "schema")
+            .map(name -> ROOT + name + "..")
+            .toArray(String[]::new);
 
     @Test
     void modulesDependOnlyOnEarlierOnes() {
         assertThat(PRODUCT.stream().filter(type -> rank(type) < 0))
                 .as("classes of no module")
                 .isEmpty();
-        assertThat(PRODUCT.stream()
-                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-                        .filter(use -> rank(use.getTargetClass()) > rank(use.getOriginClass())))
+        assertThat(uses().filter(use -> rank(use.getTargetClass()) > rank(use.getOriginClass())))
                 .isEmpty();
+    }
+
+    /** Both ways, so that the list holds no package that has stopped being used. */
+    @Test
+    void modulesUseJustWhatOthersOffer() {
+        assertThat(uses().filter(use -> isInternal(use.getTargetClass())
+                                && rank(use.getTargetClass()) != rank(use.getOriginClass()))
+                        .map(use -> use.getTargetClass().getBaseComponentType().getPackageName())
+                        .distinct())
+                .containsExactlyInAnyOrderElementsOf(MODULES.stream()
+                        .flatMap(module -> Stream.of(module.offers.split(" "))
+                                .filter(offered -> !offered.isEmpty())
+                                .map(offered -> ROOT + (module.name.equals("api") ? "" : module.name + ".") + "internal"
+                                        + (offered.equals(".") ? "" : "." + offered)))
+                        .toList());
+    }
+
+    /** A public type may hand its work to an internal one that names it in turn. The statements of SQL and their session count as one package. */
+    @Test
+    void noPackagesImportEachOther() {
+        slices().matching("dev.(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(resideOutsideOfPackage("..internal.."), resideInAPackage("..internal.."))
+                .ignoreDependency(resideInAPackage(ROOT + "sql.."), resideInAPackage(ROOT + "sql.."))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(PRODUCT.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -131,14 +186,22 @@ class ArchitectureTest {
                 : Stream.of(((JavaField) member).getType());
     }
 
-    /** -1 outside the product. */
+    private static Stream<Dependency> uses() {
+        return PRODUCT.stream().flatMap(type -> type.getDirectDependenciesFromSelf().stream());
+    }
+
+    private static boolean isInternal(JavaClass type) {
+        return rank(type) >= 0 && type.getBaseComponentType().getPackageName().contains(".internal");
+    }
+
+    /** -1 outside the product. The public packages of {@code format}, and all of {@code api}, lie straight under the root. */
     private static int rank(JavaClass type) {
-        String[] parts = (type.getBaseComponentType().getPackageName() + ".").split("\\.", -1);
-        return parts.length < 3 || !parts[1].equals("serac")
-                ? -1
-                : IntStream.range(0, MODULES.size())
-                        .filter(i -> MODULES.get(i).contains(parts[2]))
-                        .findFirst()
-                        .orElse(-1);
+        String name = (type.getBaseComponentType().getPackageName() + ".")
+                .replaceFirst("^dev\\.serac\\.(data|error|schema)\\.", ROOT + "format.")
+                .replaceFirst("^dev\\.serac\\.(internal\\..*)?$", ROOT + "api.");
+        return IntStream.range(0, MODULES.size())
+                .filter(i -> name.startsWith(ROOT + MODULES.get(i).name + "."))
+                .findFirst()
+                .orElse(-1);
     }
 }

@@ -1,4 +1,4 @@
-package dev.serac.tasks.internal.json;
+package dev.serac.maintenance.internal.upkeep;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,8 +9,9 @@ import dev.serac.format.internal.manifest.FileContent;
 import dev.serac.format.internal.metadata.Partition;
 import dev.serac.format.internal.metrics.SortedIdMap;
 import dev.serac.format.internal.value.Bytes;
-import dev.serac.maintenance.internal.upkeep.WireRunner;
 import dev.serac.schema.Types;
+import dev.serac.tasks.internal.json.Portable;
+import dev.serac.tasks.internal.json.Wire;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
