@@ -69,6 +69,8 @@ public final class Simulator implements AutoCloseable, LongConsumer {
 
     /** @throws AssertionError with the seed and all that happened, when a guarantee is broken */
     World.Story run(long seed, int crashAtStep) {
+        // A footer that an earlier seed left in the cache would change how many reads this one makes.
+        serac.engine().footers().clear();
         world = new World(seed, crashAtStep);
         return world.run(serac, disk);
     }
