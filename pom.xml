@@ -38,6 +38,7 @@
     <module>apps/cli</module>
     <module>apps/spark</module>
     <module>apps/bom</module>
+    <module>testing/testkit</module>
   </modules>
 
   <properties>
@@ -45,6 +46,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- When the archive, sources and Javadoc are made. See the profiles. -->
     <dist.phase>package</dist.phase>
+    <assertj.version>3.27.7</assertj.version>
     <aws.version>2.59.7</aws.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <iceberg.version>1.12.0</iceberg.version>
@@ -106,7 +108,7 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
+      <version>${assertj.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -132,6 +134,8 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
           <configuration>
+            <!-- Other modules cannot resolve a missing test jar, even when no test is built. -->
+            <skip>false</skip>
             <archive>
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>

@@ -60,11 +60,17 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.serac</groupId>
+      <artifactId>serac-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <!-- The scenarios and their runner, which the tests beside Apache Iceberg use too. -->
+      <!-- The catalog contract and the API as a player of scenarios, which the tests beside Apache Iceberg use too. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -75,7 +81,7 @@
             <configuration>
               <includes>
                 <include>dev/serac/scenario/**</include>
-                <include>scenarios/**</include>
+                <include>dev/serac/contract/**</include>
               </includes>
             </configuration>
           </execution>

@@ -33,5 +33,12 @@
       <artifactId>HikariCP</artifactId>
       <version>7.1.0</version>
     </dependency>
+    <dependency>
+      <groupId>dev.serac</groupId>
+      <artifactId>serac-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

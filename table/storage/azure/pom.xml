@@ -48,5 +48,10 @@
       <artifactId>azure-core-http-jdk-httpclient</artifactId>
       <version>1.1.7</version>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

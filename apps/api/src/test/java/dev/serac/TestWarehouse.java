@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.serac.error.SeracException;
 import dev.serac.internal.SeracBuilder;
-import dev.serac.scenario.Answers;
 import dev.serac.scenario.SeracScenarioEngine;
+import dev.serac.testkit.Answers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

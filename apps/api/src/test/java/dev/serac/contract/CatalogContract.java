@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every catalog must do. Each test has a namespace of its own, written {@code $} in its SQL. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class CatalogContract {
+public abstract class CatalogContract {
     private Client one;
     private Client other;
     private Catalog catalog;
@@ -38,9 +38,9 @@ abstract class CatalogContract {
     private TableName u;
 
     /** Starts an empty catalog, and gives its properties. */
-    abstract Map<String, String> start(Path folder) throws Exception;
+    protected abstract Map<String, String> start(Path folder) throws Exception;
 
-    void stop() throws Exception {}
+    protected void stop() throws Exception {}
 
     @BeforeAll
     void open(@TempDir Path folder) throws Exception {

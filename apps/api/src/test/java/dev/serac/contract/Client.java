@@ -22,30 +22,30 @@ import org.assertj.core.api.AbstractThrowableAssert;
 import org.assertj.core.api.Assertions;
 
 /** Serac with one catalog, called {@code prod}. It shares nothing with another, as if it were a process of its own. */
-final class Client implements AutoCloseable {
-    final Warehouse serac;
-    final Catalog catalog;
+public final class Client implements AutoCloseable {
+    public final Warehouse serac;
+    public final Catalog catalog;
 
-    Client(Path folder, Map<String, String> properties) {
+    public Client(Path folder, Map<String, String> properties) {
         SeracBuilder builder = new SeracBuilder(folder).catalog("prod").notices(notice -> {});
         properties.forEach(builder::property);
         serac = builder.open();
         catalog = serac.catalogs().get("prod");
     }
 
-    void run(String script) {
+    public void run(String script) {
         serac.execute(script);
     }
 
     /** The first column. */
-    List<String> texts(String query) {
+    public List<String> texts(String query) {
         return serac.sql(query).toList().stream()
                 .map(row -> String.valueOf(row.get(0)))
                 .toList();
     }
 
     /** Also checks that no secret shows in the failure, its causes or their traces. Every test's secrets hold the word. */
-    AbstractThrowableAssert<?, SeracException> failureOf(String script) {
+    public AbstractThrowableAssert<?, SeracException> failureOf(String script) {
         SeracException failure = Assertions.catchThrowableOfType(SeracException.class, () -> run(script));
         assertThat(failure).as("the failure of %s", script).isNotNull();
         StringWriter trace = new StringWriter();
@@ -55,7 +55,7 @@ final class Client implements AutoCloseable {
     }
 
     /** Runs work on several threads from the same moment, and gives how each ended: "done", or the class of its failure. */
-    static List<String> race(int threads, IntConsumer work) throws Exception {
+    public static List<String> race(int threads, IntConsumer work) throws Exception {
         ExecutorService pool = Executors.newFixedThreadPool(threads);
         CyclicBarrier start = new CyclicBarrier(threads);
         try {

@@ -5,7 +5,7 @@ import java.util.Map;
 
 class SqliteContractTest extends CatalogContract {
     @Override
-    Map<String, String> start(Path folder) {
+    protected Map<String, String> start(Path folder) {
         return Map.of();
     }
 }

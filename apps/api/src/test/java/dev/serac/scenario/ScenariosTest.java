@@ -2,6 +2,7 @@ package dev.serac.scenario;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.serac.testkit.Scenario;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;

@@ -9,6 +9,7 @@ import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.value.JavaValues;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
+import dev.serac.testkit.ScenarioEngine;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -12,8 +12,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A local folder that poses as an object store, and counts the bytes that are read of each file. */
-final class FarStorage implements Storage {
-    static final String ROOT = "s3://far";
+public final class FarStorage implements Storage {
+    public static final String ROOT = "s3://far";
 
     private final Storage local = new LocalStorage();
     private final Path folder;
@@ -21,27 +21,27 @@ final class FarStorage implements Storage {
     private volatile Consumer<Path> onPut = file -> {};
     private volatile Consumer<String> onRead = location -> {};
 
-    FarStorage(Path folder) {
+    public FarStorage(Path folder) {
         this.folder = folder;
     }
 
     /** What was read of data and delete files since the last call. */
-    Map<String, Long> takeFetched() {
+    public Map<String, Long> takeFetched() {
         Map<String, Long> taken = new TreeMap<>(fetched);
         fetched.clear();
         taken.keySet().removeIf(location -> location.contains("/metadata/"));
         return taken;
     }
 
-    void beforeEachPut(Consumer<Path> action) {
+    public void beforeEachPut(Consumer<Path> action) {
         onPut = action;
     }
 
-    void beforeEachRead(Consumer<String> action) {
+    public void beforeEachRead(Consumer<String> action) {
         onRead = action;
     }
 
-    Path pathOf(String location) {
+    public Path pathOf(String location) {
         return local.localPath(here(location));
     }
 

@@ -1,9 +1,5 @@
 package dev.serac.tasks.internal;
 
-import dev.serac.tasks.internal.Progress;
-import dev.serac.tasks.internal.Task;
-import dev.serac.tasks.internal.TaskRunner;
-import dev.serac.tasks.internal.UnusedFileJoin;
 import dev.serac.tasks.internal.json.Wire;
 import java.util.List;
 import java.util.function.Consumer;

@@ -2,9 +2,9 @@ package dev.serac.interop.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.serac.scenario.Answers;
-import dev.serac.scenario.ScenarioEngine;
 import dev.serac.scenario.SeracScenarioEngine;
+import dev.serac.testkit.Answers;
+import dev.serac.testkit.ScenarioEngine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;

@@ -1,8 +1,8 @@
 package dev.serac.interop.engines;
 
 import dev.serac.interop.peer.SparkPeer;
-import dev.serac.scenario.Scenario;
 import dev.serac.scenario.SeracScenarioEngine;
+import dev.serac.testkit.Scenario;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;

@@ -2,7 +2,7 @@ package dev.serac.interop.engines;
 
 import dev.serac.data.Row;
 import dev.serac.interop.peer.SparkPeer;
-import dev.serac.scenario.ScenarioEngine;
+import dev.serac.testkit.ScenarioEngine;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;

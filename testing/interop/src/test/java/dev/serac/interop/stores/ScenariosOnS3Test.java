@@ -1,9 +1,9 @@
 package dev.serac.interop.stores;
 
 import dev.serac.interop.engines.SparkScenarioEngine;
-import dev.serac.scenario.Scenario;
 import dev.serac.scenario.SeracScenarioEngine;
 import dev.serac.services.Minio;
+import dev.serac.testkit.Scenario;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.core.internal.commit.RefChanges;
 import dev.serac.core.internal.evolve.LayoutChanges;
-import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.data.Filter;
 import dev.serac.error.CommitConflictException;
 import dev.serac.format.internal.manifest.ContentFile;
@@ -14,7 +13,6 @@ import dev.serac.maintenance.RewriteDataFiles;
 import dev.serac.schema.Field;
 import dev.serac.schema.Term;
 import dev.serac.schema.Types;
-import dev.serac.verify.internal.Verifier;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -83,22 +81,6 @@ class CarryOverTest extends WithLiveTable {
                 .as("an output with nothing to show is dropped")
                 .hasSize(1);
         assertThat(table.deleteFiles()).hasSize(1);
-    }
-
-    @Test
-    void aSnapshotThatHidesTheRowsOfALostInputVerifies() {
-        table.create(3, "write.delete.mode", "merge-on-read");
-        fill(2);
-        table.afterPlanning = () -> table.drop(table.tasks().subList(0, 1));
-
-        rewriteAll().execute();
-
-        assertThat(table.head().count("added-records"))
-                .isGreaterThan(table.head().count("deleted-records"));
-        assertThat(Verifier.plain(new LocalStorage(), table.job().environment())
-                        .verify(table.load())
-                        .findings())
-                .isEmpty();
     }
 
     @Test

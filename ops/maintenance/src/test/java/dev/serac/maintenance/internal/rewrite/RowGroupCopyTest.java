@@ -5,31 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.data.Filter;
-import dev.serac.engine.internal.Footers;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.metadata.Update;
 import dev.serac.maintenance.RewriteDataFiles;
-import dev.serac.schema.Field;
 import dev.serac.schema.Schema;
-import dev.serac.schema.Types;
-import dev.serac.verify.internal.Verifier;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RowGroupCopyTest extends WithLiveTable {
-    private static final int ROWS = 70_000;
-    private static final String DIGEST = "SELECT count(*) || ' ' || sum(hash(t)) FROM t";
-    private static final List<Field> COLUMNS = List.of(
-            Field.optional("id", Types.LONG),
-            Field.optional("x", Types.DOUBLE),
-            Field.optional("tags", Types.list(Types.INT)));
-
+class RowGroupCopyTest extends WithRowGroups {
     @Test
     void soundRowGroupsAreCopiedWithTheirStatistics() {
         fillWith(2, ROWS);
@@ -48,10 +36,6 @@ class RowGroupCopyTest extends WithLiveTable {
         assertThat(table.tasks(Filter.greaterThan("id", 3L * ROWS))).isEmpty();
         assertThat(table.query(table.tasks(), "SELECT md5(string_agg(id || '', ',')) FROM t"))
                 .isEqualTo(ordered);
-        assertThat(Verifier.plain(new LocalStorage(), table.job().environment())
-                        .verify(table.load(), List.of(table.head()), true)
-                        .findings())
-                .isEmpty();
         table.assertNoStrayFiles();
     }
 
@@ -103,38 +87,7 @@ class RowGroupCopyTest extends WithLiveTable {
         assertThat(packed.apply(List.of(50))).isEmpty();
     }
 
-    private void fillWith(int version, int rowsEach) {
-        table.create(version, COLUMNS, List.of());
-        for (int file = 0; file < 3; file++) {
-            table.insert(
-                    "SELECT i AS id, CAST(CASE i WHEN 7 THEN 'nan' ELSE i / 4 END AS DOUBLE) AS x, [CAST(i % 5 AS INT), NULL] AS tags FROM range("
-                            + file * rowsEach + ", " + (file + 1) * rowsEach + ") AS r(i)");
-        }
-    }
-
     private void update(Update... updates) {
         table.apply((base, attempt) -> List.of(updates));
-    }
-
-    private RewriteDataFiles binPack() {
-        return new DataRewrite(table.job()).option("min-input-files", "2");
-    }
-
-    /** The engine would cut these rows into other row groups than the inputs have. */
-    private boolean copies(RewriteDataFiles rewrite) {
-        List<String> digest = table.query(table.tasks(), DIGEST);
-        List<Long> before = rowGroups();
-        rewrite.execute();
-        assertThat(table.query(table.tasks(), DIGEST)).isEqualTo(digest);
-        assertThat(table.tasks()).hasSize(1);
-        return rowGroups().equals(before);
-    }
-
-    private List<Long> rowGroups() {
-        return table.tasks().stream()
-                .map(task -> Footers.read(new LocalStorage(), task.file().path()))
-                .flatMap(footer -> IntStream.range(0, footer.rowGroupCount())
-                        .mapToObj(i -> footer.rowGroup(i).recordCount()))
-                .toList();
     }
 }

@@ -40,6 +40,7 @@ import dev.serac.schema.Types;
 import dev.serac.tasks.internal.Job;
 import dev.serac.tasks.internal.LocalTaskRunner;
 import dev.serac.tasks.internal.Progress;
+import dev.serac.tasks.internal.WireRunner;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;

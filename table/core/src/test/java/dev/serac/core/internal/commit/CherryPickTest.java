@@ -1,15 +1,9 @@
 package dev.serac.core.internal.commit;
 
-import static dev.serac.catalog.jdbc.internal.CommitBench.head;
+import static dev.serac.core.internal.commit.CommitBench.head;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.core.internal.commit.Change;
-import dev.serac.core.internal.commit.CherryPick;
-import dev.serac.core.internal.commit.Destination;
-import dev.serac.core.internal.commit.FileChange;
-import dev.serac.core.internal.commit.PartitionOverwrite;
-import dev.serac.core.internal.commit.RefChanges;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.error.CommitConflictException;
 import dev.serac.error.NotFoundException;

@@ -3,12 +3,9 @@ package dev.serac.core.internal.commit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.core.internal.catalog.MemoryCatalog;
 import dev.serac.core.internal.catalog.TableName;
-import dev.serac.core.internal.commit.Change;
-import dev.serac.core.internal.commit.Committer;
-import dev.serac.core.internal.commit.Destination;
-import dev.serac.core.internal.commit.FileChange;
-import dev.serac.core.internal.commit.Read;
 import dev.serac.core.internal.evolve.LayoutChanges;
 import dev.serac.core.internal.evolve.SchemaChanges;
 import dev.serac.core.internal.evolve.TableCreation;
@@ -45,41 +42,44 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A real catalog in a folder, with a table of (id, part, name) by part whose data files hold no rows. */
-final class CommitBench implements AutoCloseable {
-    static final TableName T = TableName.of("db", "t");
-    static final List<Field> COLUMNS = List.of(
+/** A catalog whose files are in a folder, with a table of (id, part, name) by part whose data files hold no rows. */
+public class CommitBench implements AutoCloseable {
+    public static final TableName T = TableName.of("db", "t");
+    public static final List<Field> COLUMNS = List.of(
             Field.required("id", Types.LONG), Field.optional("part", Types.INT), Field.optional("name", Types.STRING));
 
     /** The swap as the real catalog makes it. */
-    interface Landing {
+    public interface Landing {
         Map<TableName, TableMetadata> land();
     }
 
     /** Stands between a committer and the catalog's swap. Calls count from 1. */
-    interface Swap {
+    public interface Swap {
         Map<TableName, TableMetadata> run(int call, Landing real);
     }
 
-    final Path folder;
-    final LocalStorage storage = new LocalStorage();
-    final Environment environment =
+    public final Path folder;
+    public final LocalStorage storage = new LocalStorage();
+    public final Environment environment =
             new Environment(Clock.systemUTC(), UUID::randomUUID, pause -> {}, Runnable::run, 1, notice -> {});
-    final CatalogDatabase database;
-    final JdbcCatalog catalog;
-    final Committer committer;
+    public final Catalog catalog;
+    public final Committer committer;
 
-    CommitBench(Path folder) {
+    public CommitBench(Path folder) {
+        this(folder, (storage, environment) -> new MemoryCatalog(Location.of(folder), storage, environment));
+    }
+
+    public CommitBench(Path folder, BiFunction<Storage, Environment, Catalog> opening) {
         this.folder = folder;
-        database = new CatalogDatabase(folder.resolve("catalog.db"), false);
-        catalog = new JdbcCatalog("local", database, Location.of(folder), storage, environment);
+        catalog = opening.apply(storage, environment);
         committer = new Committer(catalog, environment);
     }
 
-    static Map<String, String> pairs(String... namesAndValues) {
+    public static Map<String, String> pairs(String... namesAndValues) {
         Map<String, String> map = new LinkedHashMap<>();
         for (int i = 0; i < namesAndValues.length; i += 2) {
             map.put(namesAndValues[i], namesAndValues[i + 1]);
@@ -87,15 +87,15 @@ final class CommitBench implements AutoCloseable {
         return map;
     }
 
-    static long head(TableMetadata table) {
+    public static long head(TableMetadata table) {
         return table.currentSnapshot().orElseThrow().id();
     }
 
-    static boolean exists(ContentFile file) {
+    public static boolean exists(ContentFile file) {
         return new LocalStorage().exists(file.path());
     }
 
-    TableCreation creation(TableName name, TableMetadata replaced, String... properties) {
+    public TableCreation creation(TableName name, TableMetadata replaced, String... properties) {
         return new TableCreation(
                 catalog,
                 name,
@@ -105,65 +105,65 @@ final class CommitBench implements AutoCloseable {
                 environment);
     }
 
-    TableMetadata create(TableName name, String... properties) {
+    public TableMetadata create(TableName name, String... properties) {
         return committer.apply(name, null, List.of(creation(name, null, properties)));
     }
 
-    TableMetadata create(int version) {
+    public TableMetadata create(int version) {
         return create(T, "format-version", String.valueOf(version));
     }
 
-    TableMetadata table() {
+    public TableMetadata table() {
         return committer.load(T);
     }
 
-    TableMetadata apply(Change change) {
+    public TableMetadata apply(Change change) {
         return committer.apply(T, change);
     }
 
-    TableMetadata set(String... properties) {
+    public TableMetadata set(String... properties) {
         return apply(LayoutChanges.setProperties(pairs(properties)));
     }
 
-    TableMetadata edit(SchemaChanges.Edit edit) {
+    public TableMetadata edit(SchemaChanges.Edit edit) {
         return apply(SchemaChanges.of(List.of(edit)));
     }
 
-    TableMetadata append(ContentFile... files) {
+    public TableMetadata append(ContentFile... files) {
         return apply(appending(files));
     }
 
-    static FileChange appending(ContentFile... files) {
+    public static FileChange appending(ContentFile... files) {
         return FileChange.append(Destination.MAIN, List.of(files));
     }
 
-    static FileChange.Files swap(ContentFile removed, ContentFile... added) {
+    public static FileChange.Files swap(ContentFile removed, ContentFile... added) {
         return FileChange.Files.swapping(List.of(removed), List.of(added));
     }
 
-    static Read readAll(TableMetadata table) {
+    public static Read readAll(TableMetadata table) {
         return Read.of(Scan.of(table), Read.Isolation.SNAPSHOT);
     }
 
     /** Removes a file from the table as it is now. */
-    TableMetadata remove(ContentFile file) {
+    public TableMetadata remove(ContentFile file) {
         return apply(FileChange.copyOnWrite(Destination.MAIN, readAll(table()), swap(file)));
     }
 
-    static Change expiry(long snapshotId) {
+    public static Change expiry(long snapshotId) {
         return (base, attempt) -> List.of(new Update.RemoveSnapshots(Set.of(snapshotId)));
     }
 
     /** Ten rows. */
-    ContentFile data(Object part) {
+    public ContentFile data(Object part) {
         return data(new Partition(0, List.of(part)));
     }
 
-    ContentFile data(Partition partition) {
+    public ContentFile data(Partition partition) {
         return file(FileContent.DATA, FileFormat.PARQUET, partition, 10, ContentFile.DeleteScope.NONE);
     }
 
-    ContentFile equalityDelete(Partition partition) {
+    public ContentFile equalityDelete(Partition partition) {
         return file(
                 FileContent.EQUALITY_DELETES,
                 FileFormat.PARQUET,
@@ -173,7 +173,7 @@ final class CommitBench implements AutoCloseable {
     }
 
     /** One position, in the form of a format version. */
-    ContentFile positionDelete(int version, ContentFile target) {
+    public ContentFile positionDelete(int version, ContentFile target) {
         return version < 3
                 ? file(
                         FileContent.POSITION_DELETES,
@@ -189,39 +189,39 @@ final class CommitBench implements AutoCloseable {
                         new ContentFile.DeleteScope(List.of(), target.path(), 4L, 40L));
     }
 
-    static FileChange deleting(TableMetadata seen, ContentFile delete, ContentFile target) {
+    public static FileChange deleting(TableMetadata seen, ContentFile delete, ContentFile target) {
         return FileChange.mergeOnReadDelete(
                 Destination.MAIN, readAll(seen), new FileChange.Files(List.of(delete), List.of(), List.of(target)));
     }
 
-    List<ScanTask> tasks(Scan scan) {
+    public List<ScanTask> tasks(Scan scan) {
         return new ScanPlanner(scan, storage, environment).tasks().toList();
     }
 
-    List<ScanTask> tasks() {
+    public List<ScanTask> tasks() {
         return tasks(Scan.of(table()));
     }
 
-    List<String> paths(Scan scan) {
+    public List<String> paths(Scan scan) {
         return tasks(scan).stream().map(task -> task.file().path()).toList();
     }
 
-    List<String> paths() {
+    public List<String> paths() {
         return paths(Scan.of(table()));
     }
 
-    List<ManifestFile> manifests(TableMetadata table) {
+    public List<ManifestFile> manifests(TableMetadata table) {
         return new Manifests(table, storage).of(table.currentSnapshot().orElseThrow());
     }
 
-    List<String> metadataFiles(TableMetadata table) {
+    public List<String> metadataFiles(TableMetadata table) {
         try (Stream<Storage.Listed> listing = storage.list(new TableLocations(table).metadataFolder())) {
             return listing.map(Storage.Listed::location).toList();
         }
     }
 
     /** The metadata folder holds all that the table reaches, and nothing else. */
-    void assertTidy(TableMetadata table) {
+    public void assertTidy(TableMetadata table) {
         Set<String> reached = new HashSet<>(Set.of(table.fileLocation()));
         table.metadataLog().forEach(entry -> reached.add(entry.location()));
         for (Snapshot snapshot : table.snapshots()) {
@@ -231,18 +231,16 @@ final class CommitBench implements AutoCloseable {
         assertThat(metadataFiles(table)).containsExactlyInAnyOrderElementsOf(reached);
     }
 
-    Committer through(Swap swap) {
+    public Committer through(Swap swap) {
         return through(swap, catalog::findTable);
     }
 
-    Committer through(Swap swap, Function<TableName, Optional<TableMetadata>> find) {
+    public Committer through(Swap swap, Function<TableName, Optional<TableMetadata>> find) {
         return new Committer(new UnreliableCatalog(catalog, swap, find), environment);
     }
 
     @Override
-    public void close() {
-        database.close();
-    }
+    public void close() {}
 
     private ContentFile file(
             FileContent content, FileFormat format, Partition partition, long rows, ContentFile.DeleteScope scope) {

@@ -1,17 +1,11 @@
 package dev.serac.core.internal.commit;
 
-import static dev.serac.catalog.jdbc.internal.CommitBench.appending;
-import static dev.serac.catalog.jdbc.internal.CommitBench.exists;
-import static dev.serac.catalog.jdbc.internal.CommitBench.head;
+import static dev.serac.core.internal.commit.CommitBench.appending;
+import static dev.serac.core.internal.commit.CommitBench.exists;
+import static dev.serac.core.internal.commit.CommitBench.head;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.core.internal.commit.Change;
-import dev.serac.core.internal.commit.Committer;
-import dev.serac.core.internal.commit.Destination;
-import dev.serac.core.internal.commit.FileChange;
-import dev.serac.core.internal.commit.NumberedBatch;
-import dev.serac.core.internal.commit.RefChanges;
 import dev.serac.core.internal.evolve.TableCreation;
 import dev.serac.error.CommitConflictException;
 import dev.serac.error.CommitUnknownException;
@@ -30,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class CommitOutcomeTest extends OnCommitBench {
+public class CommitOutcomeTest extends OnCommitBench {
     private static final CommitBench.Swap LOSES_REPLY = (call, real) -> {
         real.land();
         throw new CommitUnknownException("503.", null);

@@ -1,18 +1,13 @@
 package dev.serac.core.internal.commit;
 
-import static dev.serac.catalog.jdbc.internal.CommitBench.deleting;
-import static dev.serac.catalog.jdbc.internal.CommitBench.head;
-import static dev.serac.catalog.jdbc.internal.CommitBench.readAll;
-import static dev.serac.catalog.jdbc.internal.CommitBench.swap;
+import static dev.serac.core.internal.commit.CommitBench.deleting;
+import static dev.serac.core.internal.commit.CommitBench.head;
+import static dev.serac.core.internal.commit.CommitBench.readAll;
+import static dev.serac.core.internal.commit.CommitBench.swap;
 import static dev.serac.core.internal.commit.Destination.MAIN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.core.internal.commit.Change;
-import dev.serac.core.internal.commit.Committer;
-import dev.serac.core.internal.commit.FileChange;
-import dev.serac.core.internal.commit.PartitionOverwrite;
-import dev.serac.core.internal.commit.RefChanges;
 import dev.serac.core.internal.evolve.LayoutChanges;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanTask;

@@ -1,14 +1,10 @@
 package dev.serac.core.internal.commit;
 
-import static dev.serac.catalog.jdbc.internal.CommitBench.swap;
+import static dev.serac.core.internal.commit.CommitBench.swap;
 import static dev.serac.core.internal.commit.Destination.MAIN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.core.internal.catalog.TableName;
-import dev.serac.core.internal.commit.Change;
-import dev.serac.core.internal.commit.FileChange;
-import dev.serac.core.internal.commit.Read;
-import dev.serac.core.internal.commit.RefChanges;
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.data.Filter;

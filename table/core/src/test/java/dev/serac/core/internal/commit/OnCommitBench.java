@@ -7,14 +7,18 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a catalog of its own. */
-abstract class OnCommitBench {
-    static final TableName T = CommitBench.T;
-    static final TableName U = TableName.of("db", "u");
-    CommitBench bench;
+public abstract class OnCommitBench {
+    protected static final TableName T = CommitBench.T;
+    protected static final TableName U = TableName.of("db", "u");
+    protected CommitBench bench;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        bench = new CommitBench(folder);
+        bench = newBench(folder);
+    }
+
+    protected CommitBench newBench(Path folder) {
+        return new CommitBench(folder);
     }
 
     @AfterEach

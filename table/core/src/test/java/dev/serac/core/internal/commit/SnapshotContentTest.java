@@ -1,13 +1,11 @@
 package dev.serac.core.internal.commit;
 
-import static dev.serac.catalog.jdbc.internal.CommitBench.head;
+import static dev.serac.core.internal.commit.CommitBench.head;
 import static dev.serac.core.internal.commit.Destination.MAIN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.core.internal.commit.FileChange;
-import dev.serac.core.internal.commit.RefChanges;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.data.Filter;

@@ -1,15 +1,12 @@
 package dev.serac.core.internal.commit;
 
-import static dev.serac.catalog.jdbc.internal.CommitBench.appending;
-import static dev.serac.catalog.jdbc.internal.CommitBench.readAll;
-import static dev.serac.catalog.jdbc.internal.CommitBench.swap;
+import static dev.serac.core.internal.commit.CommitBench.appending;
+import static dev.serac.core.internal.commit.CommitBench.readAll;
+import static dev.serac.core.internal.commit.CommitBench.swap;
 import static dev.serac.core.internal.commit.Destination.MAIN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.core.internal.commit.FileChange;
-import dev.serac.core.internal.commit.RefChanges;
-import dev.serac.core.internal.commit.Transaction;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.error.CommitConflictException;
 import dev.serac.error.NotFoundException;
@@ -21,7 +18,7 @@ import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class TwoTableTransactionTest extends OnCommitBench {
+public class TwoTableTransactionTest extends OnCommitBench {
     private ContentFile old;
     private Transaction transaction;
 

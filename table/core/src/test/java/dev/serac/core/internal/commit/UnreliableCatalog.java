@@ -14,13 +14,13 @@ import java.util.UUID;
 import java.util.function.Function;
 
 /** A real catalog behind a line on which a test loses, delays or replaces the answers to commits and loads. */
-final class UnreliableCatalog implements Catalog {
+public final class UnreliableCatalog implements Catalog {
     private final Catalog real;
     private final CommitBench.Swap swap;
     private final Function<TableName, Optional<TableMetadata>> find;
     private int calls;
 
-    UnreliableCatalog(Catalog real, CommitBench.Swap swap, Function<TableName, Optional<TableMetadata>> find) {
+    public UnreliableCatalog(Catalog real, CommitBench.Swap swap, Function<TableName, Optional<TableMetadata>> find) {
         this.real = real;
         this.swap = swap;
         this.find = find;

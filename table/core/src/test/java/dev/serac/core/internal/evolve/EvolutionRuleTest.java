@@ -3,9 +3,7 @@ package dev.serac.core.internal.evolve;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.core.internal.evolve.LayoutChanges;
-import dev.serac.core.internal.evolve.SchemaChanges;
-import dev.serac.core.internal.evolve.SpecEditor;
+import dev.serac.core.internal.commit.OnCommitBench;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.data.Filter;
 import dev.serac.error.InvalidInputException;

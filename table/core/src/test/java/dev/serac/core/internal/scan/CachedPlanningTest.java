@@ -3,9 +3,9 @@ package dev.serac.core.internal.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.core.internal.scan.Scan;
-import dev.serac.core.internal.scan.ScanPlanner;
-import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.core.internal.commit.CommitBench;
+import dev.serac.core.internal.commit.OnCommitBench;
+import dev.serac.core.internal.storage.StandInStorage;
 import dev.serac.data.Filter;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.StorageException;

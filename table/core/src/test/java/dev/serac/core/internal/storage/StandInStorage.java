@@ -1,8 +1,5 @@
 package dev.serac.core.internal.storage;
 
-import dev.serac.core.internal.storage.LocalStorage;
-import dev.serac.core.internal.storage.ReadCache;
-import dev.serac.core.internal.storage.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,11 +8,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Local files with a cache, whose reads are noted, and whose origin and late syncs a test decides. */
-final class StandInStorage implements Storage {
-    final List<String> reads = new ArrayList<>();
-    Function<String, String> origins = location -> "here";
-    Function<String, CompletableFuture<?>> syncs = CompletableFuture::completedFuture;
-    boolean remote;
+public final class StandInStorage implements Storage {
+    public final List<String> reads = new ArrayList<>();
+    public Function<String, String> origins = location -> "here";
+    public Function<String, CompletableFuture<?>> syncs = CompletableFuture::completedFuture;
+    public boolean remote;
 
     private final Storage local = new LocalStorage();
     private final ReadCache cache = new ReadCache(new ReadCache.Budget(1 << 20));

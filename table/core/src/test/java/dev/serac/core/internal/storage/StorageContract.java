@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.core.internal.storage.ScratchFolder;
-import dev.serac.core.internal.storage.Storage;
 import dev.serac.core.internal.storage.remote.StorageRouter;
 import dev.serac.error.DamagedFileException;
 import dev.serac.error.NotFoundException;
@@ -33,12 +31,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What every {@link Storage} promises. */
-abstract class StorageContract {
+public abstract class StorageContract {
     /** The stores are opened with parts of this size, which is the least that S3 takes. */
-    static final int PART = 5 << 20;
+    protected static final int PART = 5 << 20;
 
-    static final byte[] LARGE = random(2 * PART + 1234);
-    static final List<String> ODD_NAMES = List.of(
+    protected static final byte[] LARGE = random(2 * PART + 1234);
+    protected static final List<String> ODD_NAMES = List.of(
             "a b",
             "a+b",
             "a%20b",
@@ -52,14 +50,14 @@ abstract class StorageContract {
             "~!*();@$,[]");
 
     @TempDir
-    Path temp;
+    protected Path temp;
 
-    StorageRouter storage;
+    protected StorageRouter storage;
     /** An empty folder. */
-    String root;
+    protected String root;
 
     /** Sets {@link #storage} and {@link #root}. */
-    abstract void open();
+    protected abstract void open();
 
     @BeforeEach
     void setUp() {
@@ -208,22 +206,22 @@ abstract class StorageContract {
         }
     }
 
-    String create(String name, String content) {
+    protected String create(String name, String content) {
         storage.create(root + "/" + name, content.getBytes(UTF_8));
         return root + "/" + name;
     }
 
-    Path staged(byte[] content) throws IOException {
+    protected Path staged(byte[] content) throws IOException {
         return Files.write(Files.createTempFile(temp, "staged", ""), content);
     }
 
-    List<String> listed(String folder) {
+    protected List<String> listed(String folder) {
         try (Stream<Storage.Listed> files = storage.list(folder)) {
             return files.map(Storage.Listed::location).toList();
         }
     }
 
-    void inParallel(int count, IntConsumer work) {
+    protected void inParallel(int count, IntConsumer work) {
         ExecutorService threads = Executors.newFixedThreadPool(16);
         try {
             IntStream.range(0, count)

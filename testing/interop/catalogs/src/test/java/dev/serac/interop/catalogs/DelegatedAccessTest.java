@@ -3,6 +3,7 @@ package dev.serac.interop.catalogs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.Session;
+import dev.serac.contract.Client;
 import dev.serac.error.StorageException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.interop.catalogs.Front.Answer;

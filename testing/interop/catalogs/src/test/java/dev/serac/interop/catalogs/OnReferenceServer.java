@@ -1,5 +1,6 @@
 package dev.serac.interop.catalogs;
 
+import dev.serac.contract.Client;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.catalog.jdbc.internal.CatalogDatabase;
+import dev.serac.contract.Client;
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.error.CommitUnknownException;

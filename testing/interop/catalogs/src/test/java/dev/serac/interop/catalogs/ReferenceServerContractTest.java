@@ -1,5 +1,6 @@
 package dev.serac.interop.catalogs;
 
+import dev.serac.contract.CatalogContract;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -7,13 +8,13 @@ class ReferenceServerContractTest extends CatalogContract {
     private ReferenceServer server;
 
     @Override
-    Map<String, String> start(Path folder) throws Exception {
+    protected Map<String, String> start(Path folder) throws Exception {
         server = new ReferenceServer(folder);
         return Map.of("uri", server.uri().toString(), "rest-page-size", "2");
     }
 
     @Override
-    void stop() throws Exception {
+    protected void stop() throws Exception {
         server.close();
     }
 }

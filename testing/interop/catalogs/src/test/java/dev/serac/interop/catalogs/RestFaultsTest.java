@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.cli.internal.Main;
 import dev.serac.cli.internal.output.Terminal;
+import dev.serac.contract.Client;
 import dev.serac.error.CommitUnknownException;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.SeracException;

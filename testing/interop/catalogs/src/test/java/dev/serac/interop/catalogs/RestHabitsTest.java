@@ -3,6 +3,7 @@ package dev.serac.interop.catalogs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.Serac;
+import dev.serac.contract.Client;
 import dev.serac.error.CommitUnknownException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.UnsupportedFeatureException;

@@ -1,10 +1,11 @@
 package dev.serac.interop.catalogs;
 
 import dev.serac.Serac;
-import dev.serac.scenario.Scenario;
+import dev.serac.contract.Client;
 import dev.serac.scenario.SeracScenarioEngine;
 import dev.serac.server.internal.SeracServer;
 import dev.serac.server.internal.ServerSettings;
+import dev.serac.testkit.Scenario;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,7 @@
 package dev.serac.interop.catalogs;
 
+import dev.serac.contract.CatalogContract;
+import dev.serac.contract.Client;
 import dev.serac.server.internal.SeracServer;
 import dev.serac.server.internal.ServerSettings;
 import java.nio.file.Path;
@@ -10,14 +12,14 @@ class SeracServerContractTest extends CatalogContract {
     private SeracServer server;
 
     @Override
-    Map<String, String> start(Path folder) {
+    protected Map<String, String> start(Path folder) {
         served = new Client(folder.resolve("served"), Map.of());
         server = SeracServer.start(served.serac, new ServerSettings());
         return Map.of("uri", server.uri().toString(), "rest-page-size", "2");
     }
 
     @Override
-    void stop() {
+    protected void stop() {
         server.close();
         served.close();
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.cloud.storage.StorageOptions;
 import com.google.cloud.storage.contrib.nio.testing.LocalStorageHelper;
+import dev.serac.core.internal.storage.StorageContract;
 import dev.serac.core.internal.storage.StoreKind;
 import dev.serac.core.internal.storage.remote.ObjectStore;
 import dev.serac.core.internal.storage.remote.StorageRouter;
@@ -26,7 +27,7 @@ class GcsHelperTest extends StorageContract {
     }
 
     @Override
-    void open() {
+    protected void open() {
         StorageOptions helper = LocalStorageHelper.customOptions(false);
         ObjectStore.Provider provider = new ObjectStore.Provider() {
             @Override

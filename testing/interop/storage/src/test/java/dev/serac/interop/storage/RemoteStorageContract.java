@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.serac.core.internal.storage.Access;
+import dev.serac.core.internal.storage.StorageContract;
 import dev.serac.core.internal.storage.StorageProperties;
 import dev.serac.core.internal.storage.VendedCredentials;
 import dev.serac.core.internal.storage.remote.ObjectStore;
@@ -57,7 +58,7 @@ abstract class RemoteStorageContract extends StorageContract {
     abstract boolean finishesUpload(FaultyProxy.Request request);
 
     @Override
-    void open() {
+    protected void open() {
         proxy = FaultyProxy.before(newBucket());
         properties = new HashMap<>(propertiesThrough(proxy));
         List.of("s3.multipart.part-size-bytes", "adls.write.block-size-bytes", "gcs.channel.write.chunk-size-bytes")

@@ -17,10 +17,11 @@ class LibraryTest {
     @TempDir
     Path temp;
 
-    /** The folders of the modules that a plain build has. */
+    /** The folders of the modules that a plain build has, but for the fixtures of tests. */
     private static List<Path> modules() {
         String pom = Command.text(Product.ROOT.resolve("pom.xml"));
         return values("module", pom.substring(0, pom.indexOf("</modules>"))).stream()
+                .filter(module -> !module.startsWith("testing/"))
                 .map(Product.ROOT::resolve)
                 .toList();
     }

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.core.internal.commit.CommitBench;
 import dev.serac.core.internal.commit.Committer;
+import dev.serac.core.internal.commit.UnreliableCatalog;
 import dev.serac.core.internal.storage.Location;
+import dev.serac.core.internal.storage.StandInStorage;
 import dev.serac.error.StorageException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import java.nio.file.Path;
@@ -20,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Commits overlap their syncs, and a busy writer keeps SQLite's journal. Neither may show in what is stored. */
-class DurabilityTest extends OnCommitBench {
+class DurabilityTest extends OnSqliteBench {
     @ParameterizedTest
     @CsvSource({"/manifest-, false", "/snap-, false", "/snap-, true"})
     void thePointerStaysWhenALateSyncFails(String file, boolean throughAnotherCatalog) {
@@ -29,7 +32,7 @@ class DurabilityTest extends OnCommitBench {
         storage.syncs = location -> location.contains(file)
                 ? CompletableFuture.failedFuture(new StorageException("The disk failed.", null))
                 : CompletableFuture.completedFuture(location);
-        Catalog real = new JdbcCatalog("local", bench.database, Location.of(bench.folder), storage, bench.environment);
+        Catalog real = new JdbcCatalog("local", database, Location.of(bench.folder), storage, bench.environment);
         Catalog catalog = throughAnotherCatalog
                 ? new UnreliableCatalog(real, (call, swap) -> swap.land(), real::findTable)
                 : real;
@@ -53,7 +56,7 @@ class DurabilityTest extends OnCommitBench {
                         .apply(U, CommitBench.appending(bench.data(1)))
                         .snapshots())
                 .hasSize(1);
-        bench.database.close();
+        database.close();
         assertThat(journal).doesNotExist();
     }
 
@@ -62,13 +65,13 @@ class DurabilityTest extends OnCommitBench {
         bench.create(2);
         assertThat(fromOutside("PRAGMA journal_mode = wal")).isEqualTo("wal");
         keepBusy();
-        bench.database.close();
+        database.close();
         assertThat(fromOutside("PRAGMA journal_mode")).isEqualTo("wal");
     }
 
     private void keepBusy() {
         for (int i = 0; i < 16; i++) {
-            bench.database.update("UPDATE iceberg_tables SET previous_metadata_location = ?", "v" + i);
+            database.update("UPDATE iceberg_tables SET previous_metadata_location = ?", "v" + i);
         }
     }
 

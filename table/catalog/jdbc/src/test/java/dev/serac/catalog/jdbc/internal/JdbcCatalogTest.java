@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class JdbcCatalogTest extends OnCommitBench {
+class JdbcCatalogTest extends OnSqliteBench {
     private static final ViewMetadata.Definition VIEW = new ViewMetadata.Definition(
             Schema.of(Field.optional("n", Types.INT).withId(1)), Map.of("serac", "SELECT 1"), null, List.of("db"));
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.core.internal.commit.Change;
+import dev.serac.core.internal.commit.CommitBench;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.format.internal.manifest.ContentFile;
 import java.nio.file.Files;
@@ -19,12 +20,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
-class ManyWritersTest extends OnCommitBench {
+class ManyWritersTest extends OnSqliteBench {
     private static final int APPENDS = 8;
 
     /** A writer in a process of its own. It prints each file whose commit was acknowledged. */
     public static void main(String[] arguments) {
-        try (CommitBench own = new CommitBench(Path.of(arguments[0]))) {
+        try (CommitBench own = new SqliteBench(Path.of(arguments[0]))) {
             for (int i = 0; i < APPENDS; i++) {
                 ContentFile file = own.data(i);
                 own.append(file);
@@ -72,7 +73,7 @@ class ManyWritersTest extends OnCommitBench {
         int clients = 6;
         CountDownLatch ready = new CountDownLatch(clients);
         Callable<Optional<String>> create = () -> {
-            try (CommitBench own = new CommitBench(bench.folder)) {
+            try (CommitBench own = new SqliteBench(bench.folder)) {
                 ContentFile file = own.data(1);
                 List<Change> changes = List.of(own.creation(T, null), CommitBench.appending(file));
                 ready.countDown();
