@@ -135,6 +135,12 @@ class StatementsTest extends DriverCase {
     }
 
     @Test
+    void transactionsAreSerializable() throws SQLException {
+        connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+        assertThat(connection.getTransactionIsolation()).isEqualTo(Connection.TRANSACTION_SERIALIZABLE);
+    }
+
+    @Test
     void aLateErrorIsNotTakenForTheEnd() {
         assertThat(stateOf(() -> {
                     ResultSet result = statement.executeQuery(

@@ -288,7 +288,7 @@ public abstract class Capabilities extends SupportedFeatures {
 
     @Override
     public int getDefaultTransactionIsolation() {
-        return Connection.TRANSACTION_REPEATABLE_READ;
+        return Connection.TRANSACTION_SERIALIZABLE;
     }
 
     @Override

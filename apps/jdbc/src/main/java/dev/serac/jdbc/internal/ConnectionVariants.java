@@ -35,13 +35,13 @@ public interface ConnectionVariants extends Connection, Unwrappable {
     @Override
     default void setTransactionIsolation(int level) throws SQLException {
         if (!getMetaData().supportsTransactionIsolationLevel(level)) {
-            throw SqlStates.unsupported("this isolation level. Its transactions are repeatable read");
+            throw SqlStates.unsupported("this isolation level. Its transactions are serializable");
         }
     }
 
     @Override
     default int getTransactionIsolation() {
-        return TRANSACTION_REPEATABLE_READ;
+        return TRANSACTION_SERIALIZABLE;
     }
 
     @Override

@@ -278,7 +278,8 @@ public abstract class SupportedFeatures extends AbsentObjects {
     @Override
     public boolean supportsTransactionIsolationLevel(int level) {
         // A lower level is served by this one.
-        return level == Connection.TRANSACTION_REPEATABLE_READ
+        return level == Connection.TRANSACTION_SERIALIZABLE
+                || level == Connection.TRANSACTION_REPEATABLE_READ
                 || level == Connection.TRANSACTION_READ_COMMITTED
                 || level == Connection.TRANSACTION_READ_UNCOMMITTED;
     }
