@@ -106,6 +106,14 @@ class GrantsTest {
     }
 
     @Test
+    void aNewTableGetsNoGrantOfOneThatAnotherEngineDropped() {
+        server.signIn("ann", onTable(Level.READ, "hr", "wages"));
+        server.warehouse.catalogs().defaultDatabase().update("DELETE FROM iceberg_tables WHERE table_name = 'wages'");
+        server.warehouse.execute("CREATE TABLE hr.wages (id INT)");
+        assertThat(server.principals().all().get(0).grants()).isEmpty();
+    }
+
+    @Test
     void aDroppedNamespaceTakesItsGrantsAlong() {
         String[] ann = server.signIn("ann", onNamespace(Level.ADMIN, "lab"));
         Object lab = Json.object("namespace", List.of("lab"));

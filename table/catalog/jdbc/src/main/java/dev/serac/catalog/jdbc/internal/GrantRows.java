@@ -18,6 +18,16 @@ record GrantRows(CatalogDatabase database, String catalog) {
         }
     }
 
+    /** For a new table or view, since another engine's drop ends no grant. Creating one needs no right to the server's tables. */
+    void forgetLeftovers(TableName name) {
+        if (mayHaveGrants(name.namespace())
+                && (database.home().isPresent()
+                        || !database.query("SELECT 1 WHERE has_table_privilege('serac_grants', 'DELETE')")
+                                .isEmpty())) {
+            forget(name.namespace(), name.name());
+        }
+    }
+
     /** What an earlier bearer of the new name left behind goes. */
     void follow(TableName from, TableName to) {
         forget(to.namespace(), to.name());

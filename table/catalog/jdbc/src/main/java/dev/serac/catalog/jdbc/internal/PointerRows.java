@@ -69,6 +69,9 @@ final class PointerRows {
             }
             throw new StaleCommitException("another commit to " + name + " came first");
         }
+        if (expected == null) {
+            new GrantRows(database, catalog).forgetLeftovers(name);
+        }
     }
 
     void rename(TableName from, TableName to) {
