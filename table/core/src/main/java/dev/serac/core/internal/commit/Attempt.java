@@ -4,6 +4,7 @@ import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.error.CommitConflictException;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.manifest.ManifestFile;
@@ -50,6 +51,12 @@ public final class Attempt {
 
     public TableName tableName() {
         return tableName;
+    }
+
+    /** @param change what cannot be committed, as in "append change" */
+    CommitConflictException conflict(String change, String reason) {
+        return new CommitConflictException("The " + change + " to " + tableName + " cannot be committed: "
+                + reason.replaceFirst("\\.$", "") + ". Nothing was changed; run it again.");
     }
 
     public Storage storage() {

@@ -245,8 +245,6 @@ final class ConflictCheck {
     }
 
     private static CommitConflictException conflict(FileChange change, Attempt attempt, String reason) {
-        String ours = change.kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-        return new CommitConflictException("The " + ours + " change to " + attempt.tableName()
-                + " cannot be committed: " + reason + ". Nothing was changed; run it again.");
+        return attempt.conflict(change.kind.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " change", reason);
     }
 }

@@ -47,8 +47,8 @@ public record ReadCheck(Scan scan, Kind kind) implements Change {
         attempt.history().relyOn(SnapshotRef.MAIN);
         base.refs().keySet().forEach(attempt.history()::relyOn);
         if (!base.refs().equals(scan.table().refs()) || !snapshotIds(base).equals(snapshotIds(scan.table()))) {
-            throw conflict(
-                    attempt,
+            throw attempt.conflict(
+                    "change",
                     "another writer changed the snapshots, branches or tags behind a metadata table that it read");
         }
     }
@@ -63,20 +63,21 @@ public record ReadCheck(Scan scan, Kind kind) implements Change {
             if (base.findSnapshot(scan.snapshotId())
                     .filter(now -> attempt.history().hasMoved(base, now))
                     .isPresent()) {
-                throw conflict(attempt, "it read a snapshot of its own, which would now follow another writer's");
+                throw attempt.conflict(
+                        "change", "it read a snapshot of its own, which would now follow another writer's");
             }
             return;
         }
         attempt.history().relyOn(ref);
         if (!base.refs().containsKey(ref)) {
             if (scan.table().refs().containsKey(ref)) {
-                throw conflict(attempt, "another writer dropped or emptied '" + ref + "', which it read");
+                throw attempt.conflict("change", "another writer dropped or emptied '" + ref + "', which it read");
             }
             attempt.history().relyOn(SnapshotRef.MAIN);
         }
         List<Snapshot> concurrent = attempt.history()
                 .since(base, scan.snapshotId(), Scan.ofBranch(base, ref).snapshot())
-                .orElseThrow(() -> conflict(attempt, ConflictCheck.noAncestor(scan.snapshotId(), ref)));
+                .orElseThrow(() -> attempt.conflict("change", ConflictCheck.noAncestor(scan.snapshotId(), ref)));
         for (Snapshot other : concurrent) {
             if (!SameRows.asParent(other) && attempt.hasYetToPass(other)) {
                 check(new Scan(base, other, scan.schema(), filterFor(base)), other, attempt);
@@ -142,14 +143,9 @@ public record ReadCheck(Scan scan, Kind kind) implements Change {
     }
 
     private static CommitConflictException conflict(Attempt attempt, Snapshot other, String deed, ContentFile file) {
-        return conflict(
-                attempt,
+        return attempt.conflict(
+                "change",
                 "the concurrent " + other.operation() + " snapshot " + other.id() + " " + deed
                         + " rows within what it read, in " + file.path());
-    }
-
-    private static CommitConflictException conflict(Attempt attempt, String reason) {
-        return new CommitConflictException("The change to " + attempt.tableName() + " cannot be committed: " + reason
-                + ". Nothing was changed; run it again.");
     }
 }

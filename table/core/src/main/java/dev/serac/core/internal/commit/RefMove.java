@@ -2,7 +2,6 @@ package dev.serac.core.internal.commit;
 
 import dev.serac.core.internal.scan.SameRows;
 import dev.serac.error.AlreadyExistsException;
-import dev.serac.error.CommitConflictException;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.metadata.Snapshot;
@@ -26,6 +25,8 @@ record RefMove(
         Function<@Nullable Long, Change> move,
         boolean publishes)
         implements Change {
+    private static final String CHANGE = "change of branches and tags";
+
     @Override
     public List<Update> plan(TableMetadata base, Attempt attempt) {
         return move.apply(target.apply(base)).plan(base, attempt);
@@ -49,7 +50,7 @@ record RefMove(
         try {
             return change.plan(base, attempt);
         } catch (InvalidInputException | NotFoundException | AlreadyExistsException e) {
-            throw conflict(attempt, "the table has changed since the transaction saw it: " + e.getMessage());
+            throw attempt.conflict(CHANGE, "the table has changed since the transaction saw it: " + e.getMessage());
         }
     }
 
@@ -63,21 +64,16 @@ record RefMove(
                         || SameRows.idsOf(base, now).contains(seenId))
                 .orElse(seenId == null);
         if (!inPlace || head.filter(now -> history.hasMoved(base, now)).isPresent()) {
-            throw conflict(attempt, "another writer changed '" + ref + "' since the transaction saw it.");
+            throw attempt.conflict(CHANGE, "another writer changed '" + ref + "' since the transaction saw it.");
         }
         if (id == null
                 ? base.currentSnapshot().isPresent()
                 : history.hasMoved(
                         base,
                         base.findSnapshot(id)
-                                .orElseThrow(() -> conflict(attempt, "the snapshot " + id + " has expired.")))) {
-            throw conflict(
-                    attempt, "'" + ref + "' would get another writer's commit, which the transaction did not see.");
+                                .orElseThrow(() -> attempt.conflict(CHANGE, "the snapshot " + id + " has expired.")))) {
+            throw attempt.conflict(
+                    CHANGE, "'" + ref + "' would get another writer's commit, which the transaction did not see.");
         }
-    }
-
-    private static CommitConflictException conflict(Attempt attempt, String reason) {
-        return new CommitConflictException("The change to the branches and tags of " + attempt.tableName()
-                + " cannot be committed: " + reason + " Nothing was changed; run it again.");
     }
 }
