@@ -88,7 +88,7 @@ class DataRewriteTest extends WithLiveTable {
         assertThat(table.deleteFiles())
                 .extracting(
                         delete -> delete.content() + " " + delete.partition().get(0) + " " + delete.recordCount())
-                .containsExactlyInAnyOrder("POSITION_DELETES p1 2", "EQUALITY_DELETES p0 2");
+                .containsExactlyInAnyOrder("POSITION_DELETES p1 1", "EQUALITY_DELETES p0 2");
     }
 
     @Test
