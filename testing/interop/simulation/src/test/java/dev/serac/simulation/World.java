@@ -49,6 +49,7 @@ final class World {
     private boolean calm = true;
 
     private int steps;
+    private int changesUnderWay;
 
     /** @param crashAtStep a step at which whoever takes it crashes, whatever else happens; -1 for none */
     World(long seed, int crashAtStep) {
@@ -132,7 +133,7 @@ final class World {
         if (!step()) {
             return call.get();
         }
-        boolean fails = happens(faultChance, "storage fault");
+        boolean fails = happens(isHardToRead(method, arguments) ? 0.5 : faultChance, "storage fault");
         if (fails && random.nextBoolean()) {
             throw new StorageException("The store does not answer.", null);
         }
@@ -152,11 +153,20 @@ final class World {
         return result;
     }
 
+    /** In some runs, the table that took files can often not be read by those who must ask what it has. */
+    private boolean isHardToRead(String method, Object[] arguments) {
+        return seed % (3 * SEEDS_FOR_ONE_THAT_SHARES) == 0
+                && method.equals("read")
+                && arguments[0].toString().contains("/taker/metadata/")
+                && !scheduler.current().running.operation.text().contains("_taker");
+    }
+
     /** A call of the catalog, as over a network. */
-    Object onCatalog(String method, Supplier<Object> call) {
+    Object onCatalog(String method, Supplier<Object> request) {
         if (!step()) {
-            return call.get();
+            return request.get();
         }
+        Supplier<Object> call = method.startsWith("find") || method.startsWith("list") ? request : watched(request);
         if (!method.equals("commit")) {
             if (happens(faultChance, "catalog fault")) {
                 throw new StorageException("The catalog does not answer.", null);
@@ -178,10 +188,22 @@ final class World {
             count("stale");
             throw stale;
         } finally {
-            look();
             lookAtNeighbours();
             step();
         }
+    }
+
+    /** A call that may change the table. The referee looks after it, and at each step until then. */
+    private Supplier<Object> watched(Supplier<Object> call) {
+        return () -> {
+            changesUnderWay++;
+            try {
+                return call.get();
+            } finally {
+                changesUnderWay--;
+                look();
+            }
+        };
     }
 
     private void deliverLate(Scheduler.Actor courier, Operation.Run cause, Supplier<Object> commit) {
@@ -193,7 +215,6 @@ final class World {
         } catch (SeracException | StaleCommitException | Scheduler.Crash e) {
             note("is dropped");
         }
-        look();
         lookAtNeighbours();
     }
 
@@ -234,7 +255,9 @@ final class World {
         if (calm || actor == null) {
             return false;
         }
-        look();
+        if (changesUnderWay > 0) {
+            look();
+        }
         if (!actor.crashed && (steps++ == crashAtStep || happens(faultChance / 3, "crash"))) {
             actor.crashed = true;
         }
@@ -245,7 +268,7 @@ final class World {
         return true;
     }
 
-    /** Only the running actor can have changed the table since the last step. */
+    /** Only the running actor can have changed the table since the last look. */
     private void look() {
         Scheduler.Actor actor = scheduler.current();
         if (actor != null && !scheduler.hasFailed()) {
