@@ -78,11 +78,11 @@ class CopiedWarehouseTest extends FolderCase {
                     .hasMessageContaining("serac relocate");
         }
         serac(copy, "maintain --apply");
+        assertRefused(serac(copy, "sql", "-e", "DROP TABLE d.t PURGE"), "serac relocate -w");
         // With the last pointer into the original gone, it is still known for a copy.
-        sql(
-                copy,
-                "DROP TABLE d.t PURGE; DROP TABLE d.added PURGE; DROP TABLE other.d.t PURGE; DROP TABLE linked.t PURGE; DROP VIEW d.v");
-        sql(copy, "DROP TABLE d.outside PURGE; CREATE TABLE d.fresh AS SELECT 1 AS id");
+        sql(copy, "DROP TABLE d.t; DROP TABLE d.added; DROP TABLE other.d.t; DROP TABLE linked.t; DROP VIEW d.v");
+        assertRefused(serac(copy, "sql", "-e", "DROP TABLE d.outside PURGE"), "serac relocate -w");
+        sql(copy, "DROP TABLE d.outside; CREATE TABLE d.fresh AS SELECT 1 AS id");
 
         assertThat(contents(original, outside)).isEqualTo(before);
     }
@@ -196,6 +196,26 @@ class CopiedWarehouseTest extends FolderCase {
         Path copy = copy(original, temp.resolve("copy"));
         done(copy, "relocate");
         assertThat(sql(copy, "DROP TABLE d.t PURGE; FROM d.u")).containsExactly("1");
+    }
+
+    @Test
+    void aRelocatedTableDeletesNothingWhileAnotherStillNamesTheOldPlace() throws IOException {
+        sql(original, "CREATE TABLE d.t AS SELECT 1 AS id; CREATE TABLE d.u (id INT)");
+        String file = sql(original, "SELECT file_path FROM d.t.files").get(0);
+        sql(original, "CALL system.add_files('d.u', '`parquet`.`" + file + "`')");
+        Path copy = copy(original, temp.resolve("copy"));
+        Path list = contents(copy).keySet().stream()
+                .filter(path -> path.toString().matches(".*/u-.*/snap-.*\\.avro"))
+                .findFirst()
+                .orElseThrow();
+        Path hidden = Files.move(list, temp.resolve("hidden"));
+        assertRefused(serac(copy, "relocate"), "error: local.d.u", "Relocated local.d.t");
+        Files.move(hidden, list);
+
+        assertRefused(serac(copy, "sql", "-e", "DROP TABLE d.t PURGE"), "serac relocate -w");
+        new ScratchFolder(original).close();
+        done(copy, "relocate");
+        assertThat(sql(copy, "FROM d.u")).containsExactly("1");
     }
 
     @Test

@@ -1,7 +1,6 @@
 package dev.serac.maintenance.internal.upkeep;
 
 import dev.serac.core.internal.owner.FileOwnership;
-import dev.serac.core.internal.owner.FolderLease;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.tasks.internal.Job;
 import dev.serac.tasks.internal.UnusedFileJoin;
@@ -23,10 +22,6 @@ public final class SharedFiles {
 
     public FileOwnership ownership() {
         return ownership;
-    }
-
-    public FolderLease lease(List<String> folders) {
-        return ownership.leaseForDeleting(folders);
     }
 
     /**

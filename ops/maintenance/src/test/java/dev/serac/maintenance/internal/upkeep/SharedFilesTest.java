@@ -1,13 +1,19 @@
 package dev.serac.maintenance.internal.upkeep;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.core.internal.catalog.ListedTables;
+import dev.serac.core.internal.catalog.TableDirectory;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.commit.Committer;
 import dev.serac.core.internal.commit.Destination;
 import dev.serac.core.internal.commit.FileChange;
 import dev.serac.core.internal.evolve.Purge;
+import dev.serac.core.internal.owner.FileOwnership;
+import dev.serac.core.internal.owner.FolderUsageFinder;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.error.CommitConflictException;
 import dev.serac.format.internal.manifest.ContentFile;
@@ -20,12 +26,16 @@ import dev.serac.maintenance.internal.upkeep.expire.SnapshotExpiry;
 import dev.serac.maintenance.internal.upkeep.orphan.OrphanRemoval;
 import dev.serac.tasks.internal.Progress;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -229,6 +239,73 @@ class SharedFilesTest extends UpkeepCase {
         String folder = table().location();
         purge(T);
         assertThat(stored(folder)).isEmpty();
+    }
+
+    /** The tasks here reach storage without the catalog, as a cluster's do. */
+    @Test
+    void filesThatWereTakenFromAnotherWarehouseStay() throws IOException {
+        Path theirs = root.resolve("theirs");
+        createAt(THIRD, theirs.resolve("t"));
+        write(THIRD, 1);
+        tables.catalog().dropTable(THIRD);
+        Files.createFile(theirs.resolve("catalog.db"));
+        Map<Path, Long> before = stored(theirs);
+        for (TableName name : List.of(T, OTHER)) {
+            createPlain(name);
+            addFiles(name, theirs.resolve("t/data"));
+            if (name.equals(T)) {
+                append(2);
+                overwrite(3);
+                assertThat(expire(T).deletedDataFiles()).isOne();
+            }
+        }
+        assertThat(Purge.dropWithFiles(tables.catalog(), OTHER, tables.load(OTHER), environment))
+                .as("whether all its files went")
+                .isFalse();
+        update(new Update.SetProperties(Map.of("write.data.path", theirs + "/t/data")));
+        assertThatThrownBy(() ->
+                        new OrphanRemoval(job(T)).location(theirs + "/t/data").execute())
+                .hasMessageContaining("belongs to the warehouse");
+        assertThat(stored(theirs)).isEqualTo(before);
+    }
+
+    /** The catalog's tables as a server shows them: listed first, and then loaded by name. */
+    private TableDirectory listed(Runnable beforeLoading) {
+        return new ListedTables((Catalog) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Catalog.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("findTable")) {
+                        beforeLoading.run();
+                    }
+                    return method.invoke(tables.catalog(), arguments);
+                }));
+    }
+
+    @Test
+    void aTableThatIsRenamedBetweenListingAndLoadingKeepsItsFiles() {
+        createPlain(T);
+        append(1);
+        createPlain(OTHER);
+        addFiles(OTHER, data());
+        TableDirectory directory = listed(
+                () -> tables.find(OTHER).ifPresent(old -> tables.catalog().renameTable(OTHER, THIRD)));
+        List<String> shared = new ArrayList<>();
+        new FileOwnership(directory, T, table(), environment).findShared(List.of(data()), shared::addAll);
+        assertThat(shared).contains(tasks(Scan.of(table())).get(0).file().path());
+    }
+
+    @Test
+    void manyTablesAreLoadedSideBySide() {
+        for (int i = 0; i < 20; i++) {
+            createPlain(TableName.of("db", "n" + i));
+        }
+        CountDownLatch together = new CountDownLatch(10);
+        TableDirectory directory = listed(() -> {
+            together.countDown();
+            assertThatCode(() -> assertThat(together.await(5, TimeUnit.SECONDS)).isTrue())
+                    .doesNotThrowAnyException();
+        });
+        assertThat(new FolderUsageFinder(directory, environment).find(directory.tables(), usage -> false))
+                .hasSize(20);
     }
 
     @Test

@@ -56,6 +56,14 @@ public interface TableDirectory {
     /** @param footprints by the keys of their entries */
     void remember(Map<String, FolderUsage> footprints);
 
+    /** Whether a folder belongs to another warehouse, whose tables are not among these. */
+    default boolean isForeign(String folder) {
+        return false;
+    }
+
+    /** Refuses such a folder. */
+    default void requireOwn(String folder) {}
+
     /** Of all tables. The folders that catalogs make up are left out. */
     default List<FolderUse> folderUses() {
         return List.of();

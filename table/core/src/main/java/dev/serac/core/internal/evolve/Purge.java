@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Drops a table together with the files that it reaches and no other table does. */
@@ -66,8 +67,10 @@ public final class Purge {
                 return false;
             }
             AtomicBoolean all = new AtomicBoolean(true);
+            Predicate<String> foreign = ownership.foreignFiles();
             forEachPart.accept(files -> {
                 List<String> own = files.stream()
+                        .filter(foreign.negate())
                         .filter(file ->
                                 shared.isEmpty() || namesOf(file, aliases).noneMatch(shared::contains))
                         .toList();

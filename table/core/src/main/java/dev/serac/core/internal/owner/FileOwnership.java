@@ -14,7 +14,9 @@ import dev.serac.error.SeracException;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.manifest.ManifestFile;
 import dev.serac.format.internal.metadata.TableMetadata;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The rule for deleting a file that was ever committed: a table may do so only if no other table reaches it. First stop reaching
@@ -99,6 +102,13 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
         }
     }
 
+    /** Tells the files that lie in another warehouse, and so stay. Not thread-safe. */
+    public Predicate<String> foreignFiles() {
+        Map<String, Boolean> folders = new HashMap<>();
+        return file -> Location.parse(file).scheme().equals("file")
+                && folders.computeIfAbsent(FolderSet.parentOf(file), directory::isForeign);
+    }
+
     /** The name of another table whose location is in a folder, or whose new files go in or around it. */
     public Optional<String> otherWriterIn(String folder, Aliases aliases) {
         return new FolderUsageFinder(directory, environment)
@@ -116,8 +126,19 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
     /** Gives the first table that might share files and cannot be read. */
     private Optional<FolderUsageFinder.Found> tryToFindShared(List<String> folders, Consumer<List<String>> shared) {
         FolderOverlap overlap = new FolderOverlap(folders);
-        for (FolderUsageFinder.Found other : new FolderUsageFinder(directory, environment)
-                .find(others(directory.tables()), needsManifests(folders))) {
+        FolderUsageFinder finder = new FolderUsageFinder(directory, environment);
+        List<TableDirectory.Entry> listed = others(directory.tables());
+        List<FolderUsageFinder.Found> found = new ArrayList<>(finder.find(listed, needsManifests(folders)));
+        if (found.size() < listed.size()) {
+            // Where tables are read by name, one that is gone may have been renamed since it was listed.
+            Set<String> keys = listed.stream().map(TableDirectory.Entry::key).collect(Collectors.toSet());
+            found.addAll(finder.find(
+                    others(directory.tables()).stream()
+                            .filter(entry -> !keys.contains(entry.key()))
+                            .toList(),
+                    needsManifests(folders)));
+        }
+        for (FolderUsageFinder.Found other : found) {
             FolderUsage footprint = other.footprint();
             boolean near = footprint != null && overlap.meets(footprint.folders());
             if (other.failure() != null && (near || !isInAnotherStore(other.entry(), folders))) {

@@ -60,7 +60,7 @@ public final class FolderSet {
     }
 
     /** A root is its own parent, and so is the working folder. */
-    static String parentOf(String location) {
+    public static String parentOf(String location) {
         String path = Location.parse(location).path();
         int slash = path.lastIndexOf('/');
         if (slash < 0) {

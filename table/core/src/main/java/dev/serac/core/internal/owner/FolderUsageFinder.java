@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds out where tables have files. A table is read again only when it has changed, and a manifest only once. */
 public record FolderUsageFinder(TableDirectory directory, Environment environment) {
+    private static final int READERS = 8;
+
     /** Engines set one of these on a table that takes in files which it did not write. */
     private static final List<String> SIGNS_OF_TAKING =
             List.of(TableProperties.NAME_MAPPING.name(), "snapshot", "migrated");
@@ -82,7 +84,8 @@ public record FolderUsageFinder(TableDirectory directory, Environment environmen
         Map<String, List<String>> noted = directory.folderUses().stream()
                 .collect(groupingBy(FolderUse::uuid, mapping(FolderUse::folder, toList())));
         Map<String, FolderUsage> learnt = new HashMap<>();
-        environment
+        // Reading a table is mostly waiting for a server, so many get more threads than there are cores.
+        (changed.size() > READERS ? environment.on(Environment.ownThread("serac-tables"), READERS) : environment)
                 .map(changed, entry -> read(entry, noted, needsManifests))
                 .flatMap(Optional::stream)
                 .forEach(found -> {

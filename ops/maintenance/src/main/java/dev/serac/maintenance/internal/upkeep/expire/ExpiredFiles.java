@@ -49,6 +49,7 @@ final class ExpiredFiles implements AutoCloseable {
     private final SharedFiles shared;
     private final Map<String, Long> lists = new LinkedHashMap<>();
     private final List<TrackedManifest> manifests = new ArrayList<>();
+    private final Set<String> foreignFolders = new HashSet<>();
     private final UnusedFileJoin unusedFileJoin;
 
     /** Reads all metadata of the table and of the snapshots that have gone from it, so that any damage shows. */
@@ -97,7 +98,7 @@ final class ExpiredFiles implements AutoCloseable {
     /** Empty when nothing could be deleted, for the same reason. */
     Optional<ExpireSnapshots.Result> delete(int expiredSnapshots, int mostAtOnce) {
         List<String> folders = folders();
-        try (FolderLease lease = shared.lease(folders)) {
+        try (FolderLease lease = shared.ownership().leaseForDeleting(folders)) {
             if (!keepShared(folders)) {
                 return Optional.empty();
             }
@@ -108,9 +109,15 @@ final class ExpiredFiles implements AutoCloseable {
 
     private List<String> folders() {
         FolderSet folders = new FolderSet();
+        Predicate<String> foreign = shared.ownership().foreignFiles();
+        lists.keySet().removeIf(foreign);
+        manifests.removeIf(manifest -> foreign.test(manifest.path()));
         lists.keySet().forEach(folders::addFile);
         manifests.forEach(manifest -> folders.addFile(manifest.path()));
-        unusedFileJoin.judge(new UnusedContent.Folders(), Integer.MAX_VALUE, folders::addAll);
+        unusedFileJoin.judge(new UnusedContent.Folders(), Integer.MAX_VALUE, found -> {
+            folders.addAll(found);
+            found.stream().filter(shared.ownership().directory()::isForeign).forEach(foreignFolders::add);
+        });
         return folders.toList();
     }
 
@@ -174,7 +181,9 @@ final class ExpiredFiles implements AutoCloseable {
     private ExpireSnapshots.Result judge(int expiredSnapshots, int deletesAtOnce) {
         List<UnusedContent.Count> counts = new ArrayList<>();
         unusedFileJoin.judge(
-                new UnusedContent(deletesAtOnce), deletesAtOnce == 0 ? Integer.MAX_VALUE : deletesAtOnce, counts::add);
+                new UnusedContent(deletesAtOnce, List.copyOf(foreignFolders)),
+                deletesAtOnce == 0 ? Integer.MAX_VALUE : deletesAtOnce,
+                counts::add);
         counts.stream()
                 .map(UnusedContent.Count::failures)
                 .reduce(DeleteFailures.NONE, DeleteFailures::plus)

@@ -20,13 +20,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Counts the files of expired snapshots that no kept one has, and may delete them.
  *
  * @param deletesAtOnce 0 to delete nothing
+ * @param foreignFolders another warehouse's, whose files stay. A cluster's tasks have no catalog to ask.
  */
-record UnusedContent(int deletesAtOnce) implements UnusedFileJoin.Judge<UnusedContent.Count> {
+record UnusedContent(int deletesAtOnce, List<String> foreignFolders)
+        implements UnusedFileJoin.Judge<UnusedContent.Count> {
     record Count(Map<FileReference.Kind, Long> files, long bytes, DeleteFailures failures) {}
 
     /** The files of some manifests of expired snapshots, and statistics of those. */
@@ -51,17 +54,23 @@ record UnusedContent(int deletesAtOnce) implements UnusedFileJoin.Judge<UnusedCo
         }
     }
 
-    /** Finds the folders of the files that no kept snapshot has. */
+    /** Finds the folders of the files that no kept snapshot has: a few that hold them all, and each local one. */
     record Folders() implements UnusedFileJoin.Judge<List<String>> {
         @Override
         public List<String> judge(Engine engine, Progress progress, UnusedFileJoin.Groups groups) {
             FolderSet folders = new FolderSet();
+            Set<String> local = new HashSet<>();
             Aliases aliases = new Aliases();
             groups.forEach(namesakes -> {
                 progress.checkNotCancelled();
-                unusedAmong(namesakes, aliases).forEach(file -> folders.addFile(file.location()));
+                unusedAmong(namesakes, aliases).forEach(file -> {
+                    folders.addFile(file.location());
+                    if (engine.storage().isLocal(file.location())) {
+                        local.add(FolderSet.parentOf(file.location()));
+                    }
+                });
             });
-            return folders.toList();
+            return Stream.concat(folders.toList().stream(), local.stream()).toList();
         }
     }
 
@@ -70,10 +79,14 @@ record UnusedContent(int deletesAtOnce) implements UnusedFileJoin.Judge<UnusedCo
         Map<FileReference.Kind, Long> files = new EnumMap<>(FileReference.Kind.class);
         LongAdder bytes = new LongAdder();
         Deleter deleter = new Deleter(engine, progress, deletesAtOnce);
+        Set<String> foreign = Set.copyOf(foreignFolders);
         Aliases aliases = new Aliases();
         groups.forEach(namesakes -> {
             progress.checkNotCancelled();
             for (FileReference file : unusedAmong(namesakes, aliases)) {
+                if (!foreign.isEmpty() && foreign.contains(FolderSet.parentOf(file.location()))) {
+                    continue;
+                }
                 files.merge(file.kind(), 1L, Long::sum);
                 bytes.add(file.size());
                 if (deletesAtOnce > 0) {

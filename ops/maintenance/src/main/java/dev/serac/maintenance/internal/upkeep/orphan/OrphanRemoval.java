@@ -116,6 +116,9 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
         FolderGuard guard = new FolderGuard(job, table, folder, rules.aliases());
         SharedFiles shared = new SharedFiles(job, table);
         guard.checkCatalog(shared.ownership());
+        if (!dryRun) {
+            shared.ownership().directory().requireOwn(folder);
+        }
         ListedFiles.Scope scope = new ListedFiles.Scope(
                 folder, new FolderStartTime(job, table, folder, rules.aliases()).time(), cutoff, rules);
         MetadataReferences reach = new MetadataReferences(job);
@@ -158,7 +161,7 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
     private Orphans.Found withoutShared(
             Orphans.Found unreached, SharedFiles shared, UnusedFileJoin unusedFileJoin, ListedFiles.Scope scope) {
         List<String> folders = List.of(scope.root());
-        try (FolderLease lease = dryRun ? null : shared.lease(folders)) {
+        try (FolderLease lease = dryRun ? null : shared.ownership().leaseForDeleting(folders)) {
             AtomicBoolean any = new AtomicBoolean();
             if (!shared.keepIn(unusedFileJoin, folders, file -> any.set(true))) {
                 return new Orphans.Found();

@@ -36,7 +36,7 @@ import java.util.function.Supplier;
 record DatabaseTables(
         CatalogDatabase database,
         String catalog,
-        Storage storage,
+        WarehouseStorage storage,
         Function<TableMetadata, Storage> storages,
         Environment environment)
         implements TableDirectory {
@@ -116,6 +116,16 @@ record DatabaseTables(
     }
 
     @Override
+    public boolean isForeign(String folder) {
+        return storage.refusal(folder).isPresent();
+    }
+
+    @Override
+    public void requireOwn(String folder) {
+        storage.check("delete files in", folder, folder);
+    }
+
+    @Override
     public List<FolderUse> folderUses() {
         return select(ARRIVALS, "table_uuid, folder, since_ms", "").stream()
                 .map(row -> new FolderUse(row.get(0), row.get(1), Long.parseLong(row.get(2))))
@@ -148,6 +158,10 @@ record DatabaseTables(
 
     @Override
     public void addLease(Lease lease, Consumer<List<Lease>> check) {
+        if (lease.deletes()) {
+            // A table that has yet to be relocated needs files here which it names in the old place.
+            database.home().ifPresent(DatabaseLocation::requireNoOrigin);
+        }
         write(LEASES, () -> {
             database.update("DELETE FROM serac_leases WHERE until_ms <= ?", environment.nowMs());
             check.accept(leases());

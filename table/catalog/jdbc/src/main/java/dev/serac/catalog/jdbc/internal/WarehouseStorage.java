@@ -125,7 +125,7 @@ final class WarehouseStorage extends RoutingStorage {
         return failures;
     }
 
-    private void check(String verb, String location, String folder) {
+    void check(String verb, String location, String folder) {
         refusal(folder).ifPresent(reason -> {
             throw new InvalidInputException(ErrorCode.READ_ONLY, sentence(verb, location, reason));
         });
