@@ -263,7 +263,7 @@ class OrphanRemovalTest extends UpkeepCase {
         assertRefused(later(), "db.t_2");
         tables.catalog().dropTable(OTHER);
 
-        Committer elsewhere = unseenCatalog();
+        Committer elsewhere = catalog("elsewhere");
         elsewhere.catalog().registerTable(T, table().fileLocation());
         elsewhere.apply(T, FileChange.append(Destination.MAIN, write(T, 1)));
         elsewhere.apply(T, FileChange.append(Destination.MAIN, write(T, 2)));
@@ -280,7 +280,7 @@ class OrphanRemovalTest extends UpkeepCase {
         later().execute();
         assertThat(storage.exists(lost)).isFalse();
 
-        Committer elsewhere = unseenCatalog();
+        Committer elsewhere = catalog("elsewhere");
         elsewhere.catalog().registerTable(T, table().fileLocation());
         elsewhere.apply(T, FileChange.append(Destination.MAIN, write(T, 2)));
         elsewhere.apply(T, FileChange.append(Destination.MAIN, write(T, 3)));

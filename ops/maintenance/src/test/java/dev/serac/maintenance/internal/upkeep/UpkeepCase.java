@@ -82,7 +82,6 @@ public abstract class UpkeepCase {
     protected Committer tables;
     protected Engine engine;
     private CatalogDatabase database;
-    private CatalogDatabase otherDatabase;
     protected RowsEngine writer;
 
     @BeforeEach
@@ -105,7 +104,6 @@ public abstract class UpkeepCase {
         };
         environment = new Environment(clock, UUID::randomUUID, pause -> {}, Runnable::run, 1, notices::add);
         database = new CatalogDatabase(root.resolve("wh/catalog.db"), false);
-        otherDatabase = new CatalogDatabase(root.resolve("other.db"), false);
         tables = catalog("local");
         engine = new Engine(
                 new EngineSettings(null, 2, root.resolve("temp")), storage, new RowFileConverter(), environment);
@@ -116,21 +114,11 @@ public abstract class UpkeepCase {
     void close() {
         engine.close();
         database.close();
-        otherDatabase.close();
     }
 
     protected Committer catalog(String name) {
-        return catalog(name, database);
-    }
-
-    /** One over the same warehouse folder whose tables cannot be seen from here. */
-    Committer unseenCatalog() {
-        return catalog("elsewhere", otherDatabase);
-    }
-
-    private Committer catalog(String name, CatalogDatabase in) {
         return new Committer(
-                new JdbcCatalog(name, in, Location.of(root.resolve("wh")), storage, environment), environment);
+                new JdbcCatalog(name, database, Location.of(root.resolve("wh")), storage, environment), environment);
     }
 
     protected Job job(TableName name) {
