@@ -1,4 +1,4 @@
-package dev.serac.scenario;
+package dev.serac.sql.internal;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

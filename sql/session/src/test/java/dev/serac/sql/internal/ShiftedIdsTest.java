@@ -1,4 +1,4 @@
-package dev.serac;
+package dev.serac.sql.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.serac.remote;
+package dev.serac.sql.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
