@@ -116,6 +116,14 @@ class TableApiTest extends TestWarehouse {
     }
 
     @Test
+    void readOnlyRefusesAnAppend() {
+        run("CREATE TABLE src (id INT, name STRING)");
+        reopen(folder, builder -> builder.readOnly(true));
+        assertThatThrownBy(() -> serac.table("db.src").append(List.of(Row.of(1, "a"))))
+                .hasMessageContaining("read-only");
+    }
+
+    @Test
     void worksOnBranchesAndMovesAmongSnapshots() {
         Table table = orders(true);
         long first = table.currentSnapshot().orElseThrow().id();

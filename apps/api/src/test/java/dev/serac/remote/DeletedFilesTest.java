@@ -1,5 +1,6 @@
 package dev.serac.remote;
 
+import static dev.serac.testkit.FarStorage.filesIn;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -43,7 +44,7 @@ class DeletedFilesTest {
                     assertThat(reader.sql("FROM d." + name).toList()).hasSize(1);
                 }
             }
-            assertThat(FarWarehouse.filesIn(temp.resolve("cache")).stream()
+            assertThat(filesIn(temp.resolve("cache")).stream()
                             .map(Path::getParent)
                             .distinct())
                     .hasSize(2);
@@ -72,7 +73,7 @@ class DeletedFilesTest {
 
     private String cached() throws IOException {
         StringBuilder all = new StringBuilder();
-        for (Path file : FarWarehouse.filesIn(temp.resolve("cache"))) {
+        for (Path file : filesIn(temp.resolve("cache"))) {
             all.append(Files.readString(file, ISO_8859_1));
         }
         return all.toString();

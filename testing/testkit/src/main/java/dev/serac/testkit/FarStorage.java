@@ -3,8 +3,11 @@ package dev.serac.testkit;
 import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,6 +34,17 @@ public final class FarStorage implements Storage {
         fetched.clear();
         taken.keySet().removeIf(location -> location.contains("/metadata/"));
         return taken;
+    }
+
+    /** The files of a cache or a staging folder, but for its locks. */
+    public static List<Path> filesIn(Path folder) {
+        try (Stream<Path> all = Files.isDirectory(folder) ? Files.walk(folder) : Stream.empty()) {
+            return all.filter(Files::isRegularFile)
+                    .filter(file -> !file.toString().endsWith(".lock"))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public void beforeEachPut(Consumer<Path> action) {

@@ -1,18 +1,15 @@
 package dev.serac.sql.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.data.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A refused statement says what is wrong in the user's terms, and changes nothing. */
-class BadInputTest extends TestWarehouse {
+class BadInputTest extends SessionCase {
     private static final String TABLES = """
         CREATE TABLE orders (id INT NOT NULL, amount DECIMAL(4,2), status STRING, at STRUCT<x: INT NOT NULL, y: INT>) PARTITIONED BY (status);
         INSERT INTO orders VALUES (1, 1.5, 'new', NULL), (2, 2.5, 'paid', NULL);
@@ -188,8 +185,6 @@ class BadInputTest extends TestWarehouse {
                         "CALL system.register_table('n', '" + metadata + "')")
                 .forEach(statement ->
                         assertThat(refusal(statement)).as(statement).contains("read-only"));
-        assertThatThrownBy(() -> serac.table("db.src").append(List.of(Row.of(1, "a"))))
-                .hasMessageContaining("read-only");
         check("SELECT * FROM v", "1", "2");
     }
 

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ways in which DuckDB gives wrong rows without an error, unless it is asked with care. */
-class EngineTrapsTest extends TestWarehouse {
+class EngineTrapsTest extends SessionCase {
     @ParameterizedTest
     @ValueSource(strings = {"w[1]", "w*", "w?", "id=9", "it's \"a\" 100% {w}"})
     void takesPathsLiterally(String name) {
@@ -203,7 +203,7 @@ class EngineTrapsTest extends TestWarehouse {
         assertThat(
                         session
                                 .sql("SELECT i, make_timestamptz(i) AS ts FROM range(300000) r(i) ORDER BY i DESC")
-                                .toList()
+                                .rows()
                                 .stream()
                                 .map(row -> row.get("i", Long.class))
                                 .toList())

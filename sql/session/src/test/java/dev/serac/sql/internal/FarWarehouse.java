@@ -3,17 +3,9 @@ package dev.serac.sql.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.engine.internal.cache.FileCache;
-import dev.serac.internal.SeracBuilder;
-import dev.serac.internal.Warehouse;
-import dev.serac.scenario.SeracScenarioEngine;
-import dev.serac.testkit.Answers;
 import dev.serac.testkit.FarStorage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,7 +18,7 @@ abstract class FarWarehouse {
     Path temp;
 
     FarStorage far;
-    Warehouse serac;
+    SqlWarehouse serac;
 
     @BeforeEach
     void openWarehouse() {
@@ -39,14 +31,10 @@ abstract class FarWarehouse {
         serac.close();
     }
 
-    SeracBuilder builder() {
-        return new SeracBuilder(temp.resolve("warehouse"))
-                .property("warehouse", FarStorage.ROOT)
-                .storage(far)
-                .threads(2)
-                .tempFolder(temp.resolve("temp"))
-                .cacheFolder(temp.resolve("cache"))
-                .notices(notice -> {});
+    SqlWarehouse.Builder builder() {
+        return new SqlWarehouse.Builder(temp.resolve("warehouse"), temp.resolve("temp"))
+                .far(far)
+                .cacheFolder(temp.resolve("cache"));
     }
 
     void reopen(long cacheBytes) {
@@ -62,7 +50,7 @@ abstract class FarWarehouse {
     }
 
     List<String> rows(String query) {
-        return Answers.lines(SeracScenarioEngine.rowsOf(serac.sql(query)));
+        return serac.sql(query).lines();
     }
 
     String one(String query) {
@@ -77,15 +65,5 @@ abstract class FarWarehouse {
 
     long storedBytes(String table) {
         return Long.parseLong(one("SELECT sum(file_size_in_bytes) FROM " + table + ".files"));
-    }
-
-    static List<Path> filesIn(Path folder) {
-        try (Stream<Path> all = Files.isDirectory(folder) ? Files.walk(folder) : Stream.empty()) {
-            return all.filter(Files::isRegularFile)
-                    .filter(file -> !file.toString().endsWith(".lock"))
-                    .toList();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A table that is pruned answers as the same rows do in a plain file, whatever the condition. */
-class PruningPropertyTest extends TestWarehouse {
+class PruningPropertyTest extends SessionCase {
     private static final int ROUNDS = Integer.getInteger("serac.rounds", 1);
     private static final List<String> COMPARISONS =
             List.of("=", "<>", "<", "<=", ">", ">=", "IS DISTINCT FROM", "IS NOT DISTINCT FROM");

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A transaction moves a branch or tag to the snapshot that it saw, or conflicts. */
-class RefsInTransactionsTest extends TestWarehouse {
+class RefsInTransactionsTest extends SessionCase {
     private String first;
 
     @BeforeEach
@@ -69,16 +69,5 @@ class RefsInTransactionsTest extends TestWarehouse {
         serac.execute(
                 "INSERT INTO db.t VALUES (9); CALL system.expire_snapshots('db.t', TIMESTAMP '2200-01-01 00:00:00')");
         assertThatThrownBy(session::commit).isInstanceOf(CommitConflictException.class);
-    }
-
-    @Test
-    void javaPublishesTheSnapshotThatHadTheId() {
-        String stage = "SET spark.wap.id = job; INSERT INTO db.t VALUES ";
-        serac.execute("ALTER TABLE db.t SET TBLPROPERTIES ('write.wap.enabled' = 'true'); " + stage + "(5)");
-        session.begin();
-        session.table("t").alter().publish("job").commit();
-        serac.execute(stage + "(9)");
-        session.commit();
-        check("FROM t", "1", "2", "5");
     }
 }

@@ -1,5 +1,6 @@
 package dev.serac.sql.internal;
 
+import static dev.serac.testkit.FarStorage.filesIn;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 

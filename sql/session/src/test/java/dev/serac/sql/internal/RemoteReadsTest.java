@@ -1,10 +1,10 @@
 package dev.serac.sql.internal;
 
+import static dev.serac.testkit.FarStorage.filesIn;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.Session;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.ScratchFolder;
 import dev.serac.engine.internal.Footers;
@@ -12,7 +12,6 @@ import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
 import dev.serac.error.StorageException;
 import dev.serac.format.internal.parquet.ParquetFooter;
-import dev.serac.internal.Warehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,7 +82,7 @@ class RemoteReadsTest extends FarWarehouse {
     void learnsTheColumnsOfAWideTable() {
         serac.execute("CREATE TABLE db.t AS SELECT "
                 + IntStream.range(0, 600).mapToObj(i -> i + " AS c" + i).collect(joining(", ")));
-        assertThat(serac.sql("SELECT * FROM db.t").toList())
+        assertThat(serac.sql("SELECT * FROM db.t").rows())
                 .singleElement()
                 .satisfies(row -> IntStream.range(0, 600)
                         .forEach(i -> assertThat(row.get(i)).isEqualTo(i)));
@@ -191,8 +190,7 @@ class RemoteReadsTest extends FarWarehouse {
         reopen(8 * MEGABYTE);
         forceWaves();
         assertThatThrownBy(() -> rows("SELECT sum(id) FROM db.t")).isInstanceOf(SeracException.class);
-        assertThatThrownBy(() -> serac.sql("SELECT id FROM db.t").forEach(row -> {}))
-                .isInstanceOf(SeracException.class);
+        assertThatThrownBy(() -> serac.sql("SELECT id FROM db.t")).isInstanceOf(SeracException.class);
 
         Files.delete(far.pathOf(last));
         assertThatThrownBy(() -> rows("SELECT sum(part), sum(id) FROM db.t WHERE id < 5"))
@@ -222,9 +220,9 @@ class RemoteReadsTest extends FarWarehouse {
         serac.execute("CREATE TABLE db.t AS " + SIXTEEN_COLUMNS);
         String answer = one("SELECT sum(c1) FROM db.t");
         List<Path> kept = filesIn(temp.resolve("cache"));
-        try (Warehouse second = builder().cacheSize(MEGABYTE).open()) {
+        try (SqlWarehouse second = builder().cacheSize(MEGABYTE).open()) {
             assertThat(second.sql("SELECT sum(c1), max(c2) FROM db.t")
-                            .toList()
+                            .rows()
                             .get(0)
                             .get(0))
                     .hasToString(answer);
@@ -258,20 +256,11 @@ class RemoteReadsTest extends FarWarehouse {
                 "FROM db.t", "FROM db.nested", "FROM db.kinds", "SELECT variant_typeof(struct.v.cost) FROM db.nested");
         List<List<String>> direct = queries.stream().map(this::rows).toList();
         forceWaves();
-        try (Session session = serac.session()) {
+        try (TestSession session = serac.session()) {
             assertThat(queries.stream().map(this::rows).toList()).isEqualTo(direct);
             session.execute(
                     "SET TIME ZONE 'America/New_York'; CREATE TABLE db.copy TBLPROPERTIES ('format-version' = '3') AS FROM db.nested");
         }
         assertThat(rows("FROM db.copy")).containsExactlyInAnyOrderElementsOf(direct.get(1));
-    }
-
-    @Test
-    void readsRowsWithoutTheNativeEngine() {
-        serac.execute("CREATE TABLE db.t AS SELECT range AS id FROM range(10)");
-        try (Warehouse plain = builder().nativeEngine(false).open()) {
-            assertThat(plain.table("db.t").scan().rows().toList()).hasSize(10);
-        }
-        assertThat(filesIn(temp.resolve("staging"))).isEmpty();
     }
 }

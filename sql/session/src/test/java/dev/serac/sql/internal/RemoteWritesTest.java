@@ -1,10 +1,13 @@
 package dev.serac.sql.internal;
 
+import static dev.serac.testkit.FarStorage.filesIn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.serac.core.internal.scan.Scan;
+import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.error.StorageException;
 import java.nio.file.Path;
 import java.util.List;
@@ -103,7 +106,13 @@ class RemoteWritesTest extends FarWarehouse {
         serac.execute(TABLE
                 + "; CREATE TABLE db.source PARTITIONED BY (day) TBLPROPERTIES ('write.parquet.row-group-size-bytes' = '200000') AS "
                 + ROWS);
-        List<String> files = serac.table("db.source").scan().files().toList();
+        List<String> files = new ScanPlanner(
+                        Scan.of(serac.find("source").orElseThrow()),
+                        far,
+                        serac.engine().environment())
+                .tasks()
+                .map(task -> task.file().path())
+                .toList();
         reopen(16 * MEGABYTE);
         forceWaves();
         far.beforeEachRead(location -> {

@@ -3,9 +3,6 @@ package dev.serac.sql.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.engine.internal.cache.FileCache;
-import dev.serac.internal.SeracBuilder;
-import dev.serac.internal.Warehouse;
-import dev.serac.scenario.SeracScenarioEngine;
 import dev.serac.testkit.FarStorage;
 import dev.serac.testkit.Scenario;
 import java.nio.file.Path;
@@ -19,20 +16,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The SQL scenarios with every read of a data file forced to go in waves, which takes each type and each kind of delete that way. */
 class ScenariosInWavesTest {
-    private static SeracScenarioEngine serac;
+    private static SqlWarehouse serac;
 
     @BeforeAll
     static void open(@TempDir Path temp) {
-        Warehouse warehouse = new SeracBuilder(temp.resolve("warehouse"))
+        serac = new SqlWarehouse.Builder(temp.resolve("warehouse"), temp)
                 .catalog("prod")
-                .property("warehouse", FarStorage.ROOT)
-                .storage(new FarStorage(temp.resolve("far")))
-                .tempFolder(temp)
-                .notices(notice -> {})
+                .far(new FarStorage(temp.resolve("far")))
                 .open();
-        FileCache cache = warehouse.engine().cache();
+        FileCache cache = serac.engine().cache();
         assertThat(cache.admit(cache.capacity() / 2)).isNotNull();
-        serac = new SeracScenarioEngine(warehouse);
     }
 
     @AfterAll

@@ -15,11 +15,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The SQL scenarios, with Serac as the writer and the reader. */
 class ScenariosTest {
-    private static SeracScenarioEngine serac;
+    private static SqlWarehouse serac;
 
     @BeforeAll
-    static void open(@TempDir Path warehouse) {
-        serac = new SeracScenarioEngine(warehouse);
+    static void open(@TempDir Path temp) {
+        serac = new SqlWarehouse.Builder(temp.resolve("warehouse"), temp)
+                .catalog("prod")
+                .open();
     }
 
     @AfterAll

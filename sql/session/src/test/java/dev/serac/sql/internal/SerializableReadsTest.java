@@ -3,11 +3,8 @@ package dev.serac.sql.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.data.Filter;
-import dev.serac.data.Row;
 import dev.serac.error.CommitConflictException;
 import java.util.Collections;
-import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -17,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a transaction read of a table that it changes must still hold when it commits. */
-class SerializableReadsTest extends TestWarehouse {
+class SerializableReadsTest extends SessionCase {
     private static final String WRITE = "INSERT INTO t VALUES (50, 0)";
 
     /** The keys 1 and 2 are in one file, and 11 and 12 in another. */
@@ -95,33 +92,6 @@ class SerializableReadsTest extends TestWarehouse {
         run("BEGIN; FROM t WHERE id = 1; " + WRITE);
         other("CALL system.rewrite_data_files('t', options => map('rewrite-all', 'true')); DELETE FROM t WHERE id = 1");
         commit(true);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"1, true", "2, false"})
-    void aJavaScanMindsEqualityDeletesOfItsKeys(int deleted, boolean conflicts) {
-        create("");
-        session.begin();
-        assertThat(session.table("t").scan().where(Filter.equal("id", 1)).rows().toList())
-                .hasSize(1);
-        session.table("t").append(List.of(Row.of(50, 0)));
-        deleteByKey(deleted);
-        commit(conflicts);
-    }
-
-    @Test
-    void aConversionOfEqualityDeletesChangesNoAnswer() {
-        create("");
-        deleteByKey(1);
-        run("BEGIN; FROM t; " + WRITE);
-        other("CALL system.convert_equality_deletes('t')");
-        commit(false);
-    }
-
-    private void deleteByKey(int key) {
-        UpsertWriter writer = serac.table("db.t").upsertWriter("w");
-        writer.delete(Row.of(key));
-        writer.commit(0);
     }
 
     @Test

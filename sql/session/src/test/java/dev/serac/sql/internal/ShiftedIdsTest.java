@@ -14,7 +14,6 @@ import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.error.CommitConflictException;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.internal.Warehouse;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -24,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files hold the ids of columns and partition specs. Another writer must not be able to give those another meaning before they land. */
-class ShiftedIdsTest extends TestWarehouse {
+class ShiftedIdsTest extends SessionCase {
     private static final String CLEAN = "CALL system.expire_snapshots(table => 'db.t', clean_expired_metadata => true)";
 
     @ParameterizedTest
@@ -62,7 +61,7 @@ class ShiftedIdsTest extends TestWarehouse {
         serac.execute("ALTER TABLE db.t REPLACE PARTITION FIELD a WITH b; ALTER TABLE db.t ADD COLUMN c INT");
         session.commit();
         check("SELECT a, b, _spec_id FROM t WHERE a = 1", "1 | 2 | 0");
-        assertThat(serac.table("db.t").partitionSpec().id()).isEqualTo(1);
+        assertThat(serac.find("t").orElseThrow().spec().id()).isEqualTo(1);
     }
 
     /** The other writer comes after our commit was planned, and before the catalog applies it. */
@@ -71,7 +70,7 @@ class ShiftedIdsTest extends TestWarehouse {
     void aSpecCannotGoAtTheLastMoment(boolean stillTheDefault) {
         run("CREATE TABLE t (a INT, b INT); ALTER TABLE t ADD PARTITION FIELD a");
         String drop = "ALTER TABLE db.t DROP PARTITION FIELD a";
-        Catalog catalog = ((Warehouse) serac).catalogs().get("local");
+        Catalog catalog = serac.get("local");
         Catalog racing = (Catalog) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Catalog.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("commit")) {
@@ -83,7 +82,7 @@ class ShiftedIdsTest extends TestWarehouse {
                         throw e.getCause();
                     }
                 });
-        Engine engine = ((Warehouse) serac).engine();
+        Engine engine = serac.engine();
         TableName name = new TableName(List.of("db"), "t");
         TableMetadata seen = catalog.findTable(name).orElseThrow();
         Change append = FileChange.append(

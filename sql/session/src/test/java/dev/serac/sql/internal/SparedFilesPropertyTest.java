@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Totals, limits and joins answer as they do when every row is read. Nothing is learned through an OFFSET, so that is the model. */
-class SparedFilesPropertyTest extends TestWarehouse {
+class SparedFilesPropertyTest extends SessionCase {
     private static final int ROUNDS = Integer.getInteger("serac.rounds", 1);
 
     /** Each column's values, which rise with the partition so that bounds tell files apart. */

@@ -12,9 +12,6 @@ import dev.serac.format.internal.metrics.Metrics;
 import dev.serac.format.internal.metrics.SortedIdMap;
 import dev.serac.format.internal.value.Bytes;
 import dev.serac.format.internal.value.ValueBytes;
-import dev.serac.internal.Warehouse;
-import dev.serac.sql.internal.Outcome;
-import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.dml.WriteTarget;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +20,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Totals, limits and joins leave files unread. The proof is that they answer after those files were removed. */
-class SparedFilesTest extends TestWarehouse {
+class SparedFilesTest extends SessionCase {
     /** Ten files of ten rows. Part 3 has the ids 30 to 39. */
     private static final String TEN_PARTS =
             "CREATE TABLE t PARTITIONED BY (part) TBLPROPERTIES ('format-version' = '3', "
@@ -74,12 +71,12 @@ class SparedFilesTest extends TestWarehouse {
             CREATE TABLE t (part INT, x DOUBLE) PARTITIONED BY (part);
             INSERT INTO t VALUES (1, '0.0'::DOUBLE), (1, 2), (2, '-0.0'::DOUBLE), (2, -2), (3, 'NaN'::DOUBLE), (3, 1)""");
         assertThat(session.sql("SELECT min(x) FROM t WHERE part = 1")
-                        .toList()
+                        .rows()
                         .get(0)
                         .get(0))
                 .isEqualTo((Object) 0.0);
         assertThat(session.sql("SELECT max(x) FROM t WHERE part = 2")
-                        .toList()
+                        .rows()
                         .get(0)
                         .get(0))
                 .isEqualTo((Object) (-0.0));
@@ -91,7 +88,7 @@ class SparedFilesTest extends TestWarehouse {
         run("""
             CREATE TABLE t AS FROM (VALUES (TIMESTAMP '1970-01-01 00:00:01.000123', 'abc'), (TIMESTAMP '1970-01-01 00:00:02.000456', 'xyz')) AS v(seen, name);
             CREATE TABLE rounded AS FROM t LIMIT 0""");
-        try (SqlSession sql = ((Warehouse) serac).sqlSession()) {
+        try (SqlSession sql = serac.sqlSession()) {
             sql.run(execution -> {
                         WriteTarget exact = WriteTarget.find(execution, List.of("db", "t"));
                         ContentFile file = execution
@@ -216,11 +213,9 @@ class SparedFilesTest extends TestWarehouse {
     }
 
     private List<String> columnsOf(String query) {
-        try (Result result = session.sql(query)) {
-            return result.columns().stream()
-                    .map(column -> column.name() + " " + column.type())
-                    .toList();
-        }
+        return session.sql(query).columns().stream()
+                .map(column -> column.name() + " " + column.type())
+                .toList();
     }
 
     private void removeFiles(String condition) {

@@ -3,7 +3,6 @@ package dev.serac.sql.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.data.Row;
 import dev.serac.error.CancelledException;
 import dev.serac.error.CommitConflictException;
 import java.io.IOException;
@@ -23,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sessions beside each other. */
-class TransactionsTest extends TestWarehouse {
+class TransactionsTest extends SessionCase {
     @BeforeEach
     void tables() {
         run("CREATE TABLE a (id INT, n INT) TBLPROPERTIES ('format-version' = '3', " + MERGE_ON_READ
@@ -36,7 +35,7 @@ class TransactionsTest extends TestWarehouse {
                 "BEGIN; INSERT INTO a VALUES (3, 0), (4, 0); UPDATE a SET n = 1 WHERE id > 1; DELETE FROM a WHERE id IN (1, 4); ALTER TABLE b ADD COLUMN n INT; INSERT INTO b FROM a; CREATE TABLE c AS FROM b");
         check("FROM c", "2 | 1", "3 | 1");
         assertThat(lines(serac.sql("FROM db.a"))).containsExactly("1 | 0", "2 | 0");
-        assertThat(serac.tableExists("db.c")).isFalse();
+        assertThat(serac.find("c")).isEmpty();
         run("COMMIT");
         Stream.of("a", "b", "c")
                 .forEach(table ->
@@ -47,9 +46,8 @@ class TransactionsTest extends TestWarehouse {
     void rollbackAndClosingLeaveNoFile() {
         List<Path> before = files();
         run("BEGIN; INSERT INTO b VALUES (1); UPDATE a SET n = 1 WHERE id = 1; CREATE TABLE c AS FROM a; ROLLBACK");
-        try (Session other = serac.session()) {
-            other.begin();
-            other.table("db.b").append(List.of(Row.of(1)));
+        try (TestSession other = serac.session()) {
+            other.execute("BEGIN; INSERT INTO db.b VALUES (1)");
         }
         assertThat(files()).isEqualTo(before);
     }
@@ -109,19 +107,6 @@ class TransactionsTest extends TestWarehouse {
             writers.shutdown();
         }
         check("FROM a", "1 | 4", "2 | 0", "9 | 4");
-    }
-
-    @Test
-    void aBatchThatATransactionRepeatsLandsOnce() {
-        run(
-                "CREATE TABLE k (id INT NOT NULL) TBLPROPERTIES ('identifier-fields' = '[id]'); BEGIN; INSERT INTO b VALUES (1)");
-        for (TableCatalog side : List.of(session, serac)) {
-            UpsertWriter writer = side.table("db.k").upsertWriter("w");
-            writer.upsert(Row.of(1));
-            writer.commit(0);
-        }
-        session.commit();
-        check("SELECT count(*) FROM k.snapshots", "1");
     }
 
     @Test
