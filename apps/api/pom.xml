@@ -11,6 +11,11 @@
   <artifactId>serac-api</artifactId>
   <description>The front door for Java users: configuration and wiring</description>
 
+  <properties>
+    <!-- Its tests are slow, and little else can be built meanwhile. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.serac</groupId>

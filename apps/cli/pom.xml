@@ -12,6 +12,8 @@
   <description>The command line</description>
 
   <properties>
+    <!-- Its tests are slow, and little else can be built meanwhile. -->
+    <forkCount>2</forkCount>
     <jline.version>4.6.0</jline.version>
   </properties>
 

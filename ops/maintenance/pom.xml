@@ -11,6 +11,11 @@
   <artifactId>serac-maintenance</artifactId>
   <description>Table maintenance: each procedure as plan, run tasks, commit</description>
 
+  <properties>
+    <!-- Its tests are slow, and little else can be built meanwhile. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.serac</groupId>

@@ -11,6 +11,11 @@
   <artifactId>serac-sql</artifactId>
   <description>Statements become scans and changes</description>
 
+  <properties>
+    <!-- Its tests are slow, and little else can be built meanwhile. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.serac</groupId>
