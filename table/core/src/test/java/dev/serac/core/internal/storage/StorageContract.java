@@ -90,7 +90,7 @@ public abstract class StorageContract {
     }
 
     @Test
-    void aRangeBeyondTheEndIsDamage() {
+    protected void aRangeBeyondTheEndIsDamage() {
         String file = create("file", "0123456789");
         for (int[] range : new int[][] {{8, 3}, {0, 11}, {10, 1}, {50, 5}, {11, 0}, {-1, 2}, {2, -1}}) {
             assertThatThrownBy(() -> storage.read(file, range[0], range[1]))
@@ -113,7 +113,7 @@ public abstract class StorageContract {
     }
 
     @Test
-    void neverReplacesAFile() throws IOException {
+    protected void neverReplacesAFile() throws IOException {
         String file = create("file", "first");
         Path large = staged(LARGE);
         for (Runnable write : List.<Runnable>of(
@@ -138,7 +138,7 @@ public abstract class StorageContract {
     }
 
     @Test
-    void namesAreOpaque() {
+    protected void namesAreOpaque() {
         List<String> files =
                 ODD_NAMES.stream().map(name -> create("o d+d%41/" + name, name)).toList();
         assertThat(files.stream().map(file -> new String(storage.read(file), UTF_8)))

@@ -51,7 +51,7 @@ class GcsHelperTest extends StorageContract {
     /** The helper checks the condition only of an upload in chunks. {@link GcsOverHttpTest} has the whole of this test. */
     @Test
     @Override
-    void neverReplacesAFile() {
+    protected void neverReplacesAFile() {
         String file = create("file", "first");
         assertThatThrownBy(() -> storage.put(staged(LARGE), file)).hasMessageContaining("AlreadyExists");
         assertThat(storage.read(file)).asString().isEqualTo("first");
@@ -60,7 +60,7 @@ class GcsHelperTest extends StorageContract {
     /** The helper answers a range beyond the end in full. {@link GcsOverHttpTest} has the whole of this test. */
     @Test
     @Override
-    void aRangeBeyondTheEndIsDamage() {
+    protected void aRangeBeyondTheEndIsDamage() {
         String file = create("file", "0123456789");
         assertThatThrownBy(() -> storage.read(file, 11, 0)).isInstanceOf(DamagedFileException.class);
     }
