@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,8 +26,12 @@ class PlantedFaultsTest {
     private static final String OWNER = "dev.serac.core.internal.owner.";
     private static final int MOST_SEEDS = 400;
 
-    /** Code that runs at the start of a method. */
-    record Fault(String what, String type, String method, Consumer<MethodVisitor> code) {
+    /**
+     * Code that runs at the start of a method.
+     *
+     * @param seed where the search starts. It has caught the fault, but a change to the product may make a later one the first.
+     */
+    record Fault(int seed, String what, String type, String method, Consumer<MethodVisitor> code) {
         @Override
         public String toString() {
             return what;
@@ -35,60 +40,73 @@ class PlantedFaultsTest {
 
     static Stream<Fault> faults() {
         return Stream.of(
-                new Fault("reads are not checked", COMMIT + "ReadCheck", "checkRows", PlantedFaultsTest::doNothing),
+                new Fault(8, "reads are not checked", COMMIT + "ReadCheck", "checkRows", PlantedFaultsTest::doNothing),
                 new Fault(
+                        45,
                         "deletes of rows that were read pass",
                         COMMIT + "ReadCheck",
                         "keysMightMatch",
                         answer(Opcodes.ICONST_0)),
                 new Fault(
+                        31,
                         "a branch that was read may have moved",
                         COMMIT + "ConcurrentSnapshots",
                         "relyOn",
                         PlantedFaultsTest::doNothing),
                 new Fault(
+                        91,
                         "a transaction discards commits that it did not see",
                         COMMIT + "RefMove",
                         "refuseUnseenCommits",
                         PlantedFaultsTest::doNothing),
                 new Fault(
-                        "a transaction takes a snapshot that it did not see", COMMIT + "RefMove", "pinnedTo", code -> {
+                        75,
+                        "a transaction takes a snapshot that it did not see",
+                        COMMIT + "RefMove",
+                        "pinnedTo",
+                        code -> {
                             code.visitVarInsn(Opcodes.ALOAD, 0);
                             code.visitInsn(Opcodes.ARETURN);
                         }),
                 new Fault(
+                        8,
                         "every snapshot passes for maintenance",
                         "dev.serac.core.internal.scan.SameRows",
                         "asParent",
                         answer(Opcodes.ICONST_1)),
                 new Fault(
+                        42,
                         "an audit lets main change",
                         "dev.serac.sql.internal.AuditedTables$Guarded",
                         "changesRowsOfMain",
                         answer(Opcodes.ICONST_0)),
-                new Fault("no conflict check", COMMIT + "ConflictCheck", "check", PlantedFaultsTest::doNothing),
-                new Fault("no look at what was read", COMMIT + "ConflictCheck", "inScope", answer(Opcodes.ICONST_0)),
+                new Fault(9, "no conflict check", COMMIT + "ConflictCheck", "check", PlantedFaultsTest::doNothing),
+                new Fault(9, "no look at what was read", COMMIT + "ConflictCheck", "inScope", answer(Opcodes.ICONST_0)),
                 new Fault(
+                        21,
                         "deletes on replaced files pass",
                         COMMIT + "ConflictCheck",
                         "refuseDeletes",
                         PlantedFaultsTest::doNothing),
                 new Fault(
+                        34,
                         "deletes for removed files pass",
                         COMMIT + "ConflictCheck",
                         "checkTargetsAreLive",
                         PlantedFaultsTest::doNothing),
                 new Fault(
+                        31,
                         "a branch may have moved",
                         "dev.serac.format.internal.metadata.Requirement$RefSnapshot",
                         "holds",
                         answer(Opcodes.ICONST_1)),
                 new Fault(
+                        33,
                         "compaction drops late deletes",
                         "dev.serac.maintenance.internal.rewrite.CarriedDeletes",
                         "carry",
                         PlantedFaultsTest::doNothing),
-                new Fault("cleaning up after an unknown outcome", COMMIT + "Committer", "awaitProof", code -> {
+                new Fault(2, "cleaning up after an unknown outcome", COMMIT + "Committer", "awaitProof", code -> {
                     String pending = (COMMIT + "PendingTable").replace('.', '/');
                     code.visitVarInsn(Opcodes.ALOAD, 1);
                     code.visitInsn(Opcodes.ICONST_0);
@@ -101,8 +119,25 @@ class PlantedFaultsTest {
 
     static Stream<Fault> faultsOfOwnership() {
         return Stream.of(
-                new Fault("no other table has a file", OWNER + "FileOwnership", "findShared", answer(Opcodes.ICONST_1)),
                 new Fault(
+                        4,
+                        "no other table has a file",
+                        OWNER + "FileOwnership",
+                        "findShared",
+                        answer(Opcodes.ICONST_1)),
+                new Fault(
+                        48, "a table that cannot be read has no files", OWNER + "FileOwnership", "findShared", code -> {
+                            IntStream.range(0, 3).forEach(argument -> code.visitVarInsn(Opcodes.ALOAD, argument));
+                            code.visitMethodInsn(
+                                    Opcodes.INVOKEVIRTUAL,
+                                    (OWNER + "FileOwnership").replace('.', '/'),
+                                    "tryToFindShared",
+                                    "(Ljava/util/List;Ljava/util/function/Consumer;)Ljava/util/Optional;",
+                                    false);
+                            answer(Opcodes.ICONST_1).accept(code);
+                        }),
+                new Fault(
+                        68,
                         "no table has files outside its folders",
                         "dev.serac.core.internal.catalog.FolderUsage",
                         "others",
@@ -112,7 +147,11 @@ class PlantedFaultsTest {
                             code.visitInsn(Opcodes.ARETURN);
                         }),
                 new Fault(
-                        "no twin has an old metadata file", OWNER + "FileOwnership", "unsharedMetadataFiles", code -> {
+                        204,
+                        "no twin has an old metadata file",
+                        OWNER + "FileOwnership",
+                        "unsharedMetadataFiles",
+                        code -> {
                             code.visitVarInsn(Opcodes.ALOAD, 1);
                             code.visitMethodInsn(
                                     Opcodes.INVOKESTATIC,
@@ -123,11 +162,12 @@ class PlantedFaultsTest {
                             code.visitInsn(Opcodes.ARETURN);
                         }),
                 new Fault(
+                        20,
                         "no file was there before the table",
                         "dev.serac.maintenance.internal.upkeep.orphan.ListedFiles",
                         "wasThereFirst",
                         answer(Opcodes.ICONST_0)),
-                new Fault("files are taken while they are deleted", OWNER + "FolderLease", "opposing", code -> {
+                new Fault(84, "files are taken while they are deleted", OWNER + "FolderLease", "opposing", code -> {
                     code.visitMethodInsn(
                             Opcodes.INVOKESTATIC, "java/util/Optional", "empty", "()Ljava/util/Optional;", false);
                     code.visitInsn(Opcodes.ARETURN);
@@ -151,8 +191,8 @@ class PlantedFaultsTest {
         try (AutoCloseable simulator = (AutoCloseable) loader.loadClass(Simulator.class.getName())
                 .getConstructor(Path.class)
                 .newInstance(temp)) {
-            assertThatThrownBy(() -> LongStream.rangeClosed(1, MOST_SEEDS)
-                            .map(seed -> seed * stride)
+            assertThatThrownBy(() -> LongStream.iterate(fault.seed, seed -> seed + stride)
+                            .limit(MOST_SEEDS)
                             .forEach((LongConsumer) simulator))
                     // A finding of the referee, and not an exception of the altered code.
                     .hasMessageFindingMatch("^Seed \\d+: (\\[|.*does not exist)")
