@@ -29,6 +29,8 @@ class UnusualSchemasTest extends TestWarehouse {
         twins("");
 
         check("SELECT ab, AB, s.x, s.X, l[1].X FROM t", "1 | 100 | 10 | 11 | 13", "2 | 200 | 20 | 21 | 23");
+        check("SELECT to_json(s) FROM t WHERE ab = 1", "{\"x\":10,\"X\":11}");
+        check("SELECT to_json(named_struct('x', 1, 'X', 2))", "{\"x\":1,\"X\":2}");
         check("SELECT db.t.AB, t.s.X FROM db.t WHERE `AB` < 150", "100 | 11");
         check("SELECT ab.AB, ab.ab FROM t ab WHERE s.X = 21", "200 | 2");
         check("SELECT * EXCEPT (ab, s, l) FROM t", "100", "200");

@@ -64,7 +64,7 @@ class ImportFormsTest extends TransferCase {
                 dates("2026/03/04", "2026/11/25"),
                 dates("4-Mar-26", "25 November 2026"),
                 dates("Mar 04 2026", "\"November 25th, 2026\""),
-                form("blank rows.csv", "\n" + CLEAN.replace("\n2", "\n\n  \n,,,,\n2") + ",,,,\n\n"),
+                form("blank rows.csv", "\n" + CLEAN.replace("\n2", "\n\n  \n2") + ",,,,\n\n"),
                 form("trailing separator.csv", CLEAN.replace("\n", ",\n")),
                 form("trailing separator in rows.csv", CLEAN.replaceAll("(\\d)\n", "$1,\n")),
                 form("title.csv", "Orders,,,,\n,,,,\n" + CLEAN),
@@ -94,6 +94,24 @@ class ImportFormsTest extends TransferCase {
         assertThat(refused("import", file, "db.t")).contains("--encoding", encoding);
         done("import", file, "db.t", "--encoding", encoding);
         assertClean();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s", "s, n"})
+    void rowsOfNullsOrSpacesComeBackFromAnExport(String columns) {
+        sql(
+                "CREATE TABLE db.t AS SELECT " + columns
+                        + " FROM (VALUES (NULL, NULL), ('a', 1), (NULL, NULL), (NULL, NULL), ('b', 2), (' ', NULL)) t(s, n); CREATE TABLE db.back AS FROM db.t LIMIT 0");
+        done("export", "db.t", path("t.csv"));
+        done("import", path("t.csv"), "db.back");
+        assertThat(sql("FROM db.back")).hasSize(6).isEqualTo(sql("FROM db.t"));
+    }
+
+    @Test
+    void emptyRowsAboveAFooterAreLeftOut() {
+        assertThat(done("import", file("a.csv", "s,n\na,1\n,\nb,2\n,\n,\nTotal,3\n,\n"), "db.t", "--skip-footer", "1"))
+                .contains("3 blank rows");
+        assertThat(sql("FROM db.t")).containsExactly("a,1", ",", "b,2");
     }
 
     @Test

@@ -4,15 +4,20 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.core.internal.storage.LocalStorage;
+import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.RawText;
 import dev.serac.format.internal.value.Values;
+import dev.serac.rows.internal.file.EncodedVariant;
 import dev.serac.rows.internal.file.StoredFields;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
@@ -21,12 +26,19 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
+import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -89,6 +101,48 @@ class UnusualFilesTest extends TransferCase {
     }
 
     @Test
+    void charactersAreNotTakenForTheEscapesOfStrayBytes() throws IOException {
+        String stray = parquet(
+                "required int32 id; required binary s (STRING);",
+                1,
+                (row, i) -> row.append("id", 0).append("s", Binary.fromConstantByteArray("é".getBytes(ISO_8859_1))));
+        adopt(stray);
+        sql("INSERT INTO d.adopted VALUES (1, chr(1113833));" + COMPACT + "; UPDATE d.adopted SET id = id + 1");
+        assertThat(sql("SELECT s FROM d.adopted WHERE id = 2")).containsExactly(Character.toString(1113833));
+
+        // No character has this code point, but a string can.
+        String lookalike = RawText.escape(Bytes.wrap("é".getBytes(ISO_8859_1)));
+        assertThat(refused("sql", "-e", "UPDATE d.adopted SET s = s || '" + lookalike + "'"))
+                .contains("not UTF-8");
+        sql("INSERT INTO d.adopted VALUES (3, '" + lookalike + "')");
+        assertThat(refused("sql", "-e", "UPDATE d.adopted SET id = id + 1")).contains("not UTF-8");
+    }
+
+    @Test
+    void aVariantNullOutlastsImportsAndRewrites() throws IOException {
+        String file = variants(new byte[] {0}, null, new byte[] {3 << 2, 7}, new byte[] {3 << 2, 8});
+        importAndAdopt(file);
+        // A change of type makes the import go row by row.
+        sql(
+                "CREATE TABLE d.slow (id STRING, v VARIANT) TBLPROPERTIES ('format-version' = '3'); CREATE TABLE d.text (id INT, v STRING)");
+        done("import", file, "d.slow");
+        done("import", file, "d.text");
+        assertThat(storedVariants("d.imported")).containsExactly("null", "SQL NULL", "7", "8");
+        assertThat(storedVariants("d.slow")).containsExactly("null", "SQL NULL", "7", "8");
+        assertThat(sql("SELECT count(v) FROM d.text")).containsExactly("2");
+
+        for (String rewrite : List.of(COMPACT, "ALTER TABLE d.adopted WRITE ORDERED BY id;" + COMPACT)) {
+            sql(rewrite);
+            assertThat(storedVariants("d.adopted"))
+                    .as(rewrite)
+                    .filteredOn(v -> !v.equals("8"))
+                    .containsExactlyInAnyOrder("null", "SQL NULL", "7");
+        }
+        assertThat(sql("SELECT id FROM d.adopted WHERE v IS NULL ORDER BY id")).containsExactly("0", "1");
+        done("verify", "d.adopted", "--deep");
+    }
+
+    @Test
     void aResultGoesOnPastAFileThatTheEngineFailsOn() throws IOException {
         int rows = 150_000;
         adopt(parquet(
@@ -143,20 +197,22 @@ class UnusualFilesTest extends TransferCase {
     }
 
     @Test
-    void onlyAnImportConvertsSparksOldCalendar() throws IOException {
-        importAndAdopt(parquet(
+    void onlyAnImportTakesSparksOldCalendar() throws IOException {
+        String file = parquet(
                 message("required int32 d (DATE); required int96 ts; repeated int32 days (DATE);"),
                 OLD_SPARK,
                 1,
                 (row, i) -> row.append("d", JULIAN_YEAR_1)
                         .append("ts", new NanoTime(2_440_588 + JULIAN_YEAR_1, 1000))
                         .append("days", JULIAN_YEAR_1)
-                        .append("days", 0)));
+                        .append("days", 0));
+        done("import", file, "d.imported");
         assertThat(sql("SELECT d, ts, unnest(days) FROM d.imported"))
                 .containsExactly(
                         "0001-01-01,0001-01-01T00:00:00.000001,0001-01-01",
                         "0001-01-01,0001-01-01T00:00:00.000001,1970-01-01");
-        assertThat(sql("SELECT d FROM d.adopted")).containsExactly("0000-12-30");
+        assertThat(refused("sql", "-e", "CALL system.snapshot('parquet.`" + file + "`', 'd.adopted')"))
+                .contains("old calendar");
     }
 
     @Test
@@ -174,6 +230,29 @@ class UnusualFilesTest extends TransferCase {
         done("import", path("a.avro"), "d.t");
         // Midnight in Los Angeles, which then kept its local mean time.
         assertThat(sql("SELECT ts FROM d.t")).singleElement().asString().startsWith("0001-01-01T07:52:58");
+        assertThat(refused("sql", "-e", "CALL system.snapshot('avro.`" + path("a.avro") + "`', 'd.adopted')"))
+                .contains("old calendar", "'ts'");
+    }
+
+    @Test
+    void anImportTellsApartColumnsThatDifferByCase() throws IOException {
+        String file = parquet(
+                "required int32 ab; required int32 AB;",
+                1,
+                (row, i) -> row.append("ab", 1).append("AB", 2));
+        done("import", file, "d.t");
+        assertThat(sql("FROM d.t")).containsExactly("1,2");
+
+        // As another engine would have made it.
+        sql("CREATE TABLE d.twins (zz INT, ab INT)");
+        try (Stream<Path> all = Files.walk(folder.resolve("w"))) {
+            for (Path metadata : all.filter(path -> path.toString().matches(".*twins.*metadata.json"))
+                    .toList()) {
+                Files.writeString(metadata, Files.readString(metadata).replace("\"zz\"", "\"AB\""));
+            }
+        }
+        done("import", file, "d.twins");
+        assertThat(sql("SELECT ab, AB FROM d.twins")).containsExactly("1,2");
     }
 
     @ParameterizedTest
@@ -246,23 +325,7 @@ class UnusualFilesTest extends TransferCase {
 
     @Test
     void anImportDoesNotTurnAVariantsTimestampIntoText() throws IOException {
-        MessageType schema = Types.buildMessage()
-                .optionalGroup()
-                .as(LogicalTypeAnnotation.variantType((byte) 1))
-                .required(PrimitiveTypeName.BINARY)
-                .named("metadata")
-                .required(PrimitiveTypeName.BINARY)
-                .named("value")
-                .named("v")
-                .named("m");
-        byte[] zonedNanos = {18 << 2, 1, 0, 0, 0, 0, 0, 0, 0};
-        String file = parquet(
-                schema,
-                Map.of(),
-                1,
-                (row, i) -> row.addGroup("v")
-                        .append("metadata", Binary.fromConstantByteArray(new byte[] {1, 0, 0}))
-                        .append("value", Binary.fromConstantByteArray(zonedNanos)));
+        String file = variants(new byte[] {18 << 2, 1, 0, 0, 0, 0, 0, 0, 0});
         assertThat(refused("import", file, "d.t", "--property", "format-version=3"))
                 .contains("nanosecond timestamp with a zone");
     }
@@ -319,6 +382,56 @@ class UnusualFilesTest extends TransferCase {
                     .close();
         }
         assertThat(refused("import", path("bare.orc"), "d.t")).contains("bare.orc has no columns", "struct");
+    }
+
+    private String variants(byte[]... values) throws IOException {
+        MessageType schema = Types.buildMessage()
+                .required(PrimitiveTypeName.INT32)
+                .named("id")
+                .optionalGroup()
+                .as(LogicalTypeAnnotation.variantType((byte) 1))
+                .required(PrimitiveTypeName.BINARY)
+                .named("metadata")
+                .required(PrimitiveTypeName.BINARY)
+                .named("value")
+                .named("v")
+                .named("m");
+        return parquet(schema, Map.of(), values.length, (row, i) -> {
+            row.append("id", i);
+            if (values[i] != null) {
+                row.addGroup("v")
+                        .append("metadata", Binary.fromConstantByteArray(new byte[] {1, 0, 0}))
+                        .append("value", Binary.fromConstantByteArray(values[i]));
+            }
+        });
+    }
+
+    /** By Parquet's own reader, since SQL shows both kinds of null alike. */
+    private List<String> storedVariants(String table) throws IOException {
+        List<String> values = new ArrayList<>();
+        for (String file : sql("SELECT file_path FROM " + table + ".files")) {
+            try (ParquetFileReader reader = ParquetFileReader.open(
+                    new LocalInputFile(new LocalStorage().localPath(file)),
+                    ParquetReadOptions.builder().withUseHadoopVectoredIo(false).build())) {
+                MessageType schema = reader.getFileMetaData().getSchema();
+                PageReadStore pages = reader.readNextRowGroup();
+                RecordReader<Group> rows = new ColumnIOFactory()
+                        .getColumnIO(schema)
+                        .getRecordReader(pages, new GroupRecordConverter(schema));
+                for (int i = 0; i < pages.getRowCount(); i++) {
+                    Group row = rows.read();
+                    Group v = row.getFieldRepetitionCount("v") == 0 ? null : row.getGroup("v", 0);
+                    values.add(
+                            v == null
+                                    ? "SQL NULL"
+                                    : EncodedVariant.of(
+                                                    v.getBinary("metadata", 0).toByteBuffer(),
+                                                    v.getBinary("value", 0).toByteBuffer())
+                                            .toJson());
+                }
+            }
+        }
+        return values;
     }
 
     private void importAndAdopt(String file) {

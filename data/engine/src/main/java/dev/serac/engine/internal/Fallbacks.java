@@ -1,7 +1,11 @@
 package dev.serac.engine.internal;
 
+import dev.serac.core.internal.data.FileConverter;
+import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.format.internal.value.RawText;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -15,6 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +44,7 @@ public final class Fallbacks {
         final Set<String> unreadable = ConcurrentHashMap.newKeySet();
         final Map<String, BooleanSupplier> infinities = new ConcurrentHashMap<>();
         final AtomicBoolean escapedText = new AtomicBoolean();
+        final AtomicBoolean lookalikes = new AtomicBoolean();
         final AtomicBoolean unprintable = new AtomicBoolean();
         final AtomicInteger count = new AtomicInteger();
     }
@@ -47,11 +53,14 @@ public final class Fallbacks {
 
     private final Findings findings;
     private final List<Probe> probes = new ArrayList<>();
+    private final List<Probe> readable = new ArrayList<>();
     /** Longest first, since one query may start with the text of another. */
     private final Map<String, Supplier<String>> builders =
             new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
 
     private final Map<String, String> rebuilt = new LinkedHashMap<>();
+
+    private volatile boolean restartExpected;
 
     /** @param parent of the workspace that this one helps */
     Fallbacks(@Nullable Fallbacks parent) {
@@ -74,6 +83,15 @@ public final class Fallbacks {
         probes.add(new Probe(location, values));
     }
 
+    /** Notes that a query may meet a file of another writer's, and so may have to start again after it has given rows. */
+    public void expectRestart() {
+        restartExpected = true;
+    }
+
+    boolean isRestartExpected() {
+        return restartExpected;
+    }
+
     /** Whether the file must be read from the converter's copy. */
     public boolean isUnreadable(String location) {
         return findings.unreadable.contains(location);
@@ -88,9 +106,33 @@ public final class Fallbacks {
         return findings.infinities.values().stream().anyMatch(BooleanSupplier::getAsBoolean);
     }
 
-    /** Notes that a copy has the escapes of {@link RawText}. */
-    public void noteEscapedText() {
-        note(findings.escapedText);
+    public void note(FileConverter.Copied copy) {
+        findings.lookalikes.compareAndSet(false, copy.lookalikes());
+        if (copy.escapes()) {
+            note(findings.escapedText);
+        }
+    }
+
+    /** What all the copies hold, for rows that go on to another workspace. */
+    public FileConverter.Copied copied() {
+        return new FileConverter.Copied(hasEscapedText(), findings.lookalikes.get());
+    }
+
+    /** Called before escapes become bytes again, which would change any other text that has their code points. */
+    public void refuseLookalikes(Workspace workspace) {
+        for (Probe probe : Stream.concat(readable.stream(), probes.stream()).toList()) {
+            if (!isUnreadable(probe.location)) {
+                workspace.forEachRowOnce(
+                        "SELECT 1 FROM (" + probe.query.get()
+                                + ") AS serac_row WHERE regexp_matches(CAST(serac_row AS VARCHAR), "
+                                + Sql.string(RawText.ESCAPES) + ") LIMIT 1",
+                        row -> findings.lookalikes.set(true));
+            }
+        }
+        if (findings.lookalikes.get()) {
+            throw new UnsupportedFeatureException(
+                    "One write cannot keep both a string that is not UTF-8 (or a variant null) and text with the unassigned code points U+DFE80 to U+DFEFF. Write those rows in separate statements.");
+        }
     }
 
     public boolean hasEscapedText() {
@@ -126,6 +168,9 @@ public final class Fallbacks {
     }
 
     String current(String sql) {
+        if (RawText.hasEscape(sql)) {
+            findings.lookalikes.set(true);
+        }
         String current = sql;
         for (Map.Entry<String, String> query : rebuilt.entrySet()) {
             current = current.replace(query.getKey(), query.getValue());
@@ -156,6 +201,7 @@ public final class Fallbacks {
             try {
                 workspace.execute(
                         "SET VARIABLE serac_probe = (SELECT max(hash(*COLUMNS(*))) FROM (" + probe.query.get() + "))");
+                readable.add(probe);
             } catch (InvalidInputException | StorageException e) {
                 if (!says(e, CANNOT_READ)) {
                     throw e;

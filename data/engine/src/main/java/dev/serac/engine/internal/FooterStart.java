@@ -1,11 +1,9 @@
 package dev.serac.engine.internal;
 
-import dev.serac.format.internal.parquet.ParquetColumn;
 import dev.serac.format.internal.parquet.ParquetFooter;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +19,11 @@ final class FooterStart {
     private static final int LONGEST_COUNT = 9;
 
     private final byte[] bytes;
-    private final List<ParquetColumn> columns;
+    private final Footers.Shape shape;
 
-    private FooterStart(byte[] bytes, List<ParquetColumn> columns) {
+    private FooterStart(byte[] bytes, Footers.Shape shape) {
         this.bytes = bytes;
-        this.columns = columns;
+        this.shape = shape;
     }
 
     /**
@@ -41,7 +39,7 @@ final class FooterStart {
                         && head.length == parsed
                         && head[start - 1] == ROW_COUNT
                         && countAt(head, start) == shape.recordCount()
-                ? new FooterStart(Arrays.copyOf(head, start), shape.columns())
+                ? new FooterStart(Arrays.copyOf(head, start), shape)
                 : null;
     }
 
@@ -49,7 +47,7 @@ final class FooterStart {
     Footers.@Nullable Shape shapeOf(ParquetFooter.RangeReader file, long size) {
         byte[] head = read(file, size, bytes.length + LONGEST_COUNT);
         long rows = Arrays.mismatch(head, bytes) == bytes.length ? countAt(head, bytes.length) : -1;
-        return rows < 0 ? null : new Footers.Shape(columns, rows);
+        return rows < 0 ? null : shape.withCount(rows);
     }
 
     /** Empty when the file has no footer of so many bytes. */

@@ -19,12 +19,14 @@ public final class Footers {
     /**
      * What a scan needs to know of a file before reading it.
      *
+     * @param byDuckDb whether DuckDB wrote it, and so can read it
      * @param examined whether the row groups were looked at; if not, the count is the total that the footer states
      * @param misleading whether DuckDB would skip row groups by wrong bounds
      */
-    public record Shape(List<ParquetColumn> columns, long recordCount, boolean examined, boolean misleading) {
-        Shape(List<ParquetColumn> columns, long recordCount) {
-            this(columns, recordCount, false, false);
+    public record Shape(
+            List<ParquetColumn> columns, boolean byDuckDb, long recordCount, boolean examined, boolean misleading) {
+        Shape withCount(long rows) {
+            return new Shape(columns, byDuckDb, rows, false, false);
         }
     }
 
@@ -69,7 +71,7 @@ public final class Footers {
         Shape shape = shapeOf(storage, location);
         if (!shape.examined) {
             ParquetFooter footer = read(storage, location);
-            shape = new Shape(shape.columns, footer.recordCount(), true, footer.hasMisleadingBounds());
+            shape = new Shape(shape.columns, shape.byDuckDb, footer.recordCount(), true, footer.hasMisleadingBounds());
             byLocation.put(location, shape);
         }
         return shape;
@@ -86,7 +88,12 @@ public final class Footers {
         Shape shape = known == null ? null : known.shapeOf(file, size);
         if (shape == null) {
             ParquetFooter footer = ParquetFooter.readSchema(location, size, file);
-            shape = new Shape(distinct.computeIfAbsent(footer.columns(), columns -> columns), footer.recordCount());
+            shape = new Shape(
+                    distinct.computeIfAbsent(footer.columns(), columns -> columns),
+                    footer.isByDuckDb(),
+                    footer.recordCount(),
+                    false,
+                    false);
             latest = FooterStart.of(file, size, footer.length(), shape);
         }
         return shape;

@@ -31,6 +31,7 @@ public final class QueryRows {
     private final Workspace workspace;
     private final String sql;
     private final List<Field> columns;
+    private final boolean checksummed;
     private PreparedStatement statement;
     private ResultSet result;
     private boolean keepsEscapes;
@@ -39,6 +40,7 @@ public final class QueryRows {
 
     QueryRows(Workspace workspace, String query) {
         this.workspace = workspace;
+        this.checksummed = workspace.fallbacks().isRestartExpected();
         String current = query;
         try {
             PreparedStatement prepared = workspace.prepare(query);
@@ -118,7 +120,7 @@ public final class QueryRows {
             if (workspace.fallbacks().count() == before) {
                 throw e;
             }
-            if (!workspace.fallbacks().retrying(this::resume)) {
+            if ((!checksummed && given > 0) || !workspace.fallbacks().retrying(this::resume)) {
                 throw new InvalidInputException(
                         "The query had to start again at a file that DuckDB cannot read, and its rows then came in another order. Add ORDER BY.",
                         e);
@@ -126,7 +128,9 @@ public final class QueryRows {
             return next();
         }
         given++;
-        checksum += checksum(row);
+        if (checksummed) {
+            checksum += checksum(row);
+        }
         return row;
     }
 
@@ -135,15 +139,31 @@ public final class QueryRows {
         result = start(true);
         long sum = 0;
         for (long i = 0; i < given; i++) {
-            sum += checksum(fetch());
+            List<@Nullable Object> row = fetch();
+            if (row == null) {
+                return false;
+            }
+            sum += checksum(row);
         }
         return sum == checksum;
     }
 
-    /** Not linear, so that sums differ when rows swap values. */
-    private static long checksum(@Nullable List<@Nullable Object> row) {
-        long hash = Objects.hashCode(row) * 0x9E3779B97F4A7C15L;
-        return hash * (hash >>> 32 | 1);
+    /** A list's own hash is linear, and would take the rows (0, 31) and (1, 0) for the same. */
+    private static long checksum(@Nullable Object value) {
+        long hash = value instanceof Long whole
+                ? whole
+                : value instanceof List<?> ? 1 : value == null ? 0x5BD1E995L << 32 : value.hashCode();
+        if (value instanceof List<?> parts) {
+            for (Object part : parts) {
+                hash = mixed(hash + checksum(part));
+            }
+        }
+        return hash;
+    }
+
+    private static long mixed(long bits) {
+        long product = (bits ^ bits >>> 32) * 0x9E3779B97F4A7C15L;
+        return (product ^ product >>> 29) * 0xBF58476D1CE4E5B9L;
     }
 
     private @Nullable List<@Nullable Object> fetch() {

@@ -47,6 +47,7 @@ public final class StreamedRelationFunction
         long id = workspace.engine().environment().randomLong();
         OFFERED.put(id, new Offered(id, workspace, columns, feed));
         workspace.keep(() -> OFFERED.remove(id));
+        workspace.fallbacks().expectRestart();
         List<String> names = IntStream.range(0, columns.size())
                 .mapToObj(i -> planName(id, i + 1))
                 .toList();

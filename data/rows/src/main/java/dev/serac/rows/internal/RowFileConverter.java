@@ -1,9 +1,12 @@
 package dev.serac.rows.internal;
 
+import dev.serac.core.internal.Environment;
+import dev.serac.core.internal.data.DataEngine;
 import dev.serac.core.internal.data.FileConverter;
 import dev.serac.core.internal.data.FileSummary;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.core.internal.storage.LocalCopy;
+import dev.serac.core.internal.storage.Storage;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.format.internal.metadata.TableProperties;
@@ -13,8 +16,10 @@ import dev.serac.format.internal.value.Bytes;
 import dev.serac.format.internal.value.RawText;
 import dev.serac.format.internal.value.Values;
 import dev.serac.rows.internal.file.CoordinateSystems;
+import dev.serac.rows.internal.file.EncodedVariant;
 import dev.serac.rows.internal.file.LeafMapping;
 import dev.serac.rows.internal.file.RowInspector;
+import dev.serac.rows.internal.file.SparkCalendar;
 import dev.serac.rows.internal.file.StoredFields;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
@@ -45,11 +50,16 @@ public final class RowFileConverter implements FileConverter {
             TableProperties.PARQUET_ROW_GROUP_SIZE.name(), String.valueOf(16 << 20));
 
     @Override
-    public boolean toParquet(
-            LocalCopy source, FileFormat format, List<Field> wanted, NameMapping mapping, Path target) {
+    public Copied toParquet(
+            LocalCopy source,
+            FileFormat format,
+            List<Field> wanted,
+            NameMapping mapping,
+            boolean asStored,
+            Path target) {
         try (RowFileReader reader = new RowFileReader(source, format, mapping)) {
             List<Field> copied = forEngine(present(wanted, reader.fields()));
-            return copyForEngine(reader.rowsToCopy(copied), copied, target);
+            return copyForEngine(reader.rowsToCopy(copied), copied, asStored, target);
         }
     }
 
@@ -58,12 +68,12 @@ public final class RowFileConverter implements FileConverter {
      *
      * @param own the file's fields, as {@link #inferFieldsForImport} gives them; a timestamp may ask for another type
      */
-    public boolean toParquetForImport(LocalCopy source, FileFormat format, List<Field> own, Path target) {
+    public Copied toParquetForImport(LocalCopy source, FileFormat format, List<Field> own, Path target) {
 
         try (RowFileReader reader = new RowFileReader(source, format, NameMapping.NONE)) {
             reader.prepareImport();
             List<Field> copied = forEngine(own);
-            return copyForEngine(reader.rowsToCopy(copied), copied, target);
+            return copyForEngine(reader.rowsToCopy(copied), copied, true, target);
         }
     }
 
@@ -78,6 +88,11 @@ public final class RowFileConverter implements FileConverter {
                     spec.columns(),
                     spec.table().properties());
         }
+    }
+
+    @Override
+    public DataEngine dataEngine(Storage storage, Environment environment) {
+        return new RowsEngine(storage, environment);
     }
 
     /**
@@ -99,6 +114,12 @@ public final class RowFileConverter implements FileConverter {
                 }
             }
             return reader.summary(inspector);
+        }
+    }
+
+    public SparkCalendar calendarOf(LocalCopy file, FileFormat format) {
+        try (RowFileReader reader = new RowFileReader(file, format, NameMapping.NONE)) {
+            return reader.calendar();
         }
     }
 
@@ -153,24 +174,40 @@ public final class RowFileConverter implements FileConverter {
     }
 
     private static UnaryOperator<List<@Nullable Object>> unescaping(List<Field> fields) {
-        return LeafMapping.rows(
-                fields, type -> type.kind() == Type.Kind.STRING ? text -> RawText.unescape((String) text) : null);
+        return LeafMapping.rows(fields, type -> switch (type.kind()) {
+            case STRING -> text -> RawText.unescape((String) text);
+            case VARIANT ->
+                variant -> EncodedVariant.of(variant).isStandInForNull() ? EncodedVariant.of("null") : variant;
+            default -> null;
+        });
     }
 
-    private static boolean copyForEngine(Iterator<List<@Nullable Object>> rows, List<Field> fields, Path target) {
+    private static Copied copyForEngine(
+            Iterator<List<@Nullable Object>> rows, List<Field> fields, boolean asStored, Path target) {
         boolean[] escaped = {false};
+        boolean[] lookalikes = {false};
         UnaryOperator<Object> escape = text -> {
             escaped[0] |= text instanceof Bytes;
+            lookalikes[0] |= RawText.hasEscape(RawText.shown(text));
             return text instanceof Bytes bytes ? RawText.escape(bytes) : text;
+        };
+        UnaryOperator<Object> standIn = variant -> {
+            boolean replaced = asStored && EncodedVariant.of(variant).isNull();
+            escaped[0] |= replaced;
+            return replaced ? EncodedVariant.of(RawText.VARIANT_NULL) : variant;
         };
         copy(
                 rows,
-                LeafMapping.rows(fields, type -> type.kind() == Type.Kind.STRING ? escape : null),
+                LeafMapping.rows(
+                        fields,
+                        type -> type.kind() == Type.Kind.STRING
+                                ? escape
+                                : type.kind() == Type.Kind.VARIANT ? standIn : null),
                 target,
                 FileFormat.PARQUET,
                 fields,
                 COPY_TUNING);
-        return escaped[0];
+        return new Copied(escaped[0], lookalikes[0]);
     }
 
     private static FileSummary copy(

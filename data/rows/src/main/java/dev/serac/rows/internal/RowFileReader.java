@@ -23,6 +23,7 @@ import dev.serac.rows.internal.file.FileBlocks;
 import dev.serac.rows.internal.file.Projection;
 import dev.serac.rows.internal.file.RowInspector;
 import dev.serac.rows.internal.file.RowSource;
+import dev.serac.rows.internal.file.SparkCalendar;
 import dev.serac.rows.internal.file.StoredFields;
 import dev.serac.rows.internal.orc.OrcSource;
 import dev.serac.rows.internal.parquet.ParquetSource;
@@ -127,6 +128,10 @@ final class RowFileReader implements AutoCloseable {
 
     CoordinateSystems coordinateSystems() {
         return new CoordinateSystems(location, source.entries());
+    }
+
+    SparkCalendar calendar() {
+        return new SparkCalendar(source.entries());
     }
 
     FileSummary summary(RowInspector rows) {

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.error.StorageException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -54,7 +57,13 @@ class RemoteWritesTest extends FarWarehouse {
         holdSourceUntil(uploaded, () -> {
             throw new StorageException("The source is gone.", null);
         });
-        far.beforeEachPut(file -> uploaded.countDown());
+        far.beforeEachPut(file -> {
+            uploaded.countDown();
+            // The failed COPY deletes its files, also one that is being uploaded.
+            for (int i = 0; i < 100 && Files.exists(file); i++) {
+                Environment.sleep(Duration.ofMillis(10));
+            }
+        });
         List<Path> before = filesIn(temp.resolve("far"));
         assertThatThrownBy(() -> serac.execute("INSERT INTO db.t FROM db.source"))
                 .hasMessage("The source is gone.");

@@ -64,7 +64,7 @@ final class CsvPrinter implements RowPrinter {
         String text = marksFormulas && holdsText ? FormulaMark.add(exact) : exact;
         boolean isMarked = text.length() > exact.length();
         marked += isMarked ? 1 : 0;
-        boolean quoted = isMarked || text.isEmpty() || text.chars().anyMatch(CsvPrinter::needsQuotes);
+        boolean quoted = isMarked || text.isBlank() || text.chars().anyMatch(CsvPrinter::needsQuotes);
         String cell = quoted ? '"' + text.replace("\"", "\"\"") + '"' : text;
         return onScreen ? Cells.printable(cell) : cell;
     }

@@ -188,6 +188,7 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
             restoreNames(file);
         }
         if (workspace.fallbacks().hasEscapedText()) {
+            workspace.fallbacks().refuseLookalikes(workspace);
             new RowFileConverter().unescape(Files.copy(file, workspace.newScratchPath("escaped")), file);
         }
         return rows[0];

@@ -80,9 +80,10 @@ public final class OutputFile implements AutoCloseable {
     void publish() throws IOException {
         if (store != null) {
             if (overwrite) {
-                store.delete(name);
+                store.replace(draft, name);
+            } else {
+                store.put(draft, name);
             }
-            store.put(draft, name);
             return;
         }
         try (FileChannel file = FileChannel.open(draft, StandardOpenOption.WRITE)) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param namedCells how many cells a row must have. Later ones are what a trailing separator leaves
  * @param quotedEmptyIsNull for a file that quotes every cell, and so has no other way to write NULL
  * @param footerRows null when the user has not said; a last row of totals is then refused
- * @param verbatim whether blank rows and {@link FormulaMark}s are kept
+ * @param verbatim whether blank rows at the end and {@link FormulaMark}s are kept
  */
 public record CsvLayout(
         CsvDialect dialect,

@@ -17,13 +17,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The data rows of a CSV file. */
 final class CsvRows implements SourceRows {
+    /** A row and its copies that follow. Only blank rows are merged so, of which a spreadsheet may have a million. */
+    private record Repeated(CsvRecords.Entry row, long times) {}
+
     private final String name;
     private final Reader text;
     private final CsvLayout layout;
     private final CsvRecords records;
 
-    /** Rows are held back until it is known that they are not the footer. */
-    private final Deque<CsvRecords.Entry> ahead = new ArrayDeque<>();
+    /** Rows are held back until it is known that they are not the footer, nor the empty rows that end a spreadsheet. */
+    private final Deque<Repeated> ahead = new ArrayDeque<>();
+
+    /** How many of those are not blank. */
+    private int filledAhead;
 
     private boolean started;
     private long blankRows;
@@ -44,23 +50,39 @@ final class CsvRows implements SourceRows {
             started = true;
         }
         int footer = requireNonNullElse(layout.footerRows(), 0);
-        while (ahead.size() <= footer + 1) {
+        while (filledAhead <= footer + 1) {
             CsvRecords.Entry more = nextData();
             if (more == null) {
                 break;
             }
-            ahead.add(more);
+            boolean filled = isFilled(more);
+            filledAhead += filled ? 1 : 0;
+            Repeated last = ahead.peekLast();
+            if (!filled && last != null && last.row.text().equals(more.text())) {
+                ahead.removeLast();
+                ahead.add(new Repeated(last.row, last.times + 1));
+            } else {
+                ahead.add(new Repeated(more, 1));
+            }
         }
-        if (ahead.size() <= footer) {
+        if (filledAhead <= footer) {
+            blankRows += ahead.stream().mapToLong(Repeated::times).sum() - filledAhead;
+            ahead.clear();
+            filledAhead = 0;
             return null;
         }
-        CsvRecords.Entry record = ahead.remove();
-        if (ahead.isEmpty() && !first && layout.footerRows() == null && CsvLayout.isTotal(record.cells())) {
+        Repeated next = ahead.remove();
+        CsvRecords.Entry record = next.row;
+        if (next.times > 1) {
+            ahead.push(new Repeated(record, next.times - 1));
+        }
+        filledAhead -= isFilled(record) ? 1 : 0;
+        if (filledAhead == 0 && !first && layout.footerRows() == null && CsvLayout.isTotal(record.cells())) {
             throw new InvalidInputException(
                     name + ", line " + record.line() + ": " + record.shown()
                             + " looks like a row of totals. Give --skip-footer 1 to leave it out, or --skip-footer 0 if it is data.");
         }
-        String problem = problemOf(record, ahead.isEmpty());
+        String problem = problemOf(record, filledAhead == 0);
         return problem != null
                 ? SourceRow.malformed(record.line(), record.text(), problem)
                 : new SourceRow(record.line(), members(record), record.text(), null);
@@ -71,7 +93,7 @@ final class CsvRows implements SourceRows {
         List<String> notes = new ArrayList<>();
         if (blankRows > 0) {
             notes.add(name + ": left out " + Outcome.count(blankRows, "blank row")
-                    + ". --verbatim keeps them as rows of NULL.");
+                    + " at the end. --verbatim keeps them as rows of NULL.");
         }
         if (repeatedHeaders > 0) {
             notes.add(name + ": left out " + Outcome.count(repeatedHeaders, "repeated header") + ".");
@@ -88,17 +110,15 @@ final class CsvRows implements SourceRows {
         for (CsvRecords.Entry record = records.next(); record != null; record = records.next()) {
             if (layout.skipsRepeatedHeaders() && layout.isHeader(record.cells())) {
                 repeatedHeaders++;
-            } else if (!isBlank(record)) {
+            } else if (record.cells().size() >= layout.namedCells() || !isBlank(record)) {
                 return record;
-            } else if (record.cells().size() >= layout.namedCells()) {
-                // Only this could have been a row of NULLs.
-                if (layout.verbatim()) {
-                    return record;
-                }
-                blankRows++;
             }
         }
         return null;
+    }
+
+    private boolean isFilled(CsvRecords.Entry record) {
+        return layout.verbatim() || !isBlank(record);
     }
 
     private boolean isBlank(CsvRecords.Entry record) {

@@ -8,6 +8,7 @@ import dev.serac.engine.internal.Fallbacks;
 import dev.serac.engine.internal.QueryRows;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.read.MisreadLayouts;
+import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.DamagedFileException;
@@ -46,7 +47,7 @@ public record TypedFiles(Workspace workspace) {
             LocalCopy named = new LocalCopy(tail.path(), file.name(), null);
             ParquetFooter footer = footerOf(named);
             List<Field> fields = new ArrayList<>(
-                    MisreadLayouts.anyAmong(footer.columns())
+                    needsConverter(footer.columns())
                             ? converterFields(named, footer)
                             : columns(file.name(), tail.path()).stream()
                                     .map(EngineType.Member::toField)
@@ -73,19 +74,32 @@ public record TypedFiles(Workspace workspace) {
         }
         ParquetFooter footer = footerOf(source);
         if (fallbacks.isUnreadable(file.location())
-                || MisreadLayouts.anyAmong(footer.columns())
+                || needsConverter(footer.columns())
+                || footer.hasMisleadingBounds()
+                || footer.mayHaveVariantNull()
                 || hasFarDates(source, footer)) {
             return copy(source, FileFormat.PARQUET, converterFields(source, footer));
         }
+        fallbacks.expectRestart();
         fallbacks.watch(file.location(), () -> "FROM " + Sql.readParquet(List.of(source.path())));
         return source.path();
     }
 
+    private static boolean needsConverter(List<ParquetColumn> columns) {
+        return MisreadLayouts.anyAmong(columns) || hasTwins(columns);
+    }
+
+    private static boolean hasTwins(List<ParquetColumn> columns) {
+        return !CaseCollisions.among(columns.stream().map(ParquetColumn::name).toList())
+                        .isEmpty()
+                || columns.stream().anyMatch(column -> hasTwins(column.children()));
+    }
+
     private Path copy(LocalCopy source, FileFormat format, List<Field> fields) {
         Path copy = workspace.newScratchPath("parquet");
-        if (new RowFileConverter().toParquetForImport(source, format, fields, copy)) {
-            workspace.fallbacks().noteEscapedText();
-        }
+        workspace
+                .fallbacks()
+                .note(new RowFileConverter().toParquetForImport(source, format, CaseCollisions.apart(fields), copy));
         return copy;
     }
 

@@ -1,5 +1,7 @@
 package dev.serac.transfer.internal.value;
 
+import dev.serac.engine.internal.sql.CaseCollisions;
+import dev.serac.format.internal.value.RawText;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
@@ -39,13 +41,16 @@ public record TypedValue(Type type, Object value) {
 
     public static NamedValues members(List<Field> fields, List<?> values) {
         return new NamedValues(
-                fields.stream().map(Field::name).toList(),
+                fields.stream().map(field -> CaseCollisions.plain(field.name())).toList(),
                 IntStream.range(0, fields.size())
                         .mapToObj(i -> of(fields.get(i).type(), values.get(i)))
                         .toList());
     }
 
     String text() {
-        return type.kind() == Type.Kind.VARIANT ? (String) value : Values.text(type, value);
+        if (type.kind() != Type.Kind.VARIANT) {
+            return Values.text(type, value);
+        }
+        return value.equals(RawText.VARIANT_NULL) ? "null" : (String) value;
     }
 }

@@ -62,6 +62,11 @@ public record DuckDbDataEngine(Engine engine) implements DataEngine {
     }
 
     @Override
+    public DataEngine forManySmallFiles() {
+        return engine.converter().dataEngine(engine.storage(), engine.environment());
+    }
+
+    @Override
     public List<ContentFile> writePositions(
             TableMetadata table, Partition partition, Map<String, PositionSet> positions) {
         try (Workspace workspace = engine.serialWorkspace()) {

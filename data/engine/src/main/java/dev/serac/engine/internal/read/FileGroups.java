@@ -19,6 +19,7 @@ import dev.serac.format.internal.parquet.ParquetFooter;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.NameMapping;
 import dev.serac.format.internal.schema.ReservedFields;
+import dev.serac.format.internal.schema.Schemas;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import java.nio.file.Path;
@@ -37,9 +38,11 @@ final class FileGroups {
     private final Engine engine;
     private final TableMetadata table;
     private final List<Field> wanted;
+    private final boolean asStored;
 
     /** @param wanted the top-level fields that will be read, with all their parts that will be */
-    FileGroups(Workspace workspace, TableMetadata table, List<Field> wanted) {
+    FileGroups(Workspace workspace, TableMetadata table, List<Field> wanted, boolean asStored) {
+        this.asStored = asStored && Schemas.any(wanted, field -> field.type().kind() == Type.Kind.VARIANT);
         this.workspace = workspace;
         this.engine = workspace.engine();
         this.table = table;
@@ -92,18 +95,18 @@ final class FileGroups {
                 || fallbacks.isUnreadable(file.path())
                 || MisreadLayouts.anyAmong(shape.columns())
                 || shape.misleading()
-                || hasUnmarkedVariant(shape.columns(), wanted);
+                || hasUnmarkedVariant(shape.columns(), wanted)
+                || (asStored && Footers.read(path).mayHaveVariantNull());
         if (shape == null || converted) {
             Path copy = workspace.newScratchPath("converted");
-            if (engine.converter()
+            fallbacks.note(engine.converter()
                     .toParquet(
                             new LocalCopy(path, file.path(), null),
                             file.format(),
                             wanted,
                             mappingOf(table, file),
-                            copy)) {
-                fallbacks.noteEscapedText();
-            }
+                            asStored,
+                            copy));
             path = copy;
             shape = engine.footers().shapeOf(copy);
         }
@@ -113,6 +116,9 @@ final class FileGroups {
                 new FileGroup.Member(index, task, path, fetched == null ? 0 : fetched.firstRow()), shape.columns());
         if (!converted && !wanted.isEmpty()) {
             fallbacks.watch(file.path(), () -> valuesOf(opened));
+            if (!shape.byDuckDb()) {
+                fallbacks.expectRestart();
+            }
         }
         if (converted || fetched == null) {
             fallbacks.watchInfinity(file.path(), () -> hasInfinity(Footers.read(opened.member.path()), file));

@@ -43,9 +43,11 @@ final class TaskRows {
 
     private final Workspace workspace;
     private final TableMetadata table;
+    private final boolean asStored;
     private final Map<Partition, Integer> partitionNumbers = new HashMap<>();
 
-    TaskRows(Workspace workspace, TableMetadata table) {
+    TaskRows(Workspace workspace, TableMetadata table, boolean asStored) {
+        this.asStored = asStored;
         this.workspace = workspace;
         this.table = table;
     }
@@ -101,7 +103,8 @@ final class TaskRows {
                 .flatMap(set -> set.fieldIds.stream())
                 .distinct()
                 .toList();
-        List<FileGroup> groups = new FileGroups(workspace, table, stored(columns, keyIds)).open(tasks, portion);
+        List<FileGroup> groups =
+                new FileGroups(workspace, table, stored(columns, keyIds), asStored).open(tasks, portion);
         Map<String, PositionSet> deleted = kind.positions
                 ? PositionSql.hiddenIn(
                         workspace,
@@ -130,7 +133,7 @@ final class TaskRows {
         List<ScanTask> files = deletes.stream()
                 .map(delete -> new ScanTask(delete.file(), delete.dataSequenceNumber(), List.of()))
                 .toList();
-        String keys = new FileGroups(workspace, table, stored(List.of(), set.fieldIds))
+        String keys = new FileGroups(workspace, table, stored(List.of(), set.fieldIds), false)
                 .open(files, ScanPart.whole(files, Expr.OPAQUE)).stream()
                         .map(group -> "SELECT " + keys(group, set.fieldIds) + " FROM " + group.from())
                         .collect(joining(" UNION ALL "));

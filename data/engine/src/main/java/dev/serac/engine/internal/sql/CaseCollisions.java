@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  */
 public final class CaseCollisions {
     private static final String SUFFIX = "__serac_case_";
-    private static final Pattern SUFFIXES = Pattern.compile(SUFFIX + "[01]+");
+    public static final Pattern SUFFIXES = Pattern.compile(SUFFIX + "[01]+");
 
     private CaseCollisions() {}
 

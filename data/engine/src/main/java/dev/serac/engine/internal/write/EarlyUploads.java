@@ -103,9 +103,17 @@ final class EarlyUploads {
         if (footer.recordCount() == 0 || !footer.fills(size) || file.toFile().length() != size) {
             return false;
         }
-        String location = placement.nextLocation(partitionOf.apply(file));
-        placement.put(file, location);
-        uploads.put(file, new Upload(location, size, StagedFile.summarise(footer, columns)));
-        return true;
+        try {
+            String location = placement.nextLocation(partitionOf.apply(file));
+            placement.put(file, location);
+            uploads.put(file, new Upload(location, size, StagedFile.summarise(footer, columns)));
+            return true;
+        } catch (RuntimeException e) {
+            // A COPY that fails deletes its files, and its own failure is the one to report.
+            if (Files.exists(file)) {
+                throw e;
+            }
+            return false;
+        }
     }
 }

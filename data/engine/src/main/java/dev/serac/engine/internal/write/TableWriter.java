@@ -324,6 +324,9 @@ public final class TableWriter {
         if (escaped != workspace.fallbacks().hasEscapedText()) {
             throw new StorageException("A string that is not UTF-8 turned up while the files were written.", null);
         }
+        if (escaped) {
+            workspace.fallbacks().refuseLookalikes(workspace);
+        }
         return files;
     }
 

@@ -2,6 +2,7 @@ package dev.serac.rows.internal.file;
 
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.RawText;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Types;
 import java.math.BigDecimal;
@@ -36,6 +37,15 @@ public record EncodedVariant(Bytes metadata, Bytes value) {
         append(builder, Json.parse((String) variant, "A variant"));
         Variant built = builder.build();
         return of(built.getMetadataBuffer(), built.getValueBuffer());
+    }
+
+    public boolean isNull() {
+        return new Variant(value.array(), metadata.array()).getType() == Variant.Type.NULL;
+    }
+
+    public boolean isStandInForNull() {
+        return new Variant(value.array(), metadata.array()).getType() == Variant.Type.STRING
+                && toJson().equals(RawText.VARIANT_NULL);
     }
 
     public String toJson() {

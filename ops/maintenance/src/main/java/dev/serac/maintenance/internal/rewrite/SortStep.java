@@ -1,5 +1,6 @@
 package dev.serac.maintenance.internal.rewrite;
 
+import dev.serac.core.internal.data.FileConverter;
 import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.core.internal.storage.LocalCopy;
@@ -9,6 +10,7 @@ import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Footers;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -24,7 +26,7 @@ import java.util.Optional;
 /** A task of a {@link SharedSort}. The steps pass rows to each other as files in the table's data folder. */
 sealed interface SortStep<R> extends Task<R> {
     /** Some rows of one range, or a sample. */
-    record Piece(long range, String location, long rows) {}
+    record Piece(long range, String location, long rows, FileConverter.Copied holds) {}
 
     GroupLayout layout();
 
@@ -59,7 +61,7 @@ sealed interface SortStep<R> extends Task<R> {
         @Override
         public List<Piece> run(Workspace workspace) {
             String rows = new TableRelation(workspace, layout.table())
-                    .select(share, layout.spec().columns());
+                    .select(share, layout.spec().columns(), RelationUsage.AS_STORED);
             return publish(
                     workspace,
                     layout,
@@ -86,12 +88,14 @@ sealed interface SortStep<R> extends Task<R> {
     private static List<Piece> publish(Workspace workspace, GroupLayout layout, Map<Long, List<Path>> ranges) {
         Engine engine = workspace.engine();
         String folder = Location.child(new TableLocations(layout.table()).dataFolder(), "sorting");
+        FileConverter.Copied holds = workspace.fallbacks().copied();
         Map<Piece, Path> pieces = new LinkedHashMap<>();
         ranges.forEach((range, files) -> files.forEach(file -> pieces.put(
                 new Piece(
                         range,
                         Location.child(folder, engine.environment().newId() + ".parquet"),
-                        Footers.read(file).recordCount()),
+                        Footers.read(file).recordCount(),
+                        holds),
                 file)));
         try {
             return engine.cache()
@@ -113,6 +117,7 @@ sealed interface SortStep<R> extends Task<R> {
 
     private static List<Path> fetch(Workspace workspace, List<Piece> pieces) {
         Storage storage = workspace.engine().storage();
+        pieces.forEach(piece -> workspace.fallbacks().note(piece.holds));
         return workspace
                 .engine()
                 .cache()

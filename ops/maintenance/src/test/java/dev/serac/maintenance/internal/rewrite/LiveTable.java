@@ -13,6 +13,7 @@ import dev.serac.core.internal.commit.Committer;
 import dev.serac.core.internal.commit.Destination;
 import dev.serac.core.internal.commit.FileChange;
 import dev.serac.core.internal.commit.Read;
+import dev.serac.core.internal.data.DataEngine;
 import dev.serac.core.internal.data.FileConverter;
 import dev.serac.core.internal.data.FileSummary;
 import dev.serac.core.internal.data.PositionDeletes;
@@ -329,8 +330,18 @@ public final class LiveTable implements AutoCloseable {
 
     private static final class ParquetOnly implements FileConverter {
         @Override
-        public boolean toParquet(
-                LocalCopy source, FileFormat format, List<Field> wanted, NameMapping mapping, Path target) {
+        public Copied toParquet(
+                LocalCopy source,
+                FileFormat format,
+                List<Field> wanted,
+                NameMapping mapping,
+                boolean asStored,
+                Path target) {
+            throw new AssertionError("these tests use plain Parquet");
+        }
+
+        @Override
+        public DataEngine dataEngine(Storage storage, Environment environment) {
             throw new AssertionError("these tests use plain Parquet");
         }
 

@@ -71,6 +71,10 @@ final class SelectScope {
         return next;
     }
 
+    void noteTwinFields() {
+        root.anyTwins = true;
+    }
+
     boolean queryHasTwins() {
         return root.anyTwins;
     }

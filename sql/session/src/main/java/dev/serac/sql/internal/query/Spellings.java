@@ -179,6 +179,7 @@ final class Spellings {
             case "PARSE_JSON" -> list("CAST(CAST(", counted(name, arguments, 1, 1), " AS JSON) AS VARIANT)", name);
             case "ST_GEOMFROMTEXT", "ST_GEOMFROMWKT", "ST_GEOGFROMTEXT" ->
                 list("CAST(", counted(name, arguments, 1, 1), " AS GEOMETRY)", name);
+            case "TO_JSON" -> toJson(name, arguments);
             case "ST_INTERSECTS_BOX" -> boxTest(name, Type.Kind.GEOMETRY, counted(name, arguments, 5, 5));
             case "ST_GEOG_INTERSECTS_BOX" -> boxTest(name, Type.Kind.GEOGRAPHY, counted(name, arguments, 5, 5));
             case "VARIANT_GET", "TRY_VARIANT_GET" -> variantGet(name, counted(name, arguments, 2, 3));
@@ -287,6 +288,9 @@ final class Spellings {
 
     private void pack(Token origin, List<String> names, List<Cursor> values) {
         List<String> apart = CaseCollisions.namesApart(names);
+        if (!apart.equals(names)) {
+            rewriter.select.noteTwinFields();
+        }
         emit("struct_pack(", origin);
         for (int i = 0; i < names.size(); i++) {
             out.text((i == 0 ? "" : ", ") + Sql.name(apart.get(i)) + " := ");
@@ -329,6 +333,18 @@ final class Spellings {
                 " AS JSON), ",
                 name);
         list("", arguments.subList(1, 2), ") AS " + Sql.type(type) + ")", name);
+    }
+
+    /** Fields whose names differ only by case have a suffix in the engine, which must not reach the keys. */
+    private void toJson(Token name, List<Cursor> arguments) {
+        SelectScope select = rewriter.select;
+        out.later(() -> select.queryHasTwins() ? "CAST(regexp_replace(" : "", rewriter.originOf(in, name));
+        list("to_json(", arguments, ")", name);
+        out.later(
+                () -> select.queryHasTwins()
+                        ? ", " + Sql.string(CaseCollisions.SUFFIXES + "\":") + ", '\":', 'g') AS JSON)"
+                        : "",
+                rewriter.originOf(in, name));
     }
 
     private void list(String open, List<Cursor> items, String close, Token origin) {

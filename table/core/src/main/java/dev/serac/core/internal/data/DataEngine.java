@@ -34,6 +34,11 @@ public interface DataEngine {
     Map<String, PositionSet> readPositions(
             TableMetadata table, Collection<ContentFile> deletes, Predicate<String> dataFiles);
 
+    /** An engine that may be slower to start, and is quicker for each small file. */
+    default DataEngine forManySmallFiles() {
+        return this;
+    }
+
     /** Writes sorted position delete files for data files of one partition. */
     List<ContentFile> writePositions(TableMetadata table, Partition partition, Map<String, PositionSet> positions);
 }

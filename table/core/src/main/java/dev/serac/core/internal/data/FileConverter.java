@@ -1,6 +1,8 @@
 package dev.serac.core.internal.data;
 
+import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.storage.LocalCopy;
+import dev.serac.core.internal.storage.Storage;
 import dev.serac.format.internal.manifest.FileFormat;
 import dev.serac.format.internal.schema.NameMapping;
 import dev.serac.schema.Field;
@@ -10,19 +12,36 @@ import java.util.List;
 /** Bridges between the Parquet that the vectorised engine handles and every other kind of data file. Rows keep their order. Thread-safe. */
 public interface FileConverter {
     /**
+     * What a copy holds, of the forms of {@code RawText}.
+     *
+     * @param escapes whether it has an escape or a stand-in
+     * @param lookalikes whether a string had, of its own, a code point that serves as an escape
+     */
+    record Copied(boolean escapes, boolean lookalikes) {}
+
+    /**
      * Copies a data or delete file of any format to Parquet. The copy has those of the wanted fields that the source has,
      * at any depth, with their ids and in the wanted types. It has all rows even when the source has none of the fields.
      *
      * @param mapping gives ids to a source that has none
-     * @return whether it escaped a string that is not UTF-8
+     * @param asStored whether its rows only pass to another file, so that variant nulls get their stand-in
      */
-    boolean toParquet(LocalCopy source, FileFormat format, List<Field> wanted, NameMapping mapping, Path target);
+    Copied toParquet(
+            LocalCopy source,
+            FileFormat format,
+            List<Field> wanted,
+            NameMapping mapping,
+            boolean asStored,
+            Path target);
 
     /**
      * Copies the engine's Parquet to a file as the spec demands it, in the format and with the tuning that the table asks for.
      * The source has the spec's columns by id, except those of type unknown. It holds fixed values and shapes as plain binary.
      *
-     * @param escaped whether its strings may come from a copy that has escapes, which become their bytes again
+     * @param escaped whether its values may come from a copy that has escapes or stand-ins, which become what they were
      */
     FileSummary fromParquet(Path source, WriteSpec spec, boolean escaped, Path target);
+
+    /** Reads and writes with the converter's own libraries. */
+    DataEngine dataEngine(Storage storage, Environment environment);
 }

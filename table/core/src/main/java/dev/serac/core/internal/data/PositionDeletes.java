@@ -29,6 +29,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Reads deletion vectors, and writes position deletes in the form that a table's version asks for. */
 public final class PositionDeletes {
+    private static final int MANY_FILES = 200;
+    private static final int POSITIONS_OF_A_SMALL_FILE = 10_000;
+
     /**
      * New position deletes.
      *
@@ -124,10 +127,14 @@ public final class PositionDeletes {
                         .add(data));
         // Each file is small, and mostly waits for its store. The shared threads may be the ones that called.
         Environment threads = environment.on(Environment.ownThread("serac-deletes"), environment.parallelism());
+        long total = positions.values().stream().mapToLong(PositionSet::size).sum();
+        DataEngine writer = groups.size() >= MANY_FILES && total / groups.size() <= POSITIONS_OF_A_SMALL_FILE
+                ? engine.forManySmallFiles()
+                : engine;
         Queue<ContentFile> finished = new ConcurrentLinkedQueue<>();
         try {
             written.addAll(threads.map(List.copyOf(groups.values()), group -> {
-                        List<ContentFile> files = writeGroup(group, positions);
+                        List<ContentFile> files = writeGroup(writer, group, positions);
                         finished.addAll(files);
                         return files;
                     })
@@ -139,12 +146,13 @@ public final class PositionDeletes {
         }
     }
 
-    private List<ContentFile> writeGroup(List<ContentFile> group, Map<ContentFile, PositionSet> positions) {
+    private List<ContentFile> writeGroup(
+            DataEngine writer, List<ContentFile> group, Map<ContentFile, PositionSet> positions) {
         Map<String, PositionSet> byPath = new LinkedHashMap<>();
         group.forEach(data -> byPath.put(data.path(), positions.get(data)));
         ContentFile.DeleteScope scope = new ContentFile.DeleteScope(
                 List.of(), group.size() == 1 ? group.get(0).path() : null, null, null);
-        return engine.writePositions(table, group.get(0).partition(), byPath).stream()
+        return writer.writePositions(table, group.get(0).partition(), byPath).stream()
                 .map(file -> file.withScope(scope))
                 .toList();
     }

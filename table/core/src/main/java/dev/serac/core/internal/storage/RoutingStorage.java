@@ -53,6 +53,12 @@ public abstract class RoutingStorage implements Storage {
     }
 
     @Override
+    public void replace(Path local, String location) {
+        cache().forget(location);
+        storeOf(location).replace(local, location);
+    }
+
+    @Override
     public String origin(String location) {
         return storeOf(location).origin(location);
     }

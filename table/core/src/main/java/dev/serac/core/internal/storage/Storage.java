@@ -4,6 +4,7 @@ import dev.serac.error.CancelledException;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
 import dev.serac.error.StorageException;
+import dev.serac.error.UnsupportedFeatureException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
@@ -49,6 +50,12 @@ public interface Storage {
 
     /** Makes a local file a new stored one, which is durable on return. The local file is gone afterwards. */
     void put(Path local, String location);
+
+    /** Uploads a local file in the place of any object that is there, which stays if that fails. Never for a table's file. */
+    default void replace(Path local, String location) {
+        throw new UnsupportedFeatureException(
+                "The store of " + location + " cannot replace a file. Choose another name.");
+    }
 
     /** Whether the file is on this machine, and so has a {@link #localPath}. */
     default boolean isLocal(String location) {

@@ -8,6 +8,7 @@ import static org.apache.parquet.format.Type.INT32;
 import static org.apache.parquet.format.Type.INT64;
 
 import dev.serac.format.internal.metrics.ColumnStats;
+import dev.serac.format.internal.value.Bytes;
 import dev.serac.format.internal.value.ValueBytes;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Type;
@@ -97,6 +98,15 @@ final class LeafStatistics {
             }
         }
         return false;
+    }
+
+    /** Whether every value is certain to start with a byte other than 0, and all its nulls are those of another leaf. */
+    boolean isAboveZeroWhereSet(LeafStatistics other) {
+        ColumnStats own = as(Types.BINARY);
+        return own.nulls() != null
+                && own.nulls().equals(other.as(Types.BINARY).nulls())
+                && (own.nulls().equals(own.values())
+                        || (own.least() instanceof Bytes least && least.length() > 0 && least.array()[0] != 0));
     }
 
     private List<ColumnMetaData> chunks() {

@@ -99,6 +99,11 @@ public final class ParquetFooter {
         return entries;
     }
 
+    /** Known from the schema alone, whose root DuckDB names after itself. */
+    public boolean isByDuckDb() {
+        return footer.getSchema().get(0).getName().equals("duckdb_schema");
+    }
+
     public long recordCount() {
         // Readers go by the row groups, and some writers have left a stale total.
         return footer.isSetRow_groups() ? ParquetSlice.rowsIn(footer.getRow_groups()) : footer.getNum_rows();
@@ -178,6 +183,23 @@ public final class ParquetFooter {
     /** Whether a reader that skips row groups by their bounds could miss rows. */
     public boolean hasMisleadingBounds() {
         return IntStream.range(0, leaves.size()).anyMatch(index -> leaf(index).misleads());
+    }
+
+    /** False only if no variant can be a null, which is stored as the byte 0 or not at all. */
+    public boolean mayHaveVariantNull() {
+        return mayHaveVariantNull(columns());
+    }
+
+    private boolean mayHaveVariantNull(List<ParquetColumn> columns) {
+        return columns.stream().anyMatch(column -> {
+            Map<String, Integer> parts = new HashMap<>();
+            column.children().forEach(part -> parts.put(part.name(), part.leafIndex()));
+            Integer metadata = parts.get("metadata");
+            Integer value = parts.get("value");
+            return column.shape() != ParquetColumn.Shape.VARIANT
+                    ? mayHaveVariantNull(column.children())
+                    : metadata == null || value == null || !leaf(value).isAboveZeroWhereSet(leaf(metadata));
+        });
     }
 
     /** The statistics of the given fields, by id. Few footers count NaNs. */

@@ -10,14 +10,17 @@ import java.nio.charset.CharsetDecoder;
 
 /**
  * Stored strings that are not UTF-8, which Spark writes when it is given such bytes. Between files such a value is {@link Bytes}.
- * DuckDB holds only valid text, so there each stray byte is escaped as a character for private use.
+ * DuckDB holds only valid text, so there each stray byte is escaped as a code point that Unicode has not assigned.
  */
 public final class RawText {
     /** A regular expression for one escape. */
-    public static final String ESCAPES = "[\\x{10FE80}-\\x{10FEFF}]";
+    public static final String ESCAPES = "[\\x{DFE80}-\\x{DFEFF}]";
+
+    /** DuckDB takes a variant that is only a null for SQL's NULL. Between files, a variant with this JSON stands in for it. */
+    public static final String VARIANT_NULL = "\"serac-variant-null-5f0c9d1e7b3a4c68\"";
 
     /** Plus a byte from 0x80 on. The others are always valid. */
-    private static final int ESCAPE = 0x10FE00;
+    private static final int ESCAPE = 0xDFE00;
 
     private static final char ESCAPE_START = Character.highSurrogate(ESCAPE);
 
@@ -31,6 +34,15 @@ public final class RawText {
     /** With U+FFFD for stray bytes, as Spark shows them. */
     public static String shown(Object value) {
         return value instanceof Bytes bytes ? new String(bytes.array(), UTF_8) : (String) value;
+    }
+
+    /** Whether a text has a code point that serves as an escape. */
+    public static boolean hasEscape(String text) {
+        return text.indexOf(ESCAPE_START) >= 0 && text.codePoints().anyMatch(RawText::isEscape);
+    }
+
+    private static boolean isEscape(int point) {
+        return point >= ESCAPE + 0x80 && point <= ESCAPE + 0xFF;
     }
 
     public static String escape(Bytes bytes) {
@@ -50,7 +62,7 @@ public final class RawText {
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         text.codePoints().forEach(point -> {
-            if (point >= ESCAPE + 0x80 && point <= ESCAPE + 0xFF) {
+            if (isEscape(point)) {
                 bytes.write(point - ESCAPE);
             } else {
                 bytes.writeBytes(Character.toString(point).getBytes(UTF_8));

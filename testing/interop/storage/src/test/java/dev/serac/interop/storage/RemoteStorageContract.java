@@ -71,6 +71,15 @@ abstract class RemoteStorageContract extends StorageContract {
         proxy.close();
     }
 
+    @Test
+    void replacesAnObjectWhenAskedTo() throws IOException {
+        String file = create("file", "first");
+        for (byte[] content : List.of(LARGE, new byte[] {1})) {
+            storage.replace(staged(content), file);
+            assertThat(storage.size(file)).isEqualTo(content.length);
+        }
+    }
+
     /** From now on, {@link #storage} has these properties too. An empty value removes one. */
     void reopen(Map<String, String> more) {
         storage.close();

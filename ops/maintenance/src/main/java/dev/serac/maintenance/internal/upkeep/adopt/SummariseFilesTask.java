@@ -74,20 +74,33 @@ record SummariseFilesTask(
             }
         }
         try (LocalCopy copy = LocalCopy.of(engine.storage(), file)) {
-            return new RowFileConverter().summarize(copy, format, schema.columns(), mapping);
+            RowFileConverter converter = new RowFileConverter();
+            // A reader closes its copy, so the first gets one that deletes nothing.
+            SparkCalendar calendar = format == FileFormat.AVRO
+                    ? converter.calendarOf(new LocalCopy(copy.path(), file, null), format)
+                    : new SparkCalendar(Map.of());
+            FileSummary summary = converter.summarize(copy, format, schema.columns(), mapping);
+            refuseEarlyValues(file, inOldCalendar(calendar, summary.statistics()), summary.statistics());
+            return summary;
         }
     }
 
-    /** Every reader of a table takes dates as they are stored, so those that the calendars count differently would shift. */
-    private void refuseOldCalendar(
-            Engine engine, String file, SparkCalendar calendar, Map<Integer, ColumnStats> ofFooter) {
-        List<FieldPath> paths = FieldPath.all(schema.columns()).stream()
-                .filter(path -> ofFooter.containsKey(path.leaf().id()))
+    private List<FieldPath> inOldCalendar(SparkCalendar calendar, Map<Integer, ColumnStats> statistics) {
+        return FieldPath.all(schema.columns()).stream()
+                .filter(path -> statistics.containsKey(path.leaf().id()))
                 .filter(path -> path.leaf().type().kind() == Type.Kind.DATE
                         ? calendar.isLegacy(false)
-                        : path.leaf().type().kind() == Type.Kind.TIMESTAMPTZ
-                                && (calendar.isLegacy(false) || calendar.isLegacy(true)))
+                        : Values.isTimestamp(path.leaf().type())
+                                && (format == FileFormat.AVRO
+                                        ? calendar.isLegacy(false)
+                                        : path.leaf().type().kind() == Type.Kind.TIMESTAMPTZ
+                                                && (calendar.isLegacy(false) || calendar.isLegacy(true))))
                 .toList();
+    }
+
+    private void refuseOldCalendar(
+            Engine engine, String file, SparkCalendar calendar, Map<Integer, ColumnStats> ofFooter) {
+        List<FieldPath> paths = inOldCalendar(calendar, ofFooter);
         List<Integer> ids = paths.stream().map(path -> path.leaf().id()).toList();
         Map<Integer, ColumnStats> statistics = ofFooter;
         if (ids.stream().anyMatch(id -> requireNonNull(ofFooter.get(id)).least() == null)) {
@@ -98,6 +111,11 @@ record SummariseFilesTask(
                         .statistics();
             }
         }
+        refuseEarlyValues(file, paths, statistics);
+    }
+
+    /** Every reader of a table takes dates as they are stored, so those that the calendars count differently would shift. */
+    private static void refuseEarlyValues(String file, List<FieldPath> paths, Map<Integer, ColumnStats> statistics) {
         for (FieldPath path : paths) {
             ColumnStats stats = statistics.get(path.leaf().id());
             Object least = stats == null ? null : stats.least();

@@ -95,6 +95,12 @@ final class WarehouseStorage extends RoutingStorage {
         storage.put(local, location);
     }
 
+    @Override
+    public void replace(Path local, String location) {
+        check("write", location, folderOf(location));
+        storage.replace(local, location);
+    }
+
     /** That of a remote location is a temporary one, which reads use too. */
     @Override
     public Path stagingFolder(String location) {

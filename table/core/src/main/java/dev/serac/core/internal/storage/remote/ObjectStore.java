@@ -49,7 +49,7 @@ public interface ObjectStore extends AutoCloseable {
 
     Stat stat(RequestTarget file);
 
-    /** Makes a new object with the upload's id, or fails as {@code EXISTS}. Each request goes through the upload. */
+    /** Makes an object with the upload's id, or fails as {@code EXISTS} unless it may replace one. Each request goes through the upload. */
     void write(Upload upload);
 
     /** How many keys one call of {@link #delete} takes. */

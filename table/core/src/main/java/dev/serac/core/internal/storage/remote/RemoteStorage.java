@@ -80,14 +80,19 @@ public final class RemoteStorage implements Storage, AutoCloseable {
 
     @Override
     public void create(String location, byte[] content) {
-        write(location, UploadContent.of(content));
+        write(location, UploadContent.of(content), false);
     }
 
     @Override
     public void put(Path local, String location) {
-        write(location, UploadContent.of(local));
+        write(location, UploadContent.of(local), false);
         // The file is stored. A copy that cannot be deleted goes with its staging folder.
         boolean unused = local.toFile().delete();
+    }
+
+    @Override
+    public void replace(Path local, String location) {
+        write(location, UploadContent.of(local), true);
     }
 
     @Override
@@ -177,9 +182,9 @@ public final class RemoteStorage implements Storage, AutoCloseable {
         }
     }
 
-    private void write(String location, UploadContent content) {
+    private void write(String location, UploadContent content, boolean replaces) {
         PrefixSettings route = fileRoute(location);
-        Upload upload = new Upload(route, location, content, requests, workers);
+        Upload upload = new Upload(route, location, content, replaces, requests, workers);
         try {
             store.write(upload);
         } catch (StoreFailure failure) {

@@ -23,6 +23,7 @@ public final class Upload {
     private final PrefixSettings route;
     private final String location;
     private final UploadContent content;
+    private final boolean replaces;
     private final RequestRetries requests;
     private final NetworkThreads workers;
 
@@ -30,11 +31,13 @@ public final class Upload {
             PrefixSettings route,
             String location,
             UploadContent content,
+            boolean replaces,
             RequestRetries requests,
             NetworkThreads workers) {
         this.route = route;
         this.location = location;
         this.content = content;
+        this.replaces = replaces;
         this.requests = requests;
         this.workers = workers;
     }
@@ -42,6 +45,11 @@ public final class Upload {
     /** Stored with the object, it tells our own write from another's when a reply was lost. */
     public String id() {
         return id;
+    }
+
+    /** Whether it may take the place of an object. */
+    public boolean replaces() {
+        return replaces;
     }
 
     public StoreSettings settings() {

@@ -75,7 +75,7 @@ final class AzureStore implements ObjectStore {
     @Override
     public void write(Upload upload) {
         int blockSize = upload.settings().number("adls.write.block-size-bytes", 16 * MEBIBYTE, 1, 1024 * MEBIBYTE);
-        BlobRequestConditions ifFree = new BlobRequestConditions().setIfNoneMatch("*");
+        BlobRequestConditions ifFree = new BlobRequestConditions().setIfNoneMatch(upload.replaces() ? null : "*");
         Map<String, String> metadata = Map.of(WRITE_ID, upload.id());
         if (upload.size() <= blockSize) {
             byte[] bytes = upload.bytes(0, (int) upload.size());

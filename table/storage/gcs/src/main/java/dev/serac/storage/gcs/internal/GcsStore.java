@@ -105,7 +105,7 @@ public final class GcsStore implements ObjectStore {
                     .setMetadata(Map.of(WRITE_ID, upload.id()))
                     .build();
             if (upload.size() <= chunkSize) {
-                client.create(blob, upload.bytes(0, (int) upload.size()), createOptions(file));
+                client.create(blob, upload.bytes(0, (int) upload.size()), createOptions(file, upload));
             } else {
                 writeInChunks(client, blob, file, upload, chunkSize);
             }
@@ -155,7 +155,7 @@ public final class GcsStore implements ObjectStore {
     /** Closing is what makes the object, so a failed upload is left open: it would else be stored, cut short. */
     private static void writeInChunks(Storage client, BlobInfo blob, RequestTarget file, Upload upload, int chunkSize)
             throws IOException {
-        WriteChannel channel = client.writer(blob, writeOptions(file));
+        WriteChannel channel = client.writer(blob, writeOptions(file, upload));
         channel.setChunkSize(chunkSize);
         for (long offset = 0; offset < upload.size(); offset += chunkSize) {
             ByteBuffer chunk = ByteBuffer.wrap(upload.bytes(offset, (int) Math.min(chunkSize, upload.size() - offset)));
@@ -174,18 +174,19 @@ public final class GcsStore implements ObjectStore {
                 .toArray(BlobSourceOption[]::new);
     }
 
-    private static BlobTargetOption[] createOptions(RequestTarget file) {
+    private static BlobTargetOption[] createOptions(RequestTarget file, Upload upload) {
         return all(
-                        Stream.of(BlobTargetOption.doesNotExist(), BlobTargetOption.disableGzipContent()),
+                        Stream.ofNullable(upload.replaces() ? null : BlobTargetOption.doesNotExist()),
+                        Stream.of(BlobTargetOption.disableGzipContent()),
                         option(file, KEY, BlobTargetOption::encryptionKey),
                         option(file, "gcs.kms-key-name", BlobTargetOption::kmsKeyName),
                         option(file, PAYER, BlobTargetOption::userProject))
                 .toArray(BlobTargetOption[]::new);
     }
 
-    private static BlobWriteOption[] writeOptions(RequestTarget file) {
+    private static BlobWriteOption[] writeOptions(RequestTarget file, Upload upload) {
         return all(
-                        Stream.of(BlobWriteOption.doesNotExist()),
+                        Stream.ofNullable(upload.replaces() ? null : BlobWriteOption.doesNotExist()),
                         option(file, KEY, BlobWriteOption::encryptionKey),
                         option(file, "gcs.kms-key-name", BlobWriteOption::kmsKeyName),
                         option(file, PAYER, BlobWriteOption::userProject))

@@ -51,7 +51,7 @@ final class S3Writer {
         try {
             List<CompletedPart> parts =
                     upload.sendParts(partSize, (file, index, bytes) -> putPart(file, id, index + 1, bytes));
-            upload.send(file -> complete(file, id, parts));
+            upload.send(file -> complete(file, upload, id, parts));
             completed = true;
         } finally {
             if (!completed) {
@@ -67,6 +67,7 @@ final class S3Writer {
             new ObjectOptions(file.settings()).addCreation(as);
             return ifFree(
                     file,
+                    upload,
                     condition -> s3.putObject(
                             request -> request.bucket(file.bucket())
                                     .key(file.key())
@@ -106,11 +107,12 @@ final class S3Writer {
         return CompletedPart.builder().partNumber(number).eTag(tag).build();
     }
 
-    private Object complete(RequestTarget file, String id, List<CompletedPart> parts) {
+    private Object complete(RequestTarget file, Upload upload, String id, List<CompletedPart> parts) {
         return calls.make(file, (s3, as) -> {
             new ObjectOptions(file.settings()).addKey(as);
             return ifFree(
                     file,
+                    upload,
                     condition -> s3.completeMultipartUpload(request -> request.bucket(file.bucket())
                             .key(file.key())
                             .uploadId(id)
@@ -140,7 +142,10 @@ final class S3Writer {
     }
 
     /** A store that has no conditional writes is asked first. That is not atomic, but the names of new files are unique. */
-    private <T> T ifFree(RequestTarget file, Conditional<T> request) {
+    private <T> T ifFree(RequestTarget file, Upload upload, Conditional<T> request) {
+        if (upload.replaces()) {
+            return request.send(null);
+        }
         String endpoint = calls.endpoint(file.settings());
         if (!endpointsWithoutConditions.contains(endpoint)) {
             try {
