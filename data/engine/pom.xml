@@ -22,5 +22,12 @@
       <artifactId>duckdb_jdbc</artifactId>
       <version>${duckdb.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.serac</groupId>
+      <artifactId>serac-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

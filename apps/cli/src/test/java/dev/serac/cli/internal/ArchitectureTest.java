@@ -46,7 +46,7 @@ class ArchitectureTest {
             new Module("catalog.jdbc", "."),
             new Module("catalog.rest", ". http wire"),
             new Module("rows", ". file"),
-            new Module("engine", ". cache learn port read restricted sql write"),
+            new Module("engine", ". cache change learn port read restricted sql write"),
             new Module("tasks", ". json"),
             new Module(
                     "maintenance",

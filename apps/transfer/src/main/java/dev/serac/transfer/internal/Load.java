@@ -12,21 +12,28 @@ import dev.serac.core.internal.evolve.TableCreation;
 import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.data.Row;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.change.RowChange;
+import dev.serac.engine.internal.change.RowChange.Action;
+import dev.serac.engine.internal.change.RowChange.Assignment;
+import dev.serac.engine.internal.change.RowChange.Clause;
+import dev.serac.engine.internal.change.RowChange.When;
+import dev.serac.engine.internal.sql.CaseCollisions;
+import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.value.JavaValues;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;
-import dev.serac.sql.internal.dml.Merge;
+import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.dml.Insert;
+import dev.serac.sql.internal.dml.NewRows;
+import dev.serac.sql.internal.dml.RowChangePlanner;
 import dev.serac.sql.internal.dml.WriteTarget;
-import dev.serac.sql.internal.query.QuerySource;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.syntax.TypeSyntax;
 import dev.serac.tasks.internal.Job;
 import dev.serac.transfer.internal.plan.ImportPlan;
 import dev.serac.transfer.internal.plan.Planner;
@@ -39,7 +46,9 @@ import dev.serac.transfer.internal.write.RowQuery;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +64,6 @@ record Load(
         ImportOptions options,
         @Nullable RejectsFile rejects,
         @Nullable StreamUpserts upserts) {
-    private static final String SOURCE = "serac_imported";
-
     private record Counts(long rows, long rejected, long superseded, List<String> notes) {}
 
     ImportReport run(ImportPlan anyKey, List<Planner.Addition> additions, List<String> planNotes) {
@@ -85,7 +92,7 @@ record Load(
         }
         execution.progress().start(options.dryRun() ? "Checking the rows" : "Writing the rows", 0);
         Counts counts = options.dryRun()
-                ? check(plan, key)
+                ? read(execution, plan, key, rows -> {})
                 : !merges
                         ? write(table, plan, key, changes)
                         : upserts != null && upserts.suit(table, key)
@@ -146,11 +153,8 @@ record Load(
                 : List.of();
         Path setAside = execution.workspace().newScratchPath("rejects");
         ImportTask.Written written = new ImportWriter(job, table, rejects == null ? null : setAside).write(plan, key);
-        Counts counts = new Counts(
-                written.files().stream().mapToLong(ContentFile::recordCount).sum(),
-                written.rejected(),
-                written.superseded(),
-                written.notes());
+        Counts counts =
+                new Counts(Insert.rowsIn(written.files()), written.rejected(), written.superseded(), written.notes());
         try {
             setAside(counts, setAside);
             execution.progress().checkNotCancelled();
@@ -158,7 +162,8 @@ record Load(
             Cleanup.discard(target.place().storage(), execution.environment(), Cleanup.pathsOf(written.files()));
             throw e;
         }
-        Destination destination = existing == null ? Destination.MAIN : existing.destination();
+        Destination destination =
+                existing == null ? execution.audit().destination(table, Optional.empty()) : existing.destination();
         List<Change> changes = new ArrayList<>(before);
         if (existing != null && overwrites) {
             changes.add(FileChange.overwrite(
@@ -172,7 +177,7 @@ record Load(
         return counts;
     }
 
-    /** MERGE follows the table's own write mode, so every engine that could read the table still can. */
+    /** A merge follows the table's own write mode, so every engine that could read the table still can. */
     private Counts merge(ImportPlan plan, List<String> key, List<Change> before) {
         SqlSession session = execution.session();
         if (before.isEmpty()) {
@@ -193,54 +198,33 @@ record Load(
 
     /** As a statement of its own, which sees the new columns and runs again after a conflict. */
     private Counts merge(ImportPlan plan, List<String> key) {
-        List<String> names = plan.columns().stream()
-                .map(column -> TypeSyntax.quote(column.name()))
-                .toList();
-        String statement = "MERGE INTO "
-                + target.name().stream().map(TypeSyntax::quote).collect(joining(".")) + " AS t USING " + SOURCE
-                + " AS s ON "
-                + key.stream()
-                        .map(TypeSyntax::quote)
-                        .map(name -> "t." + name + " = s." + name)
-                        .collect(joining(" AND "))
-                + " WHEN MATCHED THEN UPDATE SET "
-                + names.stream().map(name -> "t." + name + " = s." + name).collect(joining(", "))
-                + " WHEN NOT MATCHED THEN INSERT (" + String.join(", ", names) + ") VALUES ("
-                + names.stream().map(name -> "s." + name).collect(joining(", ")) + ")";
         AtomicReference<Counts> counts = new AtomicReference<>();
-        try {
-            execution
-                    .session()
-                    .run(inner -> {
-                        Workspace workspace = inner.workspace(target.place());
-                        Path setAside = workspace.newScratchPath("rejects");
-                        RejectsAndNotes rejectsAndNotes = new RejectsAndNotes(rejects == null ? null : setAside);
-                        KeyedRows rows = RowQuery.run(
-                                workspace,
-                                plan,
-                                rejectsAndNotes,
-                                query -> KeyedRows.of(workspace, query, plan.columns(), key));
-                        counts.set(new Counts(
-                                rows.rows(), rejectsAndNotes.rejected(), rows.superseded(), rejectsAndNotes.notes()));
-                        setAside(requireNonNull(counts.get()), setAside);
-                        inner.session()
-                                .temporaryViews()
-                                .put(SOURCE, QuerySource.fixed(plan.columns(), unused -> rows.query()));
-                        return rows.rows() == 0
-                                ? Outcome.done("")
-                                : Merge.parse(afterMerge(statement)).run(inner);
-                    })
-                    .close();
-        } finally {
-            execution.session().temporaryViews().remove(SOURCE);
-        }
+        Statement merge = inner -> {
+            counts.set(read(inner, plan, key, rows -> mergeRows(inner, rows, plan.columns(), key)));
+            return Outcome.done("");
+        };
+        execution.session().run(merge).close();
         return requireNonNull(counts.get());
     }
 
-    private static Cursor afterMerge(String statement) {
-        Cursor tokens = Script.single(statement);
-        tokens.expect("MERGE");
-        return tokens;
+    /** Updates the given columns of the rows that have these keys, and inserts the other rows. */
+    private void mergeRows(Execution inner, String rows, List<Field> given, List<String> key) {
+        RowChangePlanner planner = new RowChangePlanner(inner, target.name(), "t", RowChange.Command.MERGE);
+        List<String> names = given.stream().map(Field::name).toList();
+        planner.readSource("FROM " + Sql.renamed(rows, Sql.numbered("c", names.size())), "s");
+        List<Field> columns = NewRows.named(planner.columns(), names);
+        List<String> apart = CaseCollisions.namesApart(
+                planner.columns().stream().map(Field::name).toList());
+        String sameKey = key.stream()
+                .map(names::indexOf)
+                .map(i -> "t." + Sql.name(apart.get(planner.columns().indexOf(columns.get(i)))) + " = s.c" + i)
+                .collect(joining(" AND "));
+        List<Assignment> values = IntStream.range(0, columns.size())
+                .mapToObj(i -> new Assignment(new FieldPath(List.of(columns.get(i))), "s.c" + i))
+                .toList();
+        planner.match(List.of(), query -> query.text(sameKey));
+        Clause update = new Clause(When.MATCHED, null, Action.UPDATE, values);
+        planner.commit(sameKey, List.of(update, new Clause(When.NOT_MATCHED, null, Action.INSERT, values)));
     }
 
     private Counts upsert(StreamUpserts writer, ImportPlan plan, List<Change> before) {
@@ -259,8 +243,9 @@ record Load(
         return counts;
     }
 
-    private Counts check(ImportPlan plan, List<String> key) {
-        Workspace workspace = execution.workspace(target.place());
+    /** @param use takes a query for the good rows, if there are any */
+    private Counts read(Execution run, ImportPlan plan, List<String> key, Consumer<String> use) {
+        Workspace workspace = run.workspace(target.place());
         Path setAside = workspace.newScratchPath("rejects");
         if (plan.files().isEmpty()) {
             Counts none = new Counts(0, 0, 0, List.of());
@@ -277,6 +262,9 @@ record Load(
                         : KeyedRows.of(workspace, query, plan.columns(), key));
         Counts counts = new Counts(rows.rows(), rejectsAndNotes.rejected(), rows.superseded(), rejectsAndNotes.notes());
         setAside(counts, setAside);
+        if (counts.rows > 0) {
+            use.accept(rows.query());
+        }
         return counts;
     }
 

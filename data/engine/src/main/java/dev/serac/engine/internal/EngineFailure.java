@@ -8,6 +8,7 @@ import dev.serac.error.CancelledException;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;
+import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
 import java.sql.SQLException;
@@ -89,6 +90,11 @@ public final class EngineFailure extends Exception {
         return offset;
     }
 
+    /** The driver loses the message of an error among a streamed result's first rows. */
+    static boolean lostItsMessage(SQLException error) {
+        return String.valueOf(error.getMessage()).endsWith("Invalid result set");
+    }
+
     static RuntimeException translate(SQLException error, String sql) {
         String text = String.valueOf(error.getMessage());
         int start = text.indexOf("{\"exception_type\"");
@@ -99,6 +105,11 @@ public final class EngineFailure extends Exception {
         String type = details.getOrDefault("exception_type", text.substring(0, Math.max(0, text.indexOf(" Error"))));
         String message = CaseCollisions.plain(
                 details.getOrDefault("exception_message", text).strip());
+        if (message.startsWith("Can't convert VARIANT of type 'TIMESTAMP_NANOS_TZ'")) {
+            // With no cause, since an import would then take the value row by row, as text.
+            return new UnsupportedFeatureException(
+                    "Serac cannot write a variant that holds a nanosecond timestamp with a zone. Use such a file where it lies, and change its rows by merge-on-read deletes.");
+        }
         EngineFailure cause = new EngineFailure(error, sql, offsetIn(sql, details.get("position")));
         String kind = String.join(
                         "/", type, details.getOrDefault("error_subtype", ""), details.getOrDefault("type", ""), "")

@@ -6,7 +6,6 @@ import dev.serac.engine.internal.cache.FileCache;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.CancelledException;
-import dev.serac.error.UnsupportedFeatureException;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -204,6 +203,13 @@ public final class Workspace implements AutoCloseable {
                         () -> !started[0]);
     }
 
+    /** The one number that a query gives; 0 when it gives no row. */
+    public long number(String sql) {
+        long[] number = {0};
+        forEachRow(sql, row -> number[0] = row.getLong(1));
+        return number[0];
+    }
+
     /** For a statement whose failure leaves something behind, so that the caller must do the {@link Fallbacks#retrying}. */
     public void forEachRowOnce(String sql, RowReader reader) {
         try (PreparedStatement statement = prepare(sql);
@@ -321,8 +327,8 @@ public final class Workspace implements AutoCloseable {
         if (inJava != null) {
             return inJava;
         }
-        // The driver loses the message of an error among a streamed result's first rows. Without streaming it is kept.
-        if (String.valueOf(error.getMessage()).endsWith("Invalid result set")) {
+        // Without streaming the message is kept.
+        if (EngineFailure.lostItsMessage(error)) {
             executeOnce("CREATE TEMP TABLE " + newName("rows") + " AS " + sql);
         }
         RuntimeException failure = EngineFailure.translate(error, sql);
@@ -331,11 +337,7 @@ public final class Workspace implements AutoCloseable {
             instance.close();
         }
         fallbacks().examine(this, failure, sql);
-        // With no cause, since an import would then take the value row by row, as text.
-        return String.valueOf(failure.getMessage()).startsWith("Can't convert VARIANT of type 'TIMESTAMP_NANOS_TZ'")
-                ? new UnsupportedFeatureException(
-                        "Serac cannot write a variant that holds a nanosecond timestamp with a zone. Use such a file where it lies, and change its rows by merge-on-read deletes.")
-                : failure;
+        return failure;
     }
 
     private DuckDBConnection connection() throws SQLException {

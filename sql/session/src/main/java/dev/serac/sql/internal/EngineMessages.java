@@ -1,13 +1,11 @@
 package dev.serac.sql.internal;
 
 import dev.serac.engine.internal.EngineFailure;
-import dev.serac.engine.internal.sql.CaseCollisions;
-import dev.serac.engine.internal.sql.Sql;
+import dev.serac.engine.internal.sql.AssignmentSql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import java.util.Collection;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,26 +15,14 @@ public final class EngineMessages {
     /** Starts the cast of a listed value to its column's type, which a failure there tells from a cast of the user's. */
     public static final String CAST_FOR_COLUMN = "CAST(/*in*/";
 
-    private static final String SLOT = "serac:for:";
     private static final Pattern SLOT_CAST =
-            Pattern.compile(" when casting from source column \"?" + SLOT + "(.*?)\"?$", Pattern.DOTALL);
+            Pattern.compile(" when casting from source column \"?" + AssignmentSql.SLOT + "(.*?)\"?$", Pattern.DOTALL);
     private static final Pattern NOT_IN_RELATION =
             Pattern.compile("(?:Values list|Table) \"(.*)\" does not have a column named \"(.*)\"");
     private static final Pattern NOT_IN_QUERY =
             Pattern.compile("Referenced column \"(.*)\" not found in FROM clause!\\s*Candidate bindings: \"(.*)\"");
 
     private EngineMessages() {}
-
-    /** The SQL name for a value on its way into a column, by which a failed conversion can name that column. */
-    public static String slotFor(String column) {
-        return Sql.name(SLOT + column);
-    }
-
-    public static List<String> slotsFor(List<String> columns) {
-        return CaseCollisions.namesApart(columns).stream()
-                .map(EngineMessages::slotFor)
-                .toList();
-    }
 
     /**
      * @param columns those of the statement's tables

@@ -12,8 +12,7 @@ import dev.serac.sql.internal.ddl.NamespaceStatements;
 import dev.serac.sql.internal.ddl.Show;
 import dev.serac.sql.internal.ddl.ViewStatements;
 import dev.serac.sql.internal.dml.Insert;
-import dev.serac.sql.internal.dml.Merge;
-import dev.serac.sql.internal.dml.RowStatements;
+import dev.serac.sql.internal.dml.RowStatement;
 import dev.serac.sql.internal.query.QueryRewriter;
 import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.sql.internal.syntax.Token;
@@ -78,10 +77,7 @@ public final class StatementParser {
         if (QueryRewriter.startsQuery(in.peek())) {
             return Optional.of(select(in.until()));
         }
-        return Optional.ofNullable(
-                in.accept("DELETE")
-                        ? RowStatements.delete(in)
-                        : in.accept("UPDATE") ? RowStatements.update(in) : in.accept("MERGE") ? Merge.parse(in) : null);
+        return Optional.ofNullable(RowStatement.parse(in));
     }
 
     private static Statement select(Cursor query) {
@@ -109,7 +105,7 @@ public final class StatementParser {
                 NamespaceStatements.accept(in)
                         ? NamespaceStatements.drop(in)
                         : in.accept("VIEW") ? ViewStatements.drop(in) : AlterTable.drop(in);
-            case "TRUNCATE" -> RowStatements.truncate(in);
+            case "TRUNCATE" -> RowStatement.truncate(in);
             case "SHOW" -> Show.parse(in);
             case "DESCRIBE", "DESC" -> Describe.parse(in);
             case "CALL" -> Procedures.parse(in);

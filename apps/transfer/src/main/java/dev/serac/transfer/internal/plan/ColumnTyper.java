@@ -18,16 +18,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Chooses the type of a column that is not nested, and how its text is read. It tells the user whatever is not plain to see. */
-final class ColumnTyper {
-    private final Conventions conventions;
-    private final PlanOptions planOptions;
-    private final Consumer<String> notes;
-
-    ColumnTyper(Conventions conventions, PlanOptions planOptions, Consumer<String> notes) {
-        this.conventions = conventions;
-        this.planOptions = planOptions;
-        this.notes = notes;
-    }
+record ColumnTyper(Conventions conventions, PlanOptions planOptions, Consumer<String> notes) {
 
     /** The narrowest of the usual types that holds every value exactly. */
     Type infer(String column, ColumnProfile columnProfile) {

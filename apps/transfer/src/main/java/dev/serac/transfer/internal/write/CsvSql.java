@@ -37,21 +37,13 @@ import java.util.stream.IntStream;
  * The engine's own reading of CSV. Its casts are lenient, so every cell is read as text and checked first: the query
  * fails on anything but the plain spellings, for which it gives what {@link Conversion} gives.
  */
-final class CsvSql {
+record CsvSql(ImportPlan plan, CsvLayout layout) {
     private static final String WHOLE = "-?(?:0|[1-9]\\d*)";
 
     /** A double keeps this many digits of any number. */
     private static final int SAFE_LENGTH = 15;
 
     private static final int TAIL = 1 << 16;
-
-    private final ImportPlan plan;
-    private final CsvLayout layout;
-
-    CsvSql(ImportPlan plan, CsvLayout layout) {
-        this.plan = plan;
-        this.layout = layout;
-    }
 
     /** The file as uncompressed UTF-8, which takes a copy unless it is that already. */
     static Path plainFile(FileReading reading, InputBytes bytes, Workspace workspace) throws IOException {

@@ -22,13 +22,9 @@ public record KeyedRows(String query, long rows, long superseded) {
         String last = workspace.materialise("SELECT max(rowid) AS kept FROM " + all + " GROUP BY "
                 + key.stream().map(name -> cells.get(names.indexOf(name))).collect(joining(", ")));
         long total = counted(workspace, "SELECT * FROM " + all, columns).rows;
-        long keys = count(workspace, "SELECT count(*) FROM " + last);
+        long keys = workspace.number("SELECT count(*) FROM " + last);
         String kept = "SELECT * FROM " + all + (keys == total ? "" : " WHERE rowid IN (SELECT kept FROM " + last + ")");
-        return new KeyedRows(
-                "SELECT * FROM "
-                        + Sql.renamed(kept, names.stream().map(Sql::name).toList()),
-                keys,
-                total - keys);
+        return new KeyedRows(Sql.named(kept, columns), keys, total - keys);
     }
 
     /** Every row, for rows that have no key. Counting evaluates each value, and fails where a required one is missing. */
@@ -40,12 +36,6 @@ public record KeyedRows(String query, long rows, long superseded) {
                 .collect(joining("", "false", ""));
         String counts = "SELECT count(CASE WHEN " + missing
                 + " THEN error('A value is missing.') ELSE 1 END), count(COLUMNS(*)) FROM ";
-        return new KeyedRows(query, count(workspace, counts + Sql.renamed(query, cells)), 0);
-    }
-
-    private static long count(Workspace workspace, String query) {
-        long[] count = {0};
-        workspace.forEachRow(query, row -> count[0] = row.getLong(1));
-        return count[0];
+        return new KeyedRows(query, workspace.number(counts + Sql.renamed(query, cells)), 0);
     }
 }

@@ -18,7 +18,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one excerpt as a local file. Ranges that other excerpts of the file hold are copied, and the rest fetched, several at once. */
-final class Download {
+record Download(CachedRanges cachedRanges, Environment requests, Runnable checkNotCancelled) {
     private static final int LARGEST_REQUEST = 8 << 20;
     /** A request costs about as much time as this many bytes. */
     private static final int LARGEST_GAP = 1 << 20;
@@ -30,16 +30,6 @@ final class Download {
         long end() {
             return offset + length;
         }
-    }
-
-    private final CachedRanges cachedRanges;
-    private final Environment requests;
-    private final Runnable checkNotCancelled;
-
-    Download(CachedRanges cachedRanges, Environment requests, Runnable checkNotCancelled) {
-        this.cachedRanges = cachedRanges;
-        this.requests = requests;
-        this.checkNotCancelled = checkNotCancelled;
     }
 
     CachedFile into(Path folder, List<CachedFile> siblings) {

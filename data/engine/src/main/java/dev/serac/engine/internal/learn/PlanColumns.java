@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Follows the columns of a plan's operators down to the stubs' columns whose values they have. */
-final class PlanColumns {
+record PlanColumns(StubPlan plan) {
     /** Joins that give the columns of their left side first, and fill none of them with NULL. */
     private static final Set<String> KEEPING_LEFT = Set.of("INNER", "LEFT", "SEMI", "ANTI", "MARK");
 
@@ -39,12 +39,6 @@ final class PlanColumns {
                             .toList(),
                     complete);
         }
-    }
-
-    private final StubPlan plan;
-
-    PlanColumns(StubPlan plan) {
-        this.plan = plan;
     }
 
     /** @param input the operator on whose rows the expression is evaluated */

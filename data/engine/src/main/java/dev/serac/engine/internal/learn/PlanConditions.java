@@ -19,17 +19,12 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Translates the bound expressions of DuckDB's plan. Whatever is not understood exactly stays untranslated. */
-final class PlanConditions {
-    private final List<Field> columns;
-    private final boolean utc;
-
-    /** @param utc whether casts between dates and zoned timestamps are plain arithmetic */
-    PlanConditions(List<Field> columns, boolean utc) {
-        this.columns = columns;
-        this.utc = utc;
-    }
-
+/**
+ * Translates the bound expressions of DuckDB's plan. Whatever is not understood exactly stays untranslated.
+ *
+ * @param utc whether casts between dates and zoned timestamps are plain arithmetic
+ */
+record PlanConditions(List<Field> columns, boolean utc) {
     Expr translate(JsonObject node) {
         List<JsonObject> children = node.optionalObjects("children");
         return switch (node.string("type")) {

@@ -125,8 +125,6 @@ public final class RowMatcher {
     }
 
     private long count(String rows) {
-        long[] count = {0};
-        workspace.forEachRow("SELECT count(*) FROM " + rows, row -> count[0] = row.getLong(1));
-        return count[0];
+        return workspace.number("SELECT count(*) FROM " + rows);
     }
 }

@@ -2,17 +2,76 @@ package dev.serac.engine.internal.sql;
 
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.schema.Schemas;
 import dev.serac.format.internal.value.Names;
 import dev.serac.format.internal.value.ValueJson;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /** Converts a query's values to the types of the columns that they are stored in. */
 public final class AssignmentSql {
+    public static final String SLOT = "serac:for:";
+
     private AssignmentSql() {}
+
+    /** The SQL name for a value on its way into a column, by which a failed conversion can name that column. */
+    public static String slotFor(String column) {
+        return Sql.name(SLOT + column);
+    }
+
+    /**
+     * A query for whole rows. What is not assigned keeps its old value, and takes its default where there is none.
+     *
+     * @param query gives the old values of none, all or the last few of the columns, and then a value for each of the fields
+     * @param values the columns of the query
+     */
+    public static String rows(
+            String query, List<EngineType.Member> values, List<FieldPath> fields, List<Field> columns) {
+        int old = values.size() - fields.size();
+        List<String> names = new ArrayList<>(Sql.numbered("c", old));
+        Map<Integer, String> assigned = new HashMap<>();
+        for (String name :
+                CaseCollisions.namesApart(fields.stream().map(FieldPath::dotted).toList())) {
+            Field field = fields.get(names.size() - old).leaf();
+            assigned.put(
+                    field.id(), assign(slotFor(name), values.get(names.size()).type(), field));
+            names.add(slotFor(name));
+        }
+        StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + Sql.renamed(query, names));
+        int at = old - columns.size();
+        for (Field column : columns) {
+            String value = at < 0 && !assigned.containsKey(column.id())
+                    ? defaultOf(column)
+                    : updated("c" + at, column, assigned);
+            select.add(value + " AS " + Sql.name(column.name()));
+            at++;
+        }
+        return select.toString();
+    }
+
+    /** A field's new value, from its old one and the assigned values by field id. */
+    private static String updated(String old, Field field, Map<Integer, String> assigned) {
+        List<Field> children = field.type().children();
+        if (assigned.containsKey(field.id()) || !Schemas.any(children, child -> assigned.containsKey(child.id()))) {
+            return assigned.getOrDefault(field.id(), old);
+        }
+        return NestedSql.pack(
+                children.stream().map(Field::name).toList(),
+                IntStream.range(0, children.size())
+                        .mapToObj(i -> updated(NestedSql.field(old, i), children.get(i), assigned))
+                        .toList());
+    }
+
+    public static String defaultOf(Field field) {
+        return Sql.literal(field.type(), ValueJson.writeDefault(field));
+    }
 
     /** @param value a column name, or another expression that may be repeated */
     public static String assign(String value, EngineType from, Field to) {
@@ -88,7 +147,7 @@ public final class AssignmentSql {
             int position = byName ? given.indexOf(field.name()) : values.size();
             values.add(
                     position < 0
-                            ? Sql.literal(field.type(), ValueJson.writeDefault(field))
+                            ? defaultOf(field)
                             : assign(
                                     NestedSql.field(value, position),
                                     from.member(position),

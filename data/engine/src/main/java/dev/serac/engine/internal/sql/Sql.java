@@ -60,6 +60,14 @@ public final class Sql {
         return "(" + query + ") AS renamed(" + String.join(", ", names) + ")";
     }
 
+    /** A query whose columns have the names of these fields. */
+    public static String named(String query, List<Field> columns) {
+        return "SELECT * FROM "
+                + renamed(
+                        query,
+                        columns.stream().map(column -> name(column.name())).toList());
+    }
+
     /** A list of files for a reader function. In this form the paths are not globbed. */
     public static String files(List<Path> paths) {
         return paths.stream()

@@ -22,23 +22,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The evaluated arguments of one CALL. An argument that is NULL counts as not given. */
-final class CallArguments {
-    private final Execution execution;
-    private final NameScope scope;
-    private final Map<String, Object> values;
-
-    /** @param scope in the procedure's catalog */
-    CallArguments(Execution execution, NameScope scope, Map<String, Object> values) {
-        this.execution = execution;
-        this.scope = scope;
-        this.values = values;
-    }
-
-    Execution execution() {
-        return execution;
-    }
-
+/**
+ * The evaluated arguments of one CALL. An argument that is NULL counts as not given.
+ *
+ * @param scope in the procedure's catalog
+ */
+record CallArguments(Execution execution, NameScope scope, Map<String, Object> values) {
     <T> Optional<T> find(String name, Class<T> type) {
         return Optional.ofNullable(values.get(name)).map(type::cast);
     }

@@ -7,8 +7,8 @@ import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.value.Names;
-import dev.serac.format.internal.value.ValueJson;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.sql.internal.EngineMessages;
@@ -45,20 +45,11 @@ public final class NewRows {
      */
     public static String select(String query, List<EngineType.Member> values, List<Field> given, List<Field> columns) {
         requireCount(values.size(), given);
-        List<String> slots =
-                EngineMessages.slotsFor(given.stream().map(Field::name).toList());
-        return columns.stream()
-                .map(column -> {
-                    int position = given.indexOf(column);
-                    return (position < 0
-                                    ? defaultOf(column)
-                                    : AssignmentSql.assign(
-                                            slots.get(position),
-                                            values.get(position).type(),
-                                            column))
-                            + " AS " + Sql.name(column.name());
-                })
-                .collect(joining(", ", "SELECT ", " FROM " + Sql.renamed(query, slots)));
+        return AssignmentSql.rows(query, values, paths(given), columns);
+    }
+
+    static List<FieldPath> paths(List<Field> columns) {
+        return columns.stream().map(column -> new FieldPath(List.of(column))).toList();
     }
 
     static void requireCount(int values, List<Field> given) {
@@ -70,10 +61,6 @@ public final class NewRows {
                             + given.stream().map(Field::name).collect(joining(", "))
                             + ". Give one for each, or name the columns to fill.");
         }
-    }
-
-    static String defaultOf(Field column) {
-        return Sql.literal(column.type(), ValueJson.writeDefault(column));
     }
 
     /** Writes a row of VALUES. Each value is cast on its own, since a type common to all rows could round some of them. */
@@ -95,7 +82,7 @@ public final class NewRows {
     /** Writes a value for a column, which may be the word DEFAULT. */
     static void value(QueryBuilder query, Cursor expression, Field column) {
         if (expression.remaining().size() == 1 && expression.at("DEFAULT")) {
-            query.text(defaultOf(column));
+            query.text(AssignmentSql.defaultOf(column));
         } else {
             query.text("(").expression(expression).text(")");
         }

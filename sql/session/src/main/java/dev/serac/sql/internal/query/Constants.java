@@ -8,7 +8,6 @@ import dev.serac.format.internal.value.JavaValues;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
-import dev.serac.sql.internal.EngineMessages;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.syntax.Cursor;
 import dev.serac.sql.internal.syntax.Token;
@@ -40,7 +39,7 @@ public final class Constants {
         if (columns.size() != 1) {
             throw expression.expected("one value");
         }
-        String slot = EngineMessages.slotFor(target.name());
+        String slot = AssignmentSql.slotFor(target.name());
         List<List<@Nullable Object>> rows = execution
                 .workspace()
                 .query("SELECT " + AssignmentSql.assign(slot, columns.get(0).type(), target) + " FROM "

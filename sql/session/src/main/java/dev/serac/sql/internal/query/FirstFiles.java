@@ -10,19 +10,9 @@ import java.util.Iterator;
 import java.util.List;
 
 /** Plans a scan only until its files are sure to hold the rows that a LIMIT asks for. */
-final class FirstFiles {
+record FirstFiles(Execution execution, ScanRelation relation, RowLimit limit) {
     /** Where manifests cannot tell, the rows of this share of the files so far are counted. So a search in vain wastes little. */
     private static final int TRIED_SHARE = 8;
-
-    private final Execution execution;
-    private final ScanRelation relation;
-    private final RowLimit limit;
-
-    FirstFiles(Execution execution, ScanRelation relation, RowLimit limit) {
-        this.execution = execution;
-        this.relation = relation;
-        this.limit = limit;
-    }
 
     List<ScanTask> plan() {
         ScanPlanner planner = relation.planner(execution, limit.filter());
@@ -52,14 +42,8 @@ final class FirstFiles {
         if (tasks.stream().mapToLong(task -> task.file().recordCount()).sum() < limit.rows()) {
             return false;
         }
-        long[] found = {0};
-        execution
-                .workspace()
-                .forEachRow(
-                        "SELECT count(*) FROM (FROM ("
-                                + relation.values(execution, tasks, TableRelation.TASK, limit.filter()) + ") LIMIT "
-                                + limit.rows() + ")",
-                        row -> found[0] = row.getLong(1));
-        return found[0] == limit.rows();
+        String rows = relation.values(execution, tasks, TableRelation.TASK, limit.filter());
+        return execution.workspace().number("SELECT count(*) FROM (FROM (" + rows + ") LIMIT " + limit.rows() + ")")
+                == limit.rows();
     }
 }

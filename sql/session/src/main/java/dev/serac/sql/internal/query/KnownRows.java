@@ -7,12 +7,7 @@ import dev.serac.format.internal.manifest.FileContent;
 import dev.serac.format.internal.value.Bytes;
 
 /** What manifests alone tell of the rows that a scan takes from a file. */
-final class KnownRows {
-    private final ScanPlanner planner;
-
-    KnownRows(ScanPlanner planner) {
-        this.planner = planner;
-    }
+record KnownRows(ScanPlanner planner) {
 
     /** Whether it takes every row that was written. */
     boolean takesAll(ScanTask task) {

@@ -29,6 +29,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -54,7 +55,11 @@ public final class QueryBuilder {
     /** A query or subquery of one table, whose answer manifests may hold. It lies between two empty pieces. */
     private record Block(int from, int to, int use, ScanRelation table) {}
 
+    /** A run of pieces. */
+    private record Span(int from, int to) {}
+
     private final Execution execution;
+    private final List<Span> parts = new ArrayList<>();
     private final List<Piece> pieces = new ArrayList<>();
     private final List<Use> uses = new ArrayList<>();
     private final Set<String> words = new HashSet<>();
@@ -103,7 +108,27 @@ public final class QueryBuilder {
         return this;
     }
 
+    /** Writes an expression that {@link #buildParts} gives on its own. */
+    public QueryBuilder part(Consumer<QueryBuilder> expression) {
+        int from = pieces.size();
+        filtered = true;
+        // An error finds its place by the text around it, so no two parts may read the same.
+        expression.accept(text("(/*" + execution.workspace().newName("part") + "*/"));
+        text(")");
+        parts.add(new Span(from, pieces.size()));
+        return this;
+    }
+
+    /** The parts in their order, with their tables planned as for the whole query. */
+    public List<String> buildParts() {
+        return build(parts);
+    }
+
     public String build() {
+        return build(List.of(new Span(0, pieces.size()))).get(0);
+    }
+
+    private List<String> build(List<Span> spans) {
         screen();
         List<RelationUsage> demands = learnColumns();
         IdentityHashMap<Use, String> selects = new IdentityHashMap<>();
@@ -128,7 +153,10 @@ public final class QueryBuilder {
                         uses.get(i), select(uses.get(i), demands.get(i).where(keys.filterOf(i)), RowLimit.on(plan, i)));
             }
         }
-        return execution.remember(render(finished, use -> requireNonNull(selects.get(use))));
+        return spans.stream()
+                .map(span -> execution.remember(
+                        render(finished.subList(span.from, span.to), use -> requireNonNull(selects.get(use)))))
+                .toList();
     }
 
     /** The filter that reaches the first relation. Nothing is planned. */

@@ -66,17 +66,10 @@ public sealed interface QuerySource permits QuerySource.Relation, QuerySource.Vi
             implements QuerySource {}
 
     /** Rows whose SQL does not depend on the filter. */
-    static Relation fixed(List<Field> columns, Function<Execution, String> sql) {
-        return new Relation() {
-            @Override
-            public List<Field> columns() {
-                return columns;
-            }
-
-            @Override
-            public String select(Execution execution, List<Field> wanted, RelationUsage demand) {
-                return sql.apply(execution);
-            }
-        };
+    record Fixed(List<Field> columns, Function<Execution, String> sql) implements Relation {
+        @Override
+        public String select(Execution execution, List<Field> wanted, RelationUsage demand) {
+            return sql.apply(execution);
+        }
     }
 }

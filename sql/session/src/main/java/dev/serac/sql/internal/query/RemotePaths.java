@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Lets DuckDB's reader functions take locations in object stores, which are reached with the current catalog's settings. */
-final class RemotePaths {
+record RemotePaths(QueryRewriter rewriter, Cursor in) {
     private static final Set<String> READERS = Set.of(
             "READ_PARQUET",
             "PARQUET_SCAN",
@@ -35,14 +35,6 @@ final class RemotePaths {
             "PARQUET_KV_METADATA");
     private static final Map<String, String> BY_EXTENSION =
             Map.of("parquet", "parquet", "csv", "csv", "tsv", "csv", "json", "json", "jsonl", "json", "ndjson", "json");
-
-    private final QueryRewriter rewriter;
-    private final Cursor in;
-
-    RemotePaths(QueryRewriter rewriter, Cursor in) {
-        this.rewriter = rewriter;
-        this.in = in;
-    }
 
     static boolean isRemote(String path) {
         return !Location.parse(path).scheme().equals("file");

@@ -41,16 +41,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a name in a FROM clause stands for: a temporary view, a table or a part of one, or a view. */
-public final class Sources {
+public record Sources(Execution execution) {
     public static final String DIALECT = "serac";
     /** The view property with the names of the query's own columns, as a JSON list. */
     public static final String QUERY_COLUMNS = "serac.query-column-names";
-
-    private final Execution execution;
-
-    public Sources(Execution execution) {
-        this.execution = execution;
-    }
 
     /** @param travel gives the scan of VERSION AS OF or TIMESTAMP AS OF; null without either */
     public QuerySource find(
@@ -122,14 +116,14 @@ public final class Sources {
         Storage storage = found.place().storage();
         MetadataRows listing = MetadataTable.require(suffix)
                 .of(scan, storage, new DuckDbDataEngine(execution.engine().over(storage)));
-        return QuerySource.fixed(
+        return new QuerySource.Fixed(
                 listing.columns(),
                 run -> RowSpool.select(
                         run.workspace(), listing.columns(), listing.rows().get().iterator()));
     }
 
     public static QuerySource changes(Place table, ChangeFeed feed) {
-        return QuerySource.fixed(feed.columns(), run -> feed.select(run.workspace(table)));
+        return new QuerySource.Fixed(feed.columns(), run -> feed.select(run.workspace(table)));
     }
 
     private static Optional<Scan> selected(TableMetadata table, String suffix) {

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One item of a FROM clause. */
-public final class TableReference {
+public record TableReference(QueryRewriter rewriter, Cursor in) {
     /** The words that can follow a table within its clause. */
     private static final Set<String> AFTER_TABLE = Set.of(
             "JOIN",
@@ -41,14 +41,6 @@ public final class TableReference {
             "AT");
 
     private static final Set<String> FILE_FORMATS = Set.of("parquet", "csv", "json");
-
-    private final QueryRewriter rewriter;
-    private final Cursor in;
-
-    TableReference(QueryRewriter rewriter, Cursor in) {
-        this.rewriter = rewriter;
-        this.in = in;
-    }
 
     public static boolean isAlias(Token token) {
         return token.isName() && !token.isAny(AFTER_TABLE) && !token.isAny(QueryRewriter.AFTER_FROM);

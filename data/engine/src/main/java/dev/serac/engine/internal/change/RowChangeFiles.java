@@ -1,0 +1,127 @@
+package dev.serac.engine.internal.change;
+
+import static dev.serac.engine.internal.change.RowChangeRunner.PLACE;
+import static dev.serac.engine.internal.change.RowChangeRunner.TASK;
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.core.internal.commit.FileChange;
+import dev.serac.core.internal.commit.Read;
+import dev.serac.core.internal.data.PositionDeletes;
+import dev.serac.core.internal.data.WriteSpec;
+import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.core.internal.storage.Cleanup;
+import dev.serac.engine.internal.Engine;
+import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.port.DuckDbDataEngine;
+import dev.serac.engine.internal.read.TableRelation;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.engine.internal.write.TableWriter;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.manifest.ContentFile;
+import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.format.internal.puffin.PositionSet;
+import dev.serac.schema.Field;
+import dev.serac.schema.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the files of a change: position deletes that hide the rows that go, or copies of their files without them.
+ *
+ * @param positions of the rows that go, by task number
+ * @param newRows queries for the table's columns and then the row's id
+ */
+record RowChangeFiles(
+        Workspace workspace, RowChange change, Map<Integer, PositionSet> positions, List<String> newRows) {
+    /** @param hits a query for the positions */
+    @Nullable
+    FileChange write(@Nullable String hits) {
+        RowChange.Target target = change.target();
+        TableMetadata table = target.scan().table();
+        WriteSpec spec = WriteSpec.forRewrite(table);
+        boolean mergeOnRead = change.command().mergesOnRead(table);
+        if (mergeOnRead && !positions.isEmpty() && table.formatVersion() == 1) {
+            throw new InvalidInputException(
+                    "Merge-on-read needs format version 2. Set the table property 'format-version' to '2', or the write mode to 'copy-on-write'.");
+        }
+        Read read = Read.of(target.scan(), change.command().isolation(table));
+        List<ContentFile> wholeFiles =
+                target.wholeTasks().stream().map(ScanTask::file).toList();
+        FileChange.Files files = mergeOnRead ? hideRows(spec, wholeFiles) : copyFiles(spec, wholeFiles, hits);
+        if (files.added().isEmpty() && files.removed().isEmpty()) {
+            return null;
+        }
+        return !mergeOnRead
+                ? FileChange.copyOnWrite(target.destination(), read, files)
+                : change.command() == RowChange.Command.DELETE
+                        ? FileChange.mergeOnReadDelete(target.destination(), read, files)
+                        : FileChange.mergeOnReadUpdate(target.destination(), read, files);
+    }
+
+    /** Rows of some of the tasks, with the numbers that those have among all. */
+    static String renumbered(String rows, List<Integer> numbers) {
+        return "SELECT * REPLACE (" + Sql.pick(Types.INT, numbers, TASK) + " AS " + TASK + ") FROM (" + rows + ")";
+    }
+
+    private FileChange.Files hideRows(WriteSpec spec, List<ContentFile> wholeFiles) {
+        List<ScanTask> tasks = change.target().tasks();
+        List<ContentFile> added = new ArrayList<>(writeRows(spec, List.of()));
+        List<ScanTask> hit = positions.keySet().stream().map(tasks::get).toList();
+        Map<String, PositionSet> byPath = new HashMap<>();
+        positions.forEach((task, set) -> byPath.put(tasks.get(task).file().path(), set));
+        Engine engine = workspace.engine();
+        try {
+            PositionDeletes.Written deletes = new PositionDeletes(
+                            spec.table(), engine.storage(), new DuckDbDataEngine(engine), engine.environment())
+                    .add(hit, byPath);
+            added.addAll(deletes.added());
+            List<ContentFile> removed = new ArrayList<>(wholeFiles);
+            removed.addAll(deletes.superseded());
+            return new FileChange.Files(
+                    added, removed, hit.stream().map(ScanTask::file).toList());
+        } catch (RuntimeException e) {
+            Cleanup.discard(engine.storage(), engine.environment(), Cleanup.pathsOf(added));
+            throw e;
+        }
+    }
+
+    private FileChange.Files copyFiles(WriteSpec spec, List<ContentFile> wholeFiles, @Nullable String hits) {
+        List<ScanTask> tasks = change.target().tasks();
+        List<Integer> partial = positions.entrySet().stream()
+                .filter(entry -> entry.getValue().size()
+                        < tasks.get(entry.getKey()).file().recordCount())
+                .map(Map.Entry::getKey)
+                .toList();
+        List<String> kept = new ArrayList<>();
+        if (!partial.isEmpty()) {
+            List<Field> wanted = Stream.concat(
+                            spec.columns().stream(), Stream.of(TableRelation.TASK, TableRelation.POSITION))
+                    .toList();
+            String rows = new TableRelation(workspace, spec.table())
+                    .select(partial.stream().map(tasks::get).toList(), wanted);
+            kept.add("SELECT * EXCLUDE (" + PLACE + ") FROM (" + renumbered(rows, partial) + ") ANTI JOIN (" + hits
+                    + ") USING (" + PLACE + ")");
+        }
+        List<ContentFile> removed = new ArrayList<>(wholeFiles);
+        positions.keySet().forEach(task -> removed.add(tasks.get(task).file()));
+        return FileChange.Files.swapping(removed, writeRows(spec, kept));
+    }
+
+    /** A changed row keeps its id, and inherits the sequence number of the commit. */
+    private List<ContentFile> writeRows(WriteSpec spec, List<String> keptRows) {
+        int columns = change.target().scan().schema().columns().size();
+        List<String> values = Sql.numbered("c", columns + 1);
+        String projection = spec.columns().size() > columns
+                ? String.join(", ", values) + ", CAST(NULL AS BIGINT)"
+                : String.join(", ", values.subList(0, values.size() - 1));
+        String rows = Stream.concat(
+                        keptRows.stream(),
+                        newRows.stream().map(query -> "SELECT " + projection + " FROM " + Sql.renamed(query, values)))
+                .collect(joining(" UNION ALL "));
+        return rows.isEmpty() ? List.of() : new TableWriter(workspace, spec).write(Sql.named(rows, spec.columns()));
+    }
+}

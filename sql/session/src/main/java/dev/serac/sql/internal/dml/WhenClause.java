@@ -1,0 +1,151 @@
+package dev.serac.sql.internal.dml;
+
+import dev.serac.engine.internal.change.MergeSource;
+import dev.serac.engine.internal.change.RowChange.Action;
+import dev.serac.engine.internal.change.RowChange.Assignment;
+import dev.serac.engine.internal.change.RowChange.When;
+import dev.serac.engine.internal.sql.CaseCollisions;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.ErrorCode;
+import dev.serac.error.InvalidInputException;
+import dev.serac.error.NotFoundException;
+import dev.serac.format.internal.schema.FieldPath;
+import dev.serac.format.internal.value.Names;
+import dev.serac.schema.Field;
+import dev.serac.sql.internal.query.QueryBuilder;
+import dev.serac.sql.internal.syntax.Cursor;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One WHEN clause of a MERGE, or what a DELETE or UPDATE does to its rows.
+ *
+ * @param targets dotted names, which may lead into structs
+ * @param values null for a DELETE, and for a star
+ */
+record WhenClause(
+        When when,
+        @Nullable Cursor condition,
+        Action action,
+        List<List<String>> targets,
+        @Nullable List<Cursor> values) {
+    /** From after the word WHEN. */
+    static WhenClause parse(Cursor in) {
+        When when = in.accept("NOT", "MATCHED", "BY", "SOURCE")
+                ? When.NOT_MATCHED_BY_SOURCE
+                : in.accept("NOT", "MATCHED", "BY", "TARGET") || in.accept("NOT", "MATCHED")
+                        ? When.NOT_MATCHED
+                        : When.MATCHED;
+        if (when == When.MATCHED) {
+            in.expect("MATCHED");
+        }
+        Cursor condition = in.accept("AND") ? in.until("THEN") : null;
+        in.expect("THEN");
+        if (when == When.NOT_MATCHED) {
+            in.expect("INSERT");
+            if (in.accept("*")) {
+                return new WhenClause(when, condition, Action.INSERT, List.of(), null);
+            }
+            List<List<String>> columns =
+                    in.peek().isParentheses() ? in.listInParentheses(Cursor::dottedName) : List.of();
+            in.expect("VALUES");
+            return new WhenClause(
+                    when, condition, Action.INSERT, columns, in.listInParentheses(value -> value.until(",")));
+        }
+        if (in.accept("DELETE")) {
+            return new WhenClause(when, condition, Action.DELETE, List.of(), null);
+        }
+        in.expect("UPDATE", "SET");
+        return when == When.MATCHED && in.accept("*")
+                ? new WhenClause(when, condition, Action.REPLACE, List.of(), null)
+                : update(when, condition, in);
+    }
+
+    /** From after the word SET. */
+    static WhenClause update(When when, @Nullable Cursor condition, Cursor in) {
+        List<Cursor> values = new ArrayList<>();
+        List<List<String>> targets = in.separated(assignment -> {
+            List<String> target = assignment.dottedName();
+            assignment.expect("=");
+            values.add(assignment.until(",", "WHERE", "WHEN"));
+            return target;
+        });
+        return new WhenClause(when, condition, Action.UPDATE, targets, values);
+    }
+
+    List<Assignment> assignments(RowChangePlanner planner) {
+        List<Field> columns = planner.columns();
+        if (values == null) {
+            return action == Action.DELETE ? List.of() : star(columns, planner.source());
+        }
+        List<FieldPath> fields = action == Action.UPDATE
+                ? updated(columns, planner.alias())
+                : inserted(columns, planner.alias(), values.size());
+        List<Consumer<QueryBuilder>> writers = new ArrayList<>();
+        for (Cursor value : values) {
+            Field field = fields.get(writers.size()).leaf();
+            writers.add(query -> NewRows.value(query, value, field));
+        }
+        Iterator<String> printed = planner.print(when, writers, false).iterator();
+        return fields.stream()
+                .map(field -> new Assignment(field, printed.next()))
+                .toList();
+    }
+
+    /** The fields that are set. A name may start with the table's alias. */
+    private List<FieldPath> updated(List<Field> columns, String alias) {
+        List<FieldPath> paths = new ArrayList<>();
+        for (List<String> target : targets) {
+            String unqualified = String.join(".", target.subList(1, target.size()));
+            boolean qualified = target.size() > 1
+                    && target.get(0).equalsIgnoreCase(alias)
+                    && FieldPath.find(columns, unqualified).isPresent();
+            FieldPath path = FieldPath.require(columns, qualified ? unqualified : String.join(".", target));
+            if (path.isRepeated()) {
+                throw new InvalidInputException(
+                        "'" + path.dotted() + "' lies in a list or map. Set the whole column instead.");
+            }
+            if (paths.stream()
+                    .anyMatch(other -> other.fields().contains(path.leaf())
+                            || path.fields().contains(other.leaf()))) {
+                throw new InvalidInputException(
+                        ErrorCode.DATATYPE_MISMATCH,
+                        "'" + path.dotted() + "' is set twice, or together with a part or the whole of it.");
+            }
+            paths.add(path);
+        }
+        return paths;
+    }
+
+    /** The columns that an insert fills: all, when it names none. */
+    private List<FieldPath> inserted(List<Field> columns, String alias, int count) {
+        List<String> names = targets.stream()
+                .map(parts -> parts.size() > 1 && parts.get(0).equalsIgnoreCase(alias)
+                        ? parts.subList(1, parts.size())
+                        : parts)
+                .map(parts -> String.join(".", parts))
+                .toList();
+        List<Field> given = names.isEmpty() ? columns : NewRows.named(columns, names);
+        NewRows.requireCount(count, given);
+        return NewRows.paths(given);
+    }
+
+    /** Each column comes from the source's of its name. */
+    private static List<Assignment> star(List<Field> columns, MergeSource source) {
+        List<String> names = source.columns().stream().map(Field::name).toList();
+        List<String> apart = CaseCollisions.namesApart(names);
+        List<Assignment> assignments = new ArrayList<>();
+        for (Field column : columns) {
+            String found = Names.match(column.name(), names)
+                    .orElseThrow(() -> new NotFoundException(
+                            ErrorCode.UNRESOLVED_COLUMN,
+                            "A star needs every column of the table in the source, which has no '" + column.name()
+                                    + "'. Add it, or list the columns."));
+            assignments.add(new Assignment(new FieldPath(List.of(column)), Sql.name(apart.get(names.indexOf(found)))));
+        }
+        return assignments;
+    }
+}
