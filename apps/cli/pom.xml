@@ -109,7 +109,7 @@
                 <fileset>
                   <directory>${project.build.directory}/lib</directory>
                   <includes>
-                    <include>*.jar</include>
+                    <include>**/*.jar</include>
                   </includes>
                 </fileset>
               </filesets>
@@ -121,7 +121,35 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <outputDirectory>${project.build.directory}/lib</outputDirectory>
+          <archive>
+            <manifestEntries>
+              <Premain-Class>dev.serac.cli.internal.DeferredJars</Premain-Class>
+            </manifestEntries>
+          </archive>
         </configuration>
+        <executions>
+          <!-- A jar that only names the others, for DeferredJars. -->
+          <execution>
+            <id>index</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>index</classifier>
+              <attach>false</attach>
+              <forceCreation>true</forceCreation>
+              <excludes>**</excludes>
+              <outputDirectory>${project.build.directory}/lib/index</outputDirectory>
+              <archive>
+                <manifest>
+                  <addClasspath>true</addClasspath>
+                  <classpathLayoutType>custom</classpathLayoutType>
+                  <customClasspathLayout>../$${artifact.groupId}.$${artifact.artifactId}-$${artifact.version}$${dashClassifier?}.jar</customClasspathLayout>
+                </manifest>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <!-- target/lib is what the launcher runs. Native libraries lie unpacked in it, which saves half a second at each start. -->
       <plugin>

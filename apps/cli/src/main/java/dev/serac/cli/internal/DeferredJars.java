@@ -1,35 +1,40 @@
 package dev.serac.cli.internal;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.File;
-import java.lang.reflect.Method;
-import java.util.Arrays;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.instrument.Instrumentation;
+import java.util.jar.JarFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The jars that the launcher leaves off the class path of {@code serac sql}. DuckDB and the loggers start by looking for resources
- * that no jar has, which would open every one. Added after that, a jar is opened only when a class is looked for in it.
+ * that no jar has, which would open every one. Added after that, a jar is opened only when a class is looked for in it. Only an
+ * agent may add to the class path, so the launcher starts this class as one.
  */
-final class DeferredJars {
+public final class DeferredJars {
+    private static @Nullable Runnable addition;
+
     private DeferredJars() {}
 
-    static boolean exist() {
-        return Boolean.getBoolean("serac.deferred");
+    /** @param list a jar whose manifest names all the others */
+    public static void premain(String list, Instrumentation jvm) {
+        addition = () -> {
+            try (JarFile jar = new JarFile(list)) {
+                jvm.appendToSystemClassLoaderSearch(jar);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
     }
 
-    /** By the method that {@code java.lang.instrument} asks of a system class loader, without the cost of starting an agent. */
-    static void addFrom(String folder) {
-        File[] jars = requireNonNull(new File(folder).listFiles((parent, name) -> name.endsWith(".jar")));
-        Arrays.sort(jars);
-        ClassLoader loader = ClassLoader.getSystemClassLoader();
-        try {
-            Method append = loader.getClass().getDeclaredMethod("appendToClassPathForInstrumentation", String.class);
-            append.setAccessible(true);
-            for (File jar : jars) {
-                append.invoke(loader, jar.getPath());
-            }
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("This Java cannot add to its class path.", e);
+    static boolean exist() {
+        return addition != null;
+    }
+
+    /** Does nothing where the class path is whole already. */
+    static void add() {
+        if (addition != null) {
+            addition.run();
         }
     }
 }

@@ -28,9 +28,7 @@ final class NativeLibraries {
                     if (engineLikely) {
                         Engine.loadLibrary();
                     }
-                    if (lib != null && DeferredJars.exist()) {
-                        DeferredJars.addFrom(lib);
-                    }
+                    DeferredJars.add();
                 },
                 "serac-libraries");
         loading.start();
