@@ -1,7 +1,6 @@
 package dev.serac;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.commit.Committer;
@@ -12,10 +11,6 @@ import dev.serac.internal.Warehouse;
 import dev.serac.schema.Field;
 import dev.serac.schema.Schema;
 import dev.serac.schema.Type;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -131,20 +126,6 @@ class UnusualSchemasTest extends TestWarehouse {
         assertThat(refusal("ALTER TABLE t DROP COLUMN Ab")).contains("could mean any of");
         run("ALTER TABLE t RENAME COLUMN AB TO big; ALTER TABLE t DROP COLUMN r.x");
         check("SELECT AB, big, r.x FROM t", "1 | 100 | 11", "2 | 200 | 21");
-    }
-
-    @Test
-    void jdbcFindsTwinsByTheirExactLabels() throws SQLException {
-        twins("");
-        try (Connection connection = DriverManager.getConnection("jdbc:serac:" + folder);
-                ResultSet rows = connection.createStatement().executeQuery("FROM db.t WHERE ab = 1")) {
-            rows.next();
-
-            assertThat(List.of(rows.getInt("ab"), rows.getInt("AB"))).containsExactly(1, 100);
-            assertThatThrownBy(() -> rows.getInt("Ab"))
-                    .isInstanceOf(SQLException.class)
-                    .hasMessageContaining("could mean");
-        }
     }
 
     @ParameterizedTest

@@ -267,6 +267,9 @@ class OrphanRemovalTest extends UpkeepCase {
         elsewhere.catalog().registerTable(T, table().fileLocation());
         elsewhere.apply(T, FileChange.append(Destination.MAIN, write(T, 1)));
         elsewhere.apply(T, FileChange.append(Destination.MAIN, write(T, 2)));
+        assertRefused(removal(), "the table elsewhere.db.t keeps files there too");
+        // Now it is like a table of a catalog that cannot be seen.
+        elsewhere.catalog().dropTable(T);
         assertRefused(removal(), "another catalog commits to it");
     }
 
@@ -284,6 +287,9 @@ class OrphanRemovalTest extends UpkeepCase {
         elsewhere.catalog().registerTable(T, table().fileLocation());
         elsewhere.apply(T, FileChange.append(Destination.MAIN, write(T, 2)));
         elsewhere.apply(T, FileChange.append(Destination.MAIN, write(T, 3)));
+        assertRefused(later(), "the table elsewhere.db.t keeps files there too");
+        // Now it is like a table of a catalog that cannot be seen.
+        elsewhere.catalog().dropTable(T);
         assertRefused(later(), "another catalog commits to it");
     }
 
