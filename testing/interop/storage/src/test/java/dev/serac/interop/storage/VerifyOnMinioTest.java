@@ -75,11 +75,17 @@ class VerifyOnMinioTest {
     }
 
     @Test
-    void aDeepCheckReadsTheStoreAndNotTheCache() {
+    void aDeepCheckReadsTheStoreAndNotTheCache(@TempDir Path other) {
         List<Row> rows = serac.sql("SELECT * FROM db.t ORDER BY id").toList();
         byte[] zeros = new byte[(int) storage.size(file)];
-        storage.delete(file);
-        storage.create(file, zeros);
+        // A file that Serac deletes leaves its cache, so one with another cache does the damage.
+        Serac.Builder builder = Serac.builder(other.resolve("warehouse")).cacheFolder(other.resolve("cache"));
+        bucket.properties(proxy).forEach(builder::property);
+        try (Serac stranger = builder.open()) {
+            Storage same = ((Warehouse) stranger).catalogs().get("local").storage();
+            same.delete(file);
+            same.create(file, zeros);
+        }
 
         assertThat(serac.sql("SELECT * FROM db.t ORDER BY id").toList())
                 .as("from the cache")
