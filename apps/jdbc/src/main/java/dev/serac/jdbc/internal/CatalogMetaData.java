@@ -12,7 +12,7 @@ import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.ddl.Show;
 import dev.serac.sql.internal.name.NameResolver;
-import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What tools browse. A namespace is a schema, with dots between its levels. */
-public final class CatalogMetaData extends Capabilities implements Unwrappable {
+final class CatalogMetaData {
     private static final String TABLE = "TABLE";
     private static final String VIEW = "VIEW";
 
@@ -45,35 +45,13 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
         this.connection = connection;
     }
 
-    @Override
-    public Connection getConnection() {
-        return connection;
-    }
-
-    @Override
-    public String getURL() {
-        return connection.url();
-    }
-
-    @Override
-    public boolean isReadOnly() throws SQLException {
-        return connection.isReadOnly();
-    }
-
-    @Override
-    public ResultSet getCatalogs() throws SQLException {
+    ResultSet getCatalogs() throws SQLException {
         return list(
                 MetaDataResults.CATALOGS,
                 session -> session.catalogs().names().stream().sorted().map(Outcome::row));
     }
 
-    @Override
-    public ResultSet getSchemas() throws SQLException {
-        return getSchemas(null, null);
-    }
-
-    @Override
-    public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) throws SQLException {
+    ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) throws SQLException {
         return list(
                 MetaDataResults.SCHEMAS,
                 session -> schemas(session, catalog, schemaPattern)
@@ -81,14 +59,12 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
                                 Outcome.row(schema.name(), schema.catalog().name())));
     }
 
-    @Override
-    public ResultSet getTableTypes() {
+    ResultSet getTableTypes() {
         return MetaDataResults.TABLE_TYPES.of(Stream.of(TABLE, VIEW).map(Outcome::row));
     }
 
     /** A comment is in a table's metadata, so only a look-up by name reads it. */
-    @Override
-    public ResultSet getTables(
+    ResultSet getTables(
             @Nullable String catalog,
             @Nullable String schemaPattern,
             @Nullable String tablePattern,
@@ -103,8 +79,7 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
                         .map(member -> row(member, member.type(), byName ? comment(member) : null)));
     }
 
-    @Override
-    public ResultSet getColumns(
+    ResultSet getColumns(
             @Nullable String catalog,
             @Nullable String schemaPattern,
             @Nullable String tablePattern,
@@ -123,9 +98,7 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
     }
 
     /** Identifier fields name a row, though nothing enforces that they are unique. */
-    @Override
-    public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table)
-            throws SQLException {
+    ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table) throws SQLException {
         return list(
                 MetaDataResults.PRIMARY_KEYS,
                 session -> members(session, catalog, MetaDataResults.exactly(schema), MetaDataResults.exactly(table))
@@ -143,36 +116,31 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
                         }));
     }
 
-    @Override
-    public ResultSet getBestRowIdentifier(
-            @Nullable String catalog, @Nullable String schema, String table, int scope, boolean nullable)
+    ResultSet getBestRowIdentifier(@Nullable String catalog, @Nullable String schema, String table)
             throws SQLException {
         return list(
                 MetaDataResults.ROW_IDENTIFIERS,
                 session -> members(session, catalog, MetaDataResults.exactly(schema), MetaDataResults.exactly(table))
                         .flatMap(member -> key(session, member).stream())
                         .map(column -> Outcome.row(
-                                bestRowSession,
+                                DatabaseMetaData.bestRowSession,
                                 column.name(),
                                 JdbcTypes.code(column.type()),
                                 JdbcTypes.name(column.type()),
                                 JdbcTypes.size(column.type()),
                                 null,
                                 JdbcTypes.scale(column.type()),
-                                bestRowNotPseudo)));
+                                DatabaseMetaData.bestRowNotPseudo)));
     }
 
-    @Override
-    public ResultSet getProcedures(
-            @Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern)
+    ResultSet getProcedures(@Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern)
             throws SQLException {
         return list(
                 MetaDataResults.PROCEDURES,
                 session -> ProcedureRows.procedures(catalogs(session, catalog), schemaPattern, namePattern));
     }
 
-    @Override
-    public ResultSet getProcedureColumns(
+    ResultSet getProcedureColumns(
             @Nullable String catalog,
             @Nullable String schemaPattern,
             @Nullable String namePattern,
@@ -184,8 +152,7 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
                         ProcedureRows.columns(catalogs(session, catalog), schemaPattern, namePattern, columnPattern));
     }
 
-    @Override
-    public ResultSet getTypeInfo() {
+    ResultSet getTypeInfo() {
         return MetaDataResults.TYPES.of(JdbcTypes.described());
     }
 
@@ -293,7 +260,7 @@ public final class CatalogMetaData extends Capabilities implements Unwrappable {
                 null,
                 JdbcTypes.scale(type),
                 JdbcTypes.isNumber(type) ? 10 : null,
-                column.required() ? columnNoNulls : columnNullable,
+                column.required() ? DatabaseMetaData.columnNoNulls : DatabaseMetaData.columnNullable,
                 column.doc(),
                 Show.defaultOf(column),
                 null,

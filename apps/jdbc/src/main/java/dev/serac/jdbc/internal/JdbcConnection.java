@@ -119,7 +119,7 @@ public final class JdbcConnection implements ConnectionVariants {
     @Override
     public DatabaseMetaData getMetaData() throws SQLException {
         requireOpen();
-        return new CatalogMetaData(this);
+        return MetaDataAnswers.of(this);
     }
 
     @Override

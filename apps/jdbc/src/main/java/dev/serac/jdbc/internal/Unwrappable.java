@@ -7,10 +7,14 @@ import java.sql.Wrapper;
 public interface Unwrappable extends Wrapper {
     @Override
     default <T> T unwrap(Class<T> type) throws SQLException {
-        if (!isWrapperFor(type)) {
+        return as(type, this);
+    }
+
+    static <T> T as(Class<T> type, Object self) throws SQLException {
+        if (!type.isInstance(self)) {
             throw SqlStates.error("This is no " + type.getName() + ".", "HY000");
         }
-        return type.cast(this);
+        return type.cast(self);
     }
 
     @Override
