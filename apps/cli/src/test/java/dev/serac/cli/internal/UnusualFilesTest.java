@@ -131,7 +131,13 @@ class UnusualFilesTest extends TransferCase {
         assertThat(storedVariants("d.slow")).containsExactly("null", "SQL NULL", "7", "8");
         assertThat(sql("SELECT count(v) FROM d.text")).containsExactly("2");
 
-        for (String rewrite : List.of(COMPACT, "ALTER TABLE d.adopted WRITE ORDERED BY id;" + COMPACT)) {
+        for (String rewrite : List.of(
+                COMPACT,
+                "DELETE FROM d.adopted WHERE id = 3",
+                "UPDATE d.adopted SET id = 2 WHERE id = 2",
+                "UPDATE d.adopted SET id = id + if(v IS NULL, 0, 1)",
+                "MERGE INTO d.adopted t USING (SELECT 0 AS k) s ON t.id = k WHEN MATCHED THEN UPDATE SET id = k",
+                "ALTER TABLE d.adopted WRITE ORDERED BY id;" + COMPACT)) {
             sql(rewrite);
             assertThat(storedVariants("d.adopted"))
                     .as(rewrite)
