@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A place in a run of tokens. Its errors point into the script. */
 public final class Cursor {
@@ -160,6 +161,11 @@ public final class Cursor {
             throw script.syntaxError(peek(-1).start(), "This number is too large");
         }
         return (int) value;
+    }
+
+    /** Parses something that may hold more of its kind. */
+    public <T> T nested(Supplier<T> parser) {
+        return script.nested(peek().start(), parser);
     }
 
     public <T> List<T> separated(Function<Cursor, T> item) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Splits SQL text into statements, one at a time, so that a fault in one does not stop those before it. */
 public final class Script {
@@ -14,17 +15,33 @@ public final class Script {
     private static final int EXCERPT = 60;
 
     private final String text;
+    /** Whether text has Spark's escapes and prefixes, and not DuckDB's. */
+    private final boolean spark;
+
     private int at;
+    private int nesting;
     private int statementStart;
 
     public Script(String text) {
+        this(text, false);
+    }
+
+    public Script(String text, boolean spark) {
+        this.spark = spark;
         this.text = text;
         this.at = text.startsWith("\uFEFF") ? 1 : 0;
     }
 
     /** The only statement or expression of a text. */
     public static Cursor single(String text) {
-        Script script = new Script(text);
+        return single(new Script(text));
+    }
+
+    public static Cursor sparkStatement(String text) {
+        return single(new Script(text, true));
+    }
+
+    private static Cursor single(Script script) {
         Cursor first = script.next()
                 .orElseThrow(
                         () -> new InvalidInputException(ErrorCode.PARSE_EMPTY_STATEMENT, "The SQL text is empty."));
@@ -139,7 +156,7 @@ public final class Script {
         if ("'\"`".indexOf(first) >= 0) {
             return leaf(
                     first == '\'' ? Token.Kind.STRING : first == '"' ? Token.Kind.QUOTED : Token.Kind.BACKTICKED,
-                    quoted(false),
+                    spark && first != '`' ? escaped() : quoted(false),
                     start);
         }
         if (isDigit(at)
@@ -148,7 +165,7 @@ public final class Script {
                         && (at == 0 || !(isWordPart(at - 1) || "`\")".indexOf(text.charAt(at - 1)) >= 0)))) {
             return number();
         }
-        if (first == '$' && dollarQuoted()) {
+        if (first == '$' && !spark && dollarQuoted()) {
             return leaf(Token.Kind.VERBATIM, text.substring(start, at), start);
         }
         if (first == '$' || !isWordPart(at)) {
@@ -157,7 +174,13 @@ public final class Script {
         while (isWordPart(at)) {
             at++;
         }
-        boolean prefixed = at == start + 1 && "xXeEbB".indexOf(first) >= 0 && text.startsWith("'", at);
+        if (spark
+                && at == start + 1
+                && "rR".indexOf(first) >= 0
+                && (text.startsWith("'", at) || text.startsWith("\"", at))) {
+            return leaf(Token.Kind.STRING, quoted(false), start);
+        }
+        boolean prefixed = !spark && at == start + 1 && "xXeEbB".indexOf(first) >= 0 && text.startsWith("'", at);
         if (prefixed) {
             quoted(first == 'e' || first == 'E');
         }
@@ -200,6 +223,25 @@ public final class Script {
             content.append(next);
         }
         throw syntaxError(start, "This quote is not closed");
+    }
+
+    private String escaped() {
+        int start = at;
+        quoted(true);
+        return TextEscapes.resolved(text.substring(start + 1, at - 1), text.charAt(start));
+    }
+
+    /** Parses something that may hold more of its kind, within the limit that keeps the stack from overflowing. */
+    <T> T nested(int offset, Supplier<T> parser) {
+        if (nesting > 2 * Limits.EXPRESSION_DEPTH + 2) {
+            throw syntaxError(offset, "Expressions nest more than " + Limits.EXPRESSION_DEPTH + " deep");
+        }
+        nesting++;
+        try {
+            return parser.get();
+        } finally {
+            nesting--;
+        }
     }
 
     private boolean dollarQuoted() {
