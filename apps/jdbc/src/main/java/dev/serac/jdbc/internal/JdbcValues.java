@@ -59,11 +59,11 @@ public record JdbcValues(ZoneId zone) {
             if (wanted.isInstance(converted)) {
                 return wanted.cast(converted);
             }
-            throw misfit(wanted, type, value, "22018");
+            throw failure(wanted, type, value, "22018");
         } catch (ArithmeticException e) {
-            throw misfit(wanted, type, value, "22003");
+            throw failure(wanted, type, value, "22003");
         } catch (IllegalArgumentException | DateTimeException e) {
-            throw misfit(wanted, type, value, "22018");
+            throw failure(wanted, type, value, "22018");
         }
     }
 
@@ -178,7 +178,7 @@ public record JdbcValues(ZoneId zone) {
                 : iso.contains(":") ? LocalTime.parse(iso) : LocalDate.parse(iso);
     }
 
-    private static SQLException misfit(Class<?> wanted, Type type, Object value, String state) {
+    private static SQLException failure(Class<?> wanted, Type type, Object value, String state) {
         return SqlStates.error(
                 "The " + JdbcTypes.name(type) + " value " + Values.prefix(ValueText.text(type, value), 60)
                         + " does not fit " + wanted.getSimpleName() + ".",

@@ -107,7 +107,7 @@ public final class Importer implements AutoCloseable {
                         new Committer(target.place().catalog(), execution.environment()),
                         target.place().name(),
                         execution.progress());
-        InputProfile.Surveyor surveyor = new InputProfile.Surveyor(
+        InputProfile.Profiler profiler = new InputProfile.Profiler(
                 execution.workspace(target.place()),
                 job.runner(),
                 execution.progress(),
@@ -130,14 +130,14 @@ public final class Importer implements AutoCloseable {
                                 Stream.concat(inputs.notes.stream(), planner.notes().stream())
                                         .toList());
 
-        InputProfile inputProfile = surveyor.inputProfile(inputs.files, options.sampleRows());
+        InputProfile inputProfile = profiler.profile(inputs.files, options.sampleRows());
         boolean small = inputProfile.isWhole();
         if (!small) {
             ImportReport report = byGuessing(inputProfile, planOptions, target, load);
             if (report != null) {
                 return report;
             }
-            inputProfile = surveyor.inputProfile(inputs.files, Long.MAX_VALUE);
+            inputProfile = profiler.profile(inputs.files, Long.MAX_VALUE);
         }
         Planner planner = new Planner(inputProfile, planOptions);
         ImportPlan plan = requireNonNull(planner.plan(target.columns()));

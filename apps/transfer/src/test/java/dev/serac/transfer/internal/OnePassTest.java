@@ -210,14 +210,14 @@ class OnePassTest {
         assertThat(assertSameEitherWay(csv, null)).doesNotStartWith("error");
 
         try (Workspace workspace = warehouse.engine().workspace(ZoneOffset.UTC)) {
-            InputProfile inputProfile = new InputProfile.Surveyor(
+            InputProfile inputProfile = new InputProfile.Profiler(
                             workspace,
                             new LocalTaskRunner(warehouse.engine()),
                             Progress.silent(),
                             TextOptions.DEFAULT,
                             List.of(),
                             false)
-                    .inputProfile(List.of(InputFile.ofStream("plain", file, 0)), SAMPLE);
+                    .profile(List.of(InputFile.ofStream("plain", file, 0)), SAMPLE);
             ImportPlan plan = new Planner(
                             inputProfile,
                             new PlanOptions(ValueOptions.DEFAULT, Map.of(), 2, false, false, false, false))

@@ -64,13 +64,13 @@ public final class Engine implements AutoCloseable {
         return new Engine(this, other);
     }
 
-    /** A new engine for one statement, which can open nothing outside a fence and its own temporary folder. The caller closes it. */
-    public Engine fenced(EngineSettings limits, AllowedPaths allowedPaths) {
+    /** A new engine for one statement, which can open nothing outside these paths and its own temporary folder. The caller closes it. */
+    public Engine restricted(EngineSettings limits, AllowedPaths allowedPaths) {
         allowedPaths.admit(limits.tempFolder());
         return new Engine(limits, storage, converter, environment, allowedPaths);
     }
 
-    public boolean isFenced() {
+    public boolean isRestricted() {
         return parallel.allowedPaths().isPresent();
     }
 

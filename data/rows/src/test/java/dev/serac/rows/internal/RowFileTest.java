@@ -231,7 +231,7 @@ class RowFileTest {
 
     @Test
     void refusesValuesThatDoNotFitAndLeavesNoFile() {
-        Map<Type, Object> misfits = new HashMap<>(Map.of(
+        Map<Type, Object> failures = new HashMap<>(Map.of(
                 Types.fixed(2),
                 Bytes.fromHex("00"),
                 Types.GEOMETRY,
@@ -242,11 +242,11 @@ class RowFileTest {
                 new BigDecimal("10.0"),
                 Types.VARIANT,
                 "{"));
-        misfits.put(Types.INT, null);
+        failures.put(Types.INT, null);
         if (format == FileFormat.ORC) {
-            misfits.put(Types.TIMESTAMP, -1L);
+            failures.put(Types.TIMESTAMP, -1L);
         }
-        misfits.forEach((type, value) -> {
+        failures.forEach((type, value) -> {
             List<Field> fields = numbered(Field.optional("s", Types.struct(Field.required("culprit", type))));
             assertThatThrownBy(() -> write(file, format, fields, Map.of(), List.of(row(row(value)))))
                     .isInstanceOf(InvalidInputException.class)

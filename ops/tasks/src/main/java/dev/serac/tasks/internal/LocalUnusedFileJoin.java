@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A sieve on this machine. Of the kept files it sorts only those that may share a key with a candidate. */
+/** The join on this machine. Of the kept files it sorts only those that may share a key with a candidate. */
 public final class LocalUnusedFileJoin implements UnusedFileJoin {
     private static final int SOURCES_IN_A_ROUND = 16;
 

@@ -41,7 +41,7 @@ public interface TaskRunner {
     <R> void run(List<? extends Task<R>> tasks, int mostAtOnce, Progress progress, Consumer<R> results);
 
     /**
-     * Finds files that may be unused. The caller closes the sieve.
+     * Finds files that may be unused. The caller closes the join.
      *
      * @param expected about how many files the table has
      */

@@ -45,7 +45,7 @@ final class FileChecks {
         this.shapes = shapes;
     }
 
-    /** The sightings are of one location. */
+    /** The occurrences are of one location. */
     void add(List<FileOccurrence> fileOccurrences) {
         List<FileOccurrence> live = fileOccurrences.stream()
                 .filter(seen -> seen.role() == FileOccurrence.Role.DATA || seen.role() == FileOccurrence.Role.DELETES)

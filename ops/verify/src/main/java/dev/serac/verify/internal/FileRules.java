@@ -32,7 +32,7 @@ final class FileRules {
         this.findings = findings;
     }
 
-    /** The sightings are of one location, in one spelling. */
+    /** The occurrences are of one location, in one spelling. */
     void check(List<FileOccurrence> fileOccurrences) {
         List<FileOccurrence> own = fileOccurrences.stream()
                 .filter(seen -> seen.role() == FileOccurrence.Role.DATA || seen.role() == FileOccurrence.Role.DELETES)

@@ -12,7 +12,7 @@ import java.util.Map;
  * Reads some manifests, each once, and checks all that one manifest can show.
  *
  * @param manifests the listings of each
- * @param describes whether sightings carry the whole entry, which reading the data needs
+ * @param describes whether occurrences carry the whole entry, which reading the data needs
  */
 record ManifestCheck(SchemaVersions shapes, List<List<Listed>> manifests, boolean describes)
         implements CheckTask<ManifestCheck.Result> {
@@ -35,7 +35,7 @@ record ManifestCheck(SchemaVersions shapes, List<List<Listed>> manifests, boolea
             long rowIdEnd,
             boolean addsPositionFiles) {}
 
-    /** A listing that cannot be read has no content and no sightings. */
+    /** A listing that cannot be read has no content and no occurrences. */
     record Result(CheckResult notes, List<Content> contents, List<FileOccurrence> fileOccurrences) {}
 
     @Override

@@ -208,7 +208,7 @@ final class RepairableFindings {
                 .map(ManifestEntry::file)
                 .filter(file -> paths.contains(file.path()) && !file.isVector())
                 .forEach(file -> files.put(file.path(), file));
-        Set<String> misfits = new HashSet<>();
+        Set<String> failures = new HashSet<>();
         job.progress().start("Measuring files", files.size());
         job.runner()
                 .run(
@@ -230,12 +230,12 @@ final class RepairableFindings {
                             result.notes().faults().stream()
                                     .map(CheckResult.Noted::fault)
                                     .filter(fault -> !OF_METRICS.contains(fault.rule()))
-                                    .forEach(fault -> misfits.add(fault.file()));
+                                    .forEach(fault -> failures.add(fault.file()));
                         });
         repairActions.measured().entrySet().removeIf(measured -> {
             ContentFile recorded = requireNonNull(files.get(measured.getKey()));
             return measured.getValue().size() != recorded.sizeInBytes()
-                    && (measured.getValue().rows() != recorded.recordCount() || misfits.contains(measured.getKey()));
+                    && (measured.getValue().rows() != recorded.recordCount() || failures.contains(measured.getKey()));
         });
     }
 

@@ -48,7 +48,7 @@ final class RowIdRanges implements AutoCloseable {
                 room);
     }
 
-    /** The sightings are of one file. */
+    /** The occurrences are of one file. */
     void add(List<FileOccurrence> fileOccurrences) {
         List<FileOccurrence> numbered = fileOccurrences.stream()
                 .filter(seen -> seen.role() == FileOccurrence.Role.DATA

@@ -61,10 +61,10 @@ final class RowRules {
         try (StoredRows file = StoredRows.open(storage, first.path(), first.format(), mapping())) {
             try {
                 return Optional.of(check(file, progress));
-            } catch (InvalidInputException misfit) {
+            } catch (InvalidInputException failure) {
                 faultOfAll(
                         Rule.COLUMN_TYPES,
-                        Violation.clause(String.valueOf(misfit.getMessage()).replace(first.path(), "the file")));
+                        Violation.clause(String.valueOf(failure.getMessage()).replace(first.path(), "the file")));
                 return Optional.empty();
             }
         }

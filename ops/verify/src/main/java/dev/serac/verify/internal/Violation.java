@@ -68,7 +68,7 @@ public record Violation(Rule rule, Subject subject, String file, String problem)
     private static String text(@Nullable Object value, Supplier<String> proper) {
         try {
             return Values.prefix(proper.get(), LONGEST_VALUE);
-        } catch (DateTimeException | ArithmeticException | InvalidInputException misfit) {
+        } catch (DateTimeException | ArithmeticException | InvalidInputException failure) {
             return Values.prefix(String.valueOf(value), LONGEST_VALUE);
         }
     }

@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The server's catalogs for one statement of one caller. Each table that it loads widens the engine's fence by its own folders. */
+/** The server's catalogs for one statement of one caller. Each table that it loads widens the engine's allowed paths by its own folders. */
 public final class GrantedCatalogs implements Catalogs {
     private final Services services;
     private final Caller caller;

@@ -57,7 +57,7 @@ public final class Sandbox {
         long memory = Math.min(limits.memoryBytes(), requireNonNullElse(settings.memoryLimitBytes(), Long.MAX_VALUE));
         GrantedCatalogs catalogs = new GrantedCatalogs(services, caller, allowedPaths);
         try (ScratchFolder scratch = ScratchFolder.in(settings.tempFolder());
-                Engine engine = shared.fenced(
+                Engine engine = shared.restricted(
                         new EngineSettings(memory, Math.min(settings.threads(), limits.threads()), scratch.path()),
                         allowedPaths);
                 SqlSession session = new SqlSession(

@@ -16,7 +16,7 @@ import dev.serac.format.internal.metadata.Update;
 import dev.serac.format.internal.metadata.ViewMetadata;
 import dev.serac.server.internal.access.Lifecycle;
 import dev.serac.server.internal.access.ServerTables;
-import dev.serac.server.internal.confine.FolderAssignment.Wish;
+import dev.serac.server.internal.confine.FolderAssignment.FolderRequest;
 import dev.serac.server.internal.confine.FolderOwners.Holding;
 import dev.serac.server.internal.grant.Caller;
 import dev.serac.server.internal.grant.Level;
@@ -108,10 +108,10 @@ public final class Confinement {
                         "it belongs to another table or view, or to the server. Drop that one first, or use copy_table");
             }
         }
-        allot(
+        assign(
                 catalog,
                 name,
-                new Wish(
+                new FolderRequest(
                         Resource.ofTable(catalog.name(), name).key(),
                         replaced == null ? null : replaced.fileLocation(),
                         replaced == null ? TableFolders.NONE : TableFolders.of(replaced),
@@ -194,25 +194,25 @@ public final class Confinement {
                 && roots.locate(metadataFolder).isPresent()) {
             return;
         }
-        List<String> wished = new ArrayList<>(next.folders());
+        List<String> requested = new ArrayList<>(next.folders());
         if (pointer != null) {
-            wished.removeAll(present.folders());
+            requested.removeAll(present.folders());
             // The table is known by the folder of its metadata file, so that one must be on record.
             if (!isDirectlyIn(metadataFolder, pointer)) {
-                wished.add(metadataFolder);
+                requested.add(metadataFolder);
             }
         }
         boolean isAdmin = caller.may(Level.ADMIN, Resource.ofCatalog(catalog.name()));
-        ClaimedFolders claimedFolders = pointer != null && wished.isEmpty()
+        ClaimedFolders claimedFolders = pointer != null && requested.isEmpty()
                 ? folderAssignment.claimedFoldersOf(catalog, pointer, present)
-                : allot(
+                : assign(
                         catalog,
                         name,
-                        new Wish(
+                        new FolderRequest(
                                 Resource.ofTable(catalog.name(), name).key(),
                                 pointer,
                                 present,
-                                wished,
+                                requested,
                                 isAdmin,
                                 fresh));
         Stream.concat(Stream.of(metadataFolder), files.stream()).forEach(location -> {
@@ -222,12 +222,12 @@ public final class Confinement {
         });
     }
 
-    private ClaimedFolders allot(Catalog catalog, TableName name, Wish wish) {
+    private ClaimedFolders assign(Catalog catalog, TableName name, FolderRequest request) {
         try {
-            return folderAssignment.allot(catalog, wish);
+            return folderAssignment.assign(catalog, request);
         } catch (LocationRefusedException e) {
             // Of two clients that create one table in one place, the slower should hear that it exists.
-            if (wish.pointer() == null && catalog.findTable(name).isPresent()) {
+            if (request.pointer() == null && catalog.findTable(name).isPresent()) {
                 throw new AlreadyExistsException(
                         ErrorCode.TABLE_OR_VIEW_ALREADY_EXISTS, "Table already exists: " + name);
             }

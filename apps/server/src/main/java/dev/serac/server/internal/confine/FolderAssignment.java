@@ -24,7 +24,7 @@ final class FolderAssignment {
     private static final int MOST_FOLDERS = 100;
 
     /**
-     * A table's or view's wish for folders.
+     * A table's or view's request for folders.
      *
      * @param claimant its name
      * @param pointer its metadata file; null for a new one
@@ -32,7 +32,7 @@ final class FolderAssignment {
      * @param mayTakeFiles whether a folder may hold files already, which no grant on a table covers
      * @param fresh whether the catalog just made up the only folder, so that no table can have named it
      */
-    record Wish(
+    record FolderRequest(
             String claimant,
             @Nullable String pointer,
             TableFolders present,
@@ -81,15 +81,15 @@ final class FolderAssignment {
     }
 
     /** Gives the table all the folders or none. */
-    ClaimedFolders allot(Catalog catalog, Wish wish) {
+    ClaimedFolders assign(Catalog catalog, FolderRequest request) {
         Roots roots = tableFolderFinder.rootsOf(catalog);
         FolderOwners before = tableFolderFinder.take(catalog);
-        ClaimedFolders had = wish.pointer != null
-                ? withDeclared(catalog, before, wish.pointer, wish.present)
-                : new ClaimedFolders(before.claimedBy(ownerOf(roots, before, wish)), List.of());
+        ClaimedFolders had = request.pointer != null
+                ? withDeclared(catalog, before, request.pointer, request.present)
+                : new ClaimedFolders(before.claimedBy(ownerOf(roots, before, request)), List.of());
         Map<CanonicalPath, String> added = new LinkedHashMap<>();
         Set<CanonicalPath> all = new LinkedHashSet<>(had.folders());
-        for (String folder : wish.folders) {
+        for (String folder : request.folders) {
             CanonicalPath site = roots.require(folder);
             if (had.covers(site)) {
                 had.folders().stream()
@@ -108,15 +108,15 @@ final class FolderAssignment {
         if (!added.isEmpty()) {
             refuseOverlap(
                     added,
-                    wish.fresh ? before.holdings() : everyHolding(catalog, before).stream(),
-                    ownerOf(roots, before, wish));
+                    request.fresh ? before.holdings() : everyHolding(catalog, before).stream(),
+                    ownerOf(roots, before, request));
         }
-        added.forEach((site, folder) -> checkVacant(catalog, roots, site, folder, wish));
+        added.forEach((site, folder) -> checkVacant(catalog, roots, site, folder, request));
         claims.exclusively(() -> {
             FolderOwners folderOwners = tableFolderFinder.take(catalog);
-            String known = ownerOf(roots, folderOwners, wish);
+            String known = ownerOf(roots, folderOwners, request);
             Map<CanonicalPath, String> unclaimed = new LinkedHashMap<>(added);
-            if (wish.pointer == null) {
+            if (request.pointer == null) {
                 // A reservation may have lapsed, and another table come since.
                 all.forEach(site -> unclaimed.putIfAbsent(site, site.toString()));
             }
@@ -129,18 +129,19 @@ final class FolderAssignment {
                     .filter(old -> all.stream().anyMatch(old.folder()::overlaps)
                             || (!old.isAwaited(now) && roots.covers(old.folder())))
                     .toList());
-            all.forEach(site -> claims.put(new Claim(site, owner, wish.pointer == null ? wish.claimant : "", now)));
+            all.forEach(
+                    site -> claims.put(new Claim(site, owner, request.pointer == null ? request.claimant : "", now)));
         });
         tableFolderFinder.forgetRecent();
         return new ClaimedFolders(List.copyOf(all), had.enclaves());
     }
 
     /** Empty for a new table that has claimed nothing yet. */
-    private static String ownerOf(Roots roots, FolderOwners folderOwners, Wish wish) {
-        return wish.pointer != null
-                ? folderOwners.ownerAt(roots.require(wish.pointer).parent())
+    private static String ownerOf(Roots roots, FolderOwners folderOwners, FolderRequest request) {
+        return request.pointer != null
+                ? folderOwners.ownerAt(roots.require(request.pointer).parent())
                 : folderOwners
-                        .awaiting(wish.claimant, roots.require(wish.folders.get(0)))
+                        .awaiting(request.claimant, roots.require(request.folders.get(0)))
                         .orElse("");
     }
 
@@ -206,12 +207,13 @@ final class FolderAssignment {
                 }));
     }
 
-    private static void checkVacant(Catalog catalog, Roots roots, CanonicalPath site, String folder, Wish wish) {
+    private static void checkVacant(
+            Catalog catalog, Roots roots, CanonicalPath site, String folder, FolderRequest request) {
         List<String> namespace = roots.namespaceAt(site);
-        if (!wish.fresh && !namespace.isEmpty() && catalog.namespaceExists(namespace)) {
+        if (!request.fresh && !namespace.isEmpty() && catalog.namespaceExists(namespace)) {
             throw new LocationRefusedException(folder, "a namespace's new tables go there. Choose a folder of its own");
         }
-        if (!wish.mayTakeFiles) {
+        if (!request.mayTakeFiles) {
             try (Stream<Storage.Listed> files = catalog.storage().list(folder)) {
                 if (files.findAny().isPresent()) {
                     throw new LocationRefusedException(

@@ -89,7 +89,7 @@ final class TableFolderFinder {
     }
 
     /**
-     * The folders that tables name in their metadata, which are more than the census has where they were changed past the
+     * The folders that tables name in their metadata, which are more than is recorded where they were changed past the
      * server. One broken table must not stop all the others: it keeps the folders that are known.
      */
     List<Holding> declared(Catalog catalog, FolderOwners folderOwners) {
@@ -101,11 +101,11 @@ final class TableFolderFinder {
         List<Holding> holdings = new ArrayList<>();
         for (FolderUsageFinder.Found table :
                 new FolderUsageFinder(directory, environment).find(directory.tables(), any -> false)) {
-            FolderUsage footprint = table.footprint();
-            if (footprint != null) {
-                folderOf(footprint.metadataFile())
+            FolderUsage usage = table.usage();
+            if (usage != null) {
+                folderOf(usage.metadataFile())
                         .map(folderOwners::ownerAt)
-                        .ifPresent(owner -> footprint.declared().folders().stream()
+                        .ifPresent(owner -> usage.declared().folders().stream()
                                 .flatMap(folder -> real(folder).stream())
                                 .filter(own::isPrivate)
                                 .forEach(folder -> holdings.add(new Holding(folder, owner))));

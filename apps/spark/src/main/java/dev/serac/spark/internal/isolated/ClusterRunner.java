@@ -113,7 +113,7 @@ public final class ClusterRunner implements TaskRunner {
     public UnusedFileJoin unusedFileJoin(
             Stream<? extends UnusedFileJoin.Source> candidates, long expected, Progress progress) {
         int parts = (int) Math.min(MOST_PARTS, Math.max(capacity().slots(), expected / FILES_IN_A_PART));
-        ShuffledSieve unusedFileJoin = new ShuffledSieve(share(null, null, new Wire()), parts, progress);
+        ShuffledJoin unusedFileJoin = new ShuffledJoin(share(null, null, new Wire()), parts, progress);
         try {
             unusedFileJoin.add(candidates.toList());
             return unusedFileJoin;
@@ -156,14 +156,14 @@ public final class ClusterRunner implements TaskRunner {
     }
 
     /** Spark brings the mentions of each key to one executor, which sorts and judges them. */
-    private final class ShuffledSieve implements UnusedFileJoin {
+    private final class ShuffledJoin implements UnusedFileJoin {
         private final Cluster.Shared context;
         private final Cluster.Shuffle shuffle;
         private final int parts;
         private final Progress progress;
         private boolean isEmpty = true;
 
-        ShuffledSieve(Cluster.Shared context, int parts, Progress progress) {
+        ShuffledJoin(Cluster.Shared context, int parts, Progress progress) {
             this.context = context;
             this.shuffle = cluster.shuffle(context, parts);
             this.parts = parts;

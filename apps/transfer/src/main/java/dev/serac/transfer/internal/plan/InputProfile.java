@@ -32,7 +32,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the files of an import hold: how to read each, and a census of their values. */
+/** What the files of an import hold: how to read each, and what was seen of their values. */
 public final class InputProfile implements Portable {
     private static final int LEAST_SAMPLE = 20;
     private static final int ROWS_BETWEEN_CHECKS = 4096;
@@ -57,7 +57,7 @@ public final class InputProfile implements Portable {
      *
      * @param typesKnown whether a table gives the types
      */
-    public record Surveyor(
+    public record Profiler(
             Workspace workspace,
             TaskRunner runner,
             Progress progress,
@@ -65,7 +65,7 @@ public final class InputProfile implements Portable {
             List<String> nulls,
             boolean typesKnown) {
         /** @param sample about how many rows of CSV to read in all; other text files are read whole */
-        public InputProfile inputProfile(List<InputFile> files, long sample) {
+        public InputProfile profile(List<InputFile> files, long sample) {
             long each = Math.max(Math.min(LEAST_SAMPLE, sample), sample / files.size());
             progress.start("Reading the files", files.size() > 1 ? files.size() : 0);
             List<List<InputFile>> shares = ImportPart.divide(files, file -> file, runner);
@@ -87,12 +87,12 @@ public final class InputProfile implements Portable {
             workspace
                     .engine()
                     .environment()
-                    .map(files, file -> inputProfile(file, rowsEach))
+                    .map(files, file -> profile(file, rowsEach))
                     .forEach(all::merge);
             return all;
         }
 
-        private InputProfile inputProfile(InputFile file, long rows) {
+        private InputProfile profile(InputFile file, long rows) {
             try (Workspace helper = workspace.serialHelper()) {
                 InputBytes bytes = InputBytes.of(file, helper);
                 return FileReading.examine(file, bytes, options, typesKnown, (reading, notes) -> {
@@ -162,7 +162,7 @@ public final class InputProfile implements Portable {
         @Override
         public InputProfile run(Engine engine, Progress progress) {
             try (Workspace workspace = progress.watching(engine.workspace(ZoneOffset.UTC))) {
-                return new Surveyor(workspace, new LocalTaskRunner(engine), progress, options, nulls, typesKnown)
+                return new Profiler(workspace, new LocalTaskRunner(engine), progress, options, nulls, typesKnown)
                         .surveyHere(files, rowsEach);
             }
         }

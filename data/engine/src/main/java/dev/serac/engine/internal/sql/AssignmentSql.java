@@ -88,7 +88,7 @@ public final class AssignmentSql {
                 && to.kind() != Type.Kind.VARIANT
                 && source != Type.Kind.VARIANT
                 && !from.is("JSON")) {
-            throw misfit(column, from, to, "");
+            throw failure(column, from, to, "");
         }
         List<Field> children = to.children();
         return switch (to.isNested() && source != to.kind() ? Type.Kind.VARIANT : to.kind()) {
@@ -140,7 +140,7 @@ public final class AssignmentSql {
                         || IntStream.range(0, given.size())
                                 .anyMatch(i ->
                                         !given.get(i).isEmpty() && !given.get(i).equals(names.get(i))))) {
-            throw misfit(column, from, new Type.Struct(fields), " Give its fields the column's names, or its order.");
+            throw failure(column, from, new Type.Struct(fields), " Give its fields the column's names, or its order.");
         }
         List<String> values = new ArrayList<>();
         for (Field field : fields) {
@@ -158,7 +158,7 @@ public final class AssignmentSql {
         return NestedSql.struct(value, names, values);
     }
 
-    private static InvalidInputException misfit(String column, EngineType from, Type to, String remedy) {
+    private static InvalidInputException failure(String column, EngineType from, Type to, String remedy) {
         return new InvalidInputException(
                 ErrorCode.INCOMPATIBLE_DATA_FOR_TABLE,
                 "The column '" + column + "' has the type " + to + ", and cannot take a value of type " + from.nearest()

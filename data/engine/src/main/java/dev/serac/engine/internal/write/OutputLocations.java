@@ -35,8 +35,8 @@ final class OutputLocations {
     }
 
     ScratchFolder newStagingFolder() {
-        // An object store would stage in the process's temporary folder, which is outside a fence.
-        return engine.isFenced() && !engine.storage().isLocal(locations.dataFolder())
+        // An object store would stage in the process's temporary folder, which a restricted engine cannot open.
+        return engine.isRestricted() && !engine.storage().isLocal(locations.dataFolder())
                 ? ScratchFolder.in(engine.settings().tempFolder())
                 : new ScratchFolder(engine.storage().stagingFolder(locations.dataFolder()));
     }

@@ -100,17 +100,17 @@ public final class RowInspector {
                         children[0].add(key);
                         children[1].add(entry);
                     });
-                case UNKNOWN -> throw misfit("is not null", null);
+                case UNKNOWN -> throw failure("is not null", null);
                 case VARIANT -> {
                     if (value instanceof String json && !Json.isValid(json)) {
-                        throw misfit("is not valid JSON", null);
+                        throw failure("is not valid JSON", null);
                     }
                 }
                 case GEOMETRY, GEOGRAPHY -> {
                     try {
                         requireNonNull(extent).add((Bytes) value);
                     } catch (IllegalArgumentException e) {
-                        throw misfit("is not valid WKB: " + e.getMessage(), e);
+                        throw failure("is not valid WKB: " + e.getMessage(), e);
                     }
                 }
                 default -> addOrdered(value);
@@ -119,12 +119,12 @@ public final class RowInspector {
 
         private void addOrdered(Object value) {
             if (field.type() instanceof Type.Fixed fixed && ((Bytes) value).length() != fixed.length()) {
-                throw misfit("has " + ((Bytes) value).length() + " bytes", null);
+                throw failure("has " + ((Bytes) value).length() + " bytes", null);
             }
             if (field.type() instanceof Type.Decimal decimal
                     && value instanceof BigDecimal number
                     && (number.scale() != decimal.scale() || number.precision() > decimal.precision())) {
-                throw misfit("is " + number.toPlainString(), null);
+                throw failure("is " + number.toPlainString(), null);
             }
             if (Values.isNaN(value)) {
                 nans++;
@@ -158,7 +158,7 @@ public final class RowInspector {
                                     unbounded ? null : greatest));
         }
 
-        private InvalidInputException misfit(String problem, @Nullable Throwable cause) {
+        private InvalidInputException failure(String problem, @Nullable Throwable cause) {
             return new InvalidInputException(
                     "'" + name + "' has the type " + field.type() + ", but a value " + problem + ".", cause);
         }

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Asks {@link FileOwnership} on behalf of a procedure that sieves files. */
+/** Asks {@link FileOwnership} on behalf of a procedure that looks for unused files. */
 public final class SharedFiles {
     private static final int NAMES_IN_A_ROUND = 200_000;
 

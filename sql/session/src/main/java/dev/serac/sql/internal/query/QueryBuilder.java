@@ -242,9 +242,9 @@ public final class QueryBuilder {
                 .toList());
     }
 
-    /** A fenced engine runs the SQL of people who may not use the machine. Even planning it could open a file. */
+    /** A restricted engine runs the SQL of people who may not use the machine. Even planning it could open a file. */
     private void screen() {
-        if (execution.engine().isFenced()) {
+        if (execution.engine().isRestricted()) {
             FilterLearner stubs = new FilterLearner(execution.workspace());
             QueryValidator.check(
                     execution.workspace(),

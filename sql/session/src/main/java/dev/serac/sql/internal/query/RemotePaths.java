@@ -76,7 +76,7 @@ record RemotePaths(QueryRewriter rewriter, Cursor in) {
 
     /** Spark's format.`location`, which may be a folder. */
     void writeFileOrFolder(Token origin, String format, String location) {
-        refuseBehindFence();
+        refuseIfRestricted();
         boolean folder = location.chars().noneMatch(c -> "*?[".indexOf(c) >= 0)
                 && (location.endsWith("/")
                         || Location.parse(location).path().isEmpty()
@@ -89,7 +89,7 @@ record RemotePaths(QueryRewriter rewriter, Cursor in) {
     }
 
     private void write(Token origin, String function, List<String> patterns, Cursor otherArguments) {
-        refuseBehindFence();
+        refuseIfRestricted();
         if (!patterns.stream().allMatch(RemotePaths::isRemote)) {
             throw new UnsupportedFeatureException(
                     "One call of " + function + " cannot read both local and remote files. Join two with UNION ALL.");
@@ -138,8 +138,8 @@ record RemotePaths(QueryRewriter rewriter, Cursor in) {
     }
 
     /** The files would be fetched before the query is screened. */
-    private void refuseBehindFence() {
-        if (rewriter.execution.engine().isFenced()) {
+    private void refuseIfRestricted() {
+        if (rewriter.execution.engine().isRestricted()) {
             throw new UnsupportedFeatureException("The console does not allow reading files.");
         }
     }

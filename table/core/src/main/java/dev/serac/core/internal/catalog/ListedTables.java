@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** The tables that a catalog lists and lets us load. Footprints are remembered in memory. */
+/** The tables that a catalog lists and lets us load. Folder usages are remembered in memory. */
 public final class ListedTables implements TableDirectory {
     private final Catalog catalog;
     private final Map<String, FolderUsage> known;
@@ -55,8 +55,8 @@ public final class ListedTables implements TableDirectory {
     }
 
     @Override
-    public void remember(Map<String, FolderUsage> footprints) {
-        known.putAll(footprints);
+    public void remember(Map<String, FolderUsage> usages) {
+        known.putAll(usages);
     }
 
     private void addBelow(List<String> parent, List<Entry> entries) {

@@ -53,8 +53,8 @@ public interface TableDirectory {
 
     TableDirectory readingThrough(Function<TableMetadata, Storage> storages);
 
-    /** @param footprints by the keys of their entries */
-    void remember(Map<String, FolderUsage> footprints);
+    /** @param usages by the keys of their entries */
+    void remember(Map<String, FolderUsage> usages);
 
     /** Whether a folder belongs to another warehouse, whose tables are not among these. */
     default boolean isForeign(String folder) {

@@ -112,11 +112,10 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
     /** The name of another table whose location is in a folder, or whose new files go in or around it. */
     public Optional<String> otherWriterIn(String folder, Aliases aliases) {
         return new FolderUsageFinder(directory, environment)
-                .find(others(directory.tables()), footprint -> false).stream()
-                        .filter(other -> other.footprint() != null
-                                && (aliases.isWithin(
-                                                other.footprint().declared().location(), folder)
-                                        || other.footprint().declared().written().stream()
+                .find(others(directory.tables()), usage -> false).stream()
+                        .filter(other -> other.usage() != null
+                                && (aliases.isWithin(other.usage().declared().location(), folder)
+                                        || other.usage().declared().written().stream()
                                                 .anyMatch(theirs -> aliases.isWithin(theirs, folder)
                                                         || aliases.isWithin(folder, theirs))))
                         .map(other -> other.entry().label())
@@ -139,8 +138,8 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
                     needsManifests(folders)));
         }
         for (FolderUsageFinder.Found other : found) {
-            FolderUsage footprint = other.footprint();
-            boolean near = footprint != null && overlap.meets(footprint.folders());
+            FolderUsage usage = other.usage();
+            boolean near = usage != null && overlap.meets(usage.folders());
             if (other.failure() != null && (near || !isInAnotherStore(other.entry(), folders))) {
                 return Optional.of(other);
             }
@@ -150,7 +149,7 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
                 } catch (CancelledException e) {
                     throw e;
                 } catch (SeracException e) {
-                    return Optional.of(new FolderUsageFinder.Found(other.entry(), footprint, e));
+                    return Optional.of(new FolderUsageFinder.Found(other.entry(), usage, e));
                 }
             }
         }

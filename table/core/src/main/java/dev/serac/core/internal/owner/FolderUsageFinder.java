@@ -36,12 +36,12 @@ public record FolderUsageFinder(TableDirectory directory, Environment environmen
             List.of(TableProperties.NAME_MAPPING.name(), "snapshot", "migrated");
 
     /**
-     * @param footprint as much as is known, which after a failure may be out of date or nothing
+     * @param usage as much as is known, which after a failure may be out of date or nothing
      * @param failure why the table could not be read
      */
     public record Found(
             TableDirectory.Entry entry,
-            @Nullable FolderUsage footprint,
+            @Nullable FolderUsage usage,
             @Nullable SeracException failure) {}
 
     /** What the metadata file alone tells. */
@@ -90,8 +90,8 @@ public record FolderUsageFinder(TableDirectory directory, Environment environmen
                 .flatMap(Optional::stream)
                 .forEach(found -> {
                     all.add(found);
-                    if (found.footprint != null && !found.footprint.equals(found.entry.known())) {
-                        learnt.put(found.entry.key(), found.footprint);
+                    if (found.usage != null && !found.usage.equals(found.entry.known())) {
+                        learnt.put(found.entry.key(), found.usage);
                     }
                 });
         if (!learnt.isEmpty()) {
@@ -102,21 +102,21 @@ public record FolderUsageFinder(TableDirectory directory, Environment environmen
 
     private Optional<Found> read(
             TableDirectory.Entry entry, Map<String, List<String>> noted, Predicate<FolderUsage> needsManifests) {
-        FolderUsage footprint = entry.known();
+        FolderUsage usage = entry.known();
         try {
             TableMetadata table = directory.read(entry).orElse(null);
             if (table == null) {
                 return Optional.empty();
             }
-            footprint = following(footprint, of(table), noted.getOrDefault(String.valueOf(table.uuid()), List.of()));
-            if (!footprint.complete() && needsManifests.test(footprint)) {
-                footprint = completed(footprint, table);
+            usage = following(usage, of(table), noted.getOrDefault(String.valueOf(table.uuid()), List.of()));
+            if (!usage.complete() && needsManifests.test(usage)) {
+                usage = completed(usage, table);
             }
-            return Optional.of(new Found(entry, footprint, null));
+            return Optional.of(new Found(entry, usage, null));
         } catch (CancelledException e) {
             throw e;
         } catch (SeracException e) {
-            return Optional.of(new Found(entry, footprint, e));
+            return Optional.of(new Found(entry, usage, e));
         }
     }
 
@@ -137,14 +137,14 @@ public record FolderUsageFinder(TableDirectory directory, Environment environmen
                 now.complete() || (earlier.complete() && earlier.metadataFile().equals(now.metadataFile())));
     }
 
-    private FolderUsage completed(FolderUsage footprint, TableMetadata table) {
+    private FolderUsage completed(FolderUsage usage, TableMetadata table) {
         // It is on one of the environment's threads already.
         ReachedFiles reached = new ReachedFiles(table, directory.storageOf(table), environment.on(Runnable::run, 1));
         List<Snapshot> snapshots = List.copyOf(table.snapshots());
         int examined = snapshots.stream()
                 .map(Snapshot::id)
                 .toList()
-                .lastIndexOf(requireNonNullElse(footprint.examinedSnapshot(), -1L));
+                .lastIndexOf(requireNonNullElse(usage.examinedSnapshot(), -1L));
         Map<String, ManifestFile> manifests = reached.manifestsOf(snapshots.subList(examined + 1, snapshots.size()));
         if (examined >= 0 && !manifests.isEmpty()) {
             manifests
@@ -153,17 +153,17 @@ public record FolderUsageFinder(TableDirectory directory, Environment environmen
                             .keySet());
         }
         FolderSet others = new FolderSet();
-        others.addAll(footprint.others());
+        others.addAll(usage.others());
         Stream.concat(
                         Stream.of(List.copyOf(manifests.keySet())),
                         reached.filesIn(manifests.values(), ManifestEntry::isLive))
                 .forEach(files -> files.forEach(others::addFile));
         return new FolderUsage(
-                footprint.metadataFile(),
-                footprint.uuid(),
-                footprint.declared(),
+                usage.metadataFile(),
+                usage.uuid(),
+                usage.declared(),
                 others.toList(),
-                footprint.takesFiles(),
+                usage.takesFiles(),
                 snapshots.get(snapshots.size() - 1).id(),
                 true);
     }

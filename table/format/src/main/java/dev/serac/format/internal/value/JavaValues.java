@@ -95,9 +95,9 @@ public final class JavaValues {
                 return converted;
             }
         } catch (ArithmeticException | IllegalArgumentException e) {
-            throw misfit(type, value, e);
+            throw failure(type, value, e);
         }
-        throw misfit(type, value, null);
+        throw failure(type, value, null);
     }
 
     /** A value that is not nested as people read it. */
@@ -233,7 +233,7 @@ public final class JavaValues {
                 "'" + field.name() + "' is required, and a row has no value for it.");
     }
 
-    private static InvalidInputException misfit(Type type, Object value, @Nullable Throwable cause) {
+    private static InvalidInputException failure(Type type, Object value, @Nullable Throwable cause) {
         return new InvalidInputException(
                 ErrorCode.CAST_INVALID_INPUT,
                 "The " + value.getClass().getSimpleName() + " " + text(value) + " does not fit the type " + type + ".",

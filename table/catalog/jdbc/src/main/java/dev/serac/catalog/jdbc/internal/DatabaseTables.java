@@ -40,12 +40,12 @@ record DatabaseTables(
         Function<TableMetadata, Storage> storages,
         Environment environment)
         implements TableDirectory {
-    private static final String FOOTPRINTS = "serac_footprints";
+    private static final String FOLDER_USAGE = "serac_folder_usage";
     private static final String ARRIVALS = "serac_arrivals";
     private static final String LEASES = "serac_leases";
     private static final Map<String, String> COLUMNS = Map.of(
-            FOOTPRINTS,
-            "table_key TEXT NOT NULL PRIMARY KEY, table_uuid TEXT, footprint TEXT NOT NULL",
+            FOLDER_USAGE,
+            "table_key TEXT NOT NULL PRIMARY KEY, table_uuid TEXT, usage TEXT NOT NULL",
             ARRIVALS,
             "table_uuid TEXT NOT NULL, folder TEXT NOT NULL, since_ms BIGINT NOT NULL, PRIMARY KEY (table_uuid, folder)",
             LEASES,
@@ -61,7 +61,7 @@ record DatabaseTables(
     @Override
     public List<Entry> tables() {
         Map<String, FolderUsage> known = new HashMap<>();
-        select(FOOTPRINTS, "table_key, footprint", "").forEach(row -> known.put(row.get(0), footprintIn(row.get(1))));
+        select(FOLDER_USAGE, "table_key, usage", "").forEach(row -> known.put(row.get(0), usageIn(row.get(1))));
         return entries("", List.of(), known);
     }
 
@@ -79,7 +79,7 @@ record DatabaseTables(
         StringBuilder condition = new StringBuilder("metadata_location LIKE ?")
                 .append(" OR metadata_location LIKE ?".repeat(values.size() - 1));
         for (List<String> row :
-                select(FOOTPRINTS, "table_key", " WHERE table_uuid = ?", String.valueOf(table.uuid()))) {
+                select(FOLDER_USAGE, "table_key", " WHERE table_uuid = ?", String.valueOf(table.uuid()))) {
             condition.append(" OR " + KEY + " = ?");
             values.add(row.get(0));
         }
@@ -102,16 +102,16 @@ record DatabaseTables(
     }
 
     @Override
-    public void remember(Map<String, FolderUsage> footprints) {
-        writeIfPossible(FOOTPRINTS, () -> {
+    public void remember(Map<String, FolderUsage> usages) {
+        writeIfPossible(FOLDER_USAGE, () -> {
             database.update(
-                    "DELETE FROM serac_footprints WHERE table_key NOT IN (SELECT " + KEY + " FROM iceberg_tables)");
-            footprints.forEach((key, footprint) -> database.update(
-                    "INSERT INTO serac_footprints VALUES (?, ?, ?) ON CONFLICT (table_key)"
-                            + " DO UPDATE SET table_uuid = excluded.table_uuid, footprint = excluded.footprint",
+                    "DELETE FROM serac_folder_usage WHERE table_key NOT IN (SELECT " + KEY + " FROM iceberg_tables)");
+            usages.forEach((key, usage) -> database.update(
+                    "INSERT INTO serac_folder_usage VALUES (?, ?, ?) ON CONFLICT (table_key)"
+                            + " DO UPDATE SET table_uuid = excluded.table_uuid, usage = excluded.usage",
                     key,
-                    String.valueOf(footprint.uuid()),
-                    textOf(footprint)));
+                    String.valueOf(usage.uuid()),
+                    textOf(usage)));
         });
     }
 
@@ -249,20 +249,20 @@ record DatabaseTables(
         }
     }
 
-    private static String textOf(FolderUsage footprint) {
+    private static String textOf(FolderUsage usage) {
         return Json.write(Json.object(
-                "metadata-file", footprint.metadataFile(),
-                "uuid", footprint.uuid(),
-                "location", footprint.declared().location(),
-                "properties", footprint.declared().paths(),
-                "others", footprint.others(),
-                "takes-files", footprint.takesFiles(),
-                "examined-snapshot", footprint.examinedSnapshot(),
-                "complete", footprint.complete()));
+                "metadata-file", usage.metadataFile(),
+                "uuid", usage.uuid(),
+                "location", usage.declared().location(),
+                "properties", usage.declared().paths(),
+                "others", usage.others(),
+                "takes-files", usage.takesFiles(),
+                "examined-snapshot", usage.examinedSnapshot(),
+                "complete", usage.complete()));
     }
 
-    private static FolderUsage footprintIn(String text) {
-        JsonObject json = JsonObject.of(Json.parse(text, FOOTPRINTS), FOOTPRINTS);
+    private static FolderUsage usageIn(String text) {
+        JsonObject json = JsonObject.of(Json.parse(text, FOLDER_USAGE), FOLDER_USAGE);
         return new FolderUsage(
                 json.string("metadata-file"),
                 json.optionalString("uuid"),

@@ -8,7 +8,7 @@ import java.util.function.Function;
 
 /** The paths that a database holds for all its catalogs, for a relocation to change. */
 public record StoredPaths(CatalogDatabase database) {
-    private static final String FOOTPRINTS = "serac_footprints";
+    private static final String FOLDER_USAGE = "serac_folder_usage";
     /** The servers' claims, and the folders that tables have had. */
     private static final List<String> WITH_FOLDERS = List.of("serac_folders", "serac_arrivals");
 
@@ -63,8 +63,8 @@ public record StoredPaths(CatalogDatabase database) {
                 throw new CommitConflictException("Another writer changed " + entry + " meanwhile. Run it again.");
             }
             // What is known of where a table's snapshots have files no longer holds, and is found out again.
-            if (database.hasTable(FOOTPRINTS)) {
-                database.update("DELETE FROM " + FOOTPRINTS);
+            if (database.hasTable(FOLDER_USAGE)) {
+                database.update("DELETE FROM " + FOLDER_USAGE);
             }
         });
     }
