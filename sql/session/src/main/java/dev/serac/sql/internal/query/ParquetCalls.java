@@ -36,7 +36,9 @@ record ParquetCalls(QueryRewriter rewriter, Cursor in) {
     /** Writes the next token if it is the path of Parquet files that stands for a table. */
     boolean writeFile() {
         String path = in.peek().text();
-        if (!path.toLowerCase(Locale.ROOT).endsWith(".parquet")) {
+        // A restricted engine refuses the path, and its message should speak of what the user wrote.
+        if (!path.toLowerCase(Locale.ROOT).endsWith(".parquet")
+                || rewriter.execution.engine().isRestricted()) {
             return false;
         }
         rewriter.emit("read_parquet(" + Sql.string(path) + Sql.WITH_NAN + ")", in, in.next());
