@@ -29,6 +29,7 @@
     <module>ops/tasks</module>
     <module>ops/maintenance</module>
     <module>ops/verify</module>
+    <module>sql/dialect</module>
     <module>sql/session</module>
     <module>apps/api</module>
     <module>apps/jdbc</module>

@@ -75,6 +75,11 @@
       </dependency>
       <dependency>
         <groupId>dev.serac</groupId>
+        <artifactId>serac-dialect</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.serac</groupId>
         <artifactId>serac-sql</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>dev.serac</groupId>
+      <artifactId>serac-dialect</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.serac</groupId>
       <artifactId>serac-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -1,13 +1,13 @@
 package dev.serac.cli.internal;
 
 import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.error.NotFoundException;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.name.NameResolver;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.name.Place;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Script;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

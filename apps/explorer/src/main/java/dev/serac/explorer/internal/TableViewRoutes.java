@@ -1,6 +1,8 @@
 package dev.serac.explorer.internal;
 
 import dev.serac.core.internal.scan.Scan;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.NotFoundException;
 import dev.serac.explorer.internal.console.Sandbox;
@@ -33,8 +35,6 @@ import dev.serac.server.internal.reply.Reply;
 import dev.serac.server.internal.service.Services;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.query.FilterText;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Script;
 import dev.serac.tasks.internal.Job;
 import dev.serac.tasks.internal.Progress;
 import java.util.LinkedHashMap;

@@ -2,15 +2,15 @@ package dev.serac.jdbc.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Parameter;
+import dev.serac.dialect.internal.syntax.Placeholders;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SessionTransaction;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.StatementKind;
 import dev.serac.sql.internal.dml.Insert;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Parameter;
-import dev.serac.sql.internal.syntax.Placeholders;
-import dev.serac.sql.internal.syntax.Token;
 import dev.serac.tasks.internal.Progress;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;

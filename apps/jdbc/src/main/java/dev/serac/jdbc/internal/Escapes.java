@@ -1,8 +1,8 @@
 package dev.serac.jdbc.internal;
 
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.syntax.Token;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.syntax.Token;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.serac.jdbc.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.format.internal.value.ValueText;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
 import dev.serac.sql.internal.Outcome;
-import dev.serac.sql.internal.syntax.Parameter;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;

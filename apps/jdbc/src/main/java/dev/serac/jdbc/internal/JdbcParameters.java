@@ -1,9 +1,9 @@
 package dev.serac.jdbc.internal;
 
 import dev.serac.data.Row;
+import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.error.SeracException;
 import dev.serac.format.internal.value.JavaValues;
-import dev.serac.sql.internal.syntax.Parameter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Array;

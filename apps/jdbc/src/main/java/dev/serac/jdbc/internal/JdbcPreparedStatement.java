@@ -2,10 +2,10 @@ package dev.serac.jdbc.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Parameter;
+import dev.serac.dialect.internal.syntax.Placeholders;
 import dev.serac.sql.internal.StatementKind;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Parameter;
-import dev.serac.sql.internal.syntax.Placeholders;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;

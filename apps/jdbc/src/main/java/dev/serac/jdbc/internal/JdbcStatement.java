@@ -1,9 +1,9 @@
 package dev.serac.jdbc.internal;
 
+import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SessionSettings;
 import dev.serac.sql.internal.StatementKind;
-import dev.serac.sql.internal.syntax.Cursor;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;

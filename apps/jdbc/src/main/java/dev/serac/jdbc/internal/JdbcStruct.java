@@ -3,9 +3,9 @@ package dev.serac.jdbc.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.serac.data.Row;
+import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.format.internal.value.ValueText;
 import dev.serac.schema.Type;
-import dev.serac.sql.internal.syntax.Parameter;
 import java.sql.SQLException;
 import java.sql.Struct;
 import java.time.ZoneOffset;

@@ -1,10 +1,10 @@
 package dev.serac.jdbc.internal;
 
+import dev.serac.dialect.internal.syntax.TypeSyntax;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
 import dev.serac.sql.internal.Outcome;
-import dev.serac.sql.internal.syntax.TypeSyntax;
 import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.DatabaseMetaData;

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.serac.core.internal.commit.Committer;
 import dev.serac.core.internal.storage.ScratchFolder;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.error.CommitUnknownException;
 import dev.serac.error.InvalidInputException;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Script;
 import dev.serac.tasks.internal.Job;
 import dev.serac.transfer.internal.file.InputFile;
 import dev.serac.transfer.internal.file.InputFinder;

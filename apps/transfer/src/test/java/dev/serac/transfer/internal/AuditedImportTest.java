@@ -2,10 +2,10 @@ package dev.serac.transfer.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.internal.SeracBuilder;
 import dev.serac.internal.Warehouse;
 import dev.serac.sql.internal.SqlSession;
-import dev.serac.sql.internal.syntax.Script;
 import dev.serac.transfer.internal.file.TextOptions;
 import dev.serac.transfer.internal.value.ValueOptions;
 import java.io.IOException;

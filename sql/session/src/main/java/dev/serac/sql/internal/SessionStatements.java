@@ -1,7 +1,7 @@
 package dev.serac.sql.internal;
 
+import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.sql.internal.name.NameScope;
-import dev.serac.sql.internal.syntax.Cursor;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,7 +1,7 @@
 package dev.serac.sql.internal;
 
+import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.sql.internal.query.QueryRewriter;
-import dev.serac.sql.internal.syntax.Cursor;
 import java.util.Set;
 
 /** What a statement is for, as far as its first words tell. */

@@ -1,5 +1,7 @@
 package dev.serac.sql.internal;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.QueryRows;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
@@ -14,8 +16,6 @@ import dev.serac.sql.internal.ddl.ViewStatements;
 import dev.serac.sql.internal.dml.Insert;
 import dev.serac.sql.internal.dml.RowStatement;
 import dev.serac.sql.internal.query.QueryRewriter;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Token;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,8 +1,8 @@
 package dev.serac.sql.internal;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.format.internal.value.JavaValues;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Script;
 import dev.serac.testkit.Answer;
 import java.util.List;
 import java.util.Optional;

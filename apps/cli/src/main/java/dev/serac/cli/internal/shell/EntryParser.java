@@ -1,7 +1,7 @@
 package dev.serac.cli.internal.shell;
 
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.syntax.Token;
+import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.syntax.Token;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;

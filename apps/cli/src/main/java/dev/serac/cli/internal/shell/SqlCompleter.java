@@ -1,12 +1,12 @@
 package dev.serac.cli.internal.shell;
 
 import dev.serac.cli.internal.output.Cells;
+import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.error.SeracException;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.call.Procedures;
 import dev.serac.sql.internal.query.TableReference;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,8 +1,8 @@
 package dev.serac.cli.internal.shell;
 
 import dev.serac.cli.internal.output.Cells;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.syntax.Token;
+import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.syntax.Token;
 import java.util.List;
 import org.jline.reader.Highlighter;
 import org.jline.reader.LineReader;

@@ -1,5 +1,8 @@
 package dev.serac.explorer.internal.console;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.restricted.ResultText;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
@@ -8,9 +11,6 @@ import dev.serac.maintenance.internal.health.Amounts;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.StatementKind;
 import dev.serac.sql.internal.query.QueryRewriter;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.syntax.Token;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

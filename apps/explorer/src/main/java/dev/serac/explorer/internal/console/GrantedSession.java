@@ -2,12 +2,12 @@ package dev.serac.explorer.internal.console;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.Statement;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Script;
 import dev.serac.tasks.internal.Progress;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;

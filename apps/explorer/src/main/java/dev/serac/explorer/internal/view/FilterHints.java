@@ -2,6 +2,7 @@ package dev.serac.explorer.internal.view;
 
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.scan.Scan;
+import dev.serac.dialect.internal.syntax.TypeSyntax;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.metrics.Metrics;
@@ -9,7 +10,6 @@ import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.PartitionField;
 import dev.serac.schema.Type;
-import dev.serac.sql.internal.syntax.TypeSyntax;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

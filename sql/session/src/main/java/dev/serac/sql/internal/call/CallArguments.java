@@ -1,6 +1,9 @@
 package dev.serac.sql.internal.call;
 
 import dev.serac.core.internal.commit.Change;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -10,9 +13,6 @@ import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.name.Place;
 import dev.serac.sql.internal.query.FilterText;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.syntax.Token;
 import dev.serac.tasks.internal.Job;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -1,5 +1,6 @@
 package dev.serac.sql.internal.call;
 
+import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
@@ -10,7 +11,6 @@ import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.query.Constants;
-import dev.serac.sql.internal.syntax.Cursor;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,5 +1,9 @@
 package dev.serac.sql.internal.call;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.LayoutSyntax;
+import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.Property;
 import dev.serac.maintenance.ConvertEqualityDeletes;
@@ -13,10 +17,6 @@ import dev.serac.maintenance.internal.rewrite.PositionDeleteRewrite;
 import dev.serac.schema.Field;
 import dev.serac.schema.SortKey;
 import dev.serac.schema.Types;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.LayoutSyntax;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.syntax.Token;
 import dev.serac.tasks.internal.Job;
 import java.util.List;
 import java.util.Optional;

@@ -2,12 +2,12 @@ package dev.serac.sql.internal.ddl;
 
 import dev.serac.core.internal.evolve.SchemaChanges;
 import dev.serac.core.internal.evolve.SchemaEditor;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
+import dev.serac.dialect.internal.syntax.TypeSyntax;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.sql.internal.Execution;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Token;
-import dev.serac.sql.internal.syntax.TypeSyntax;
 import java.util.ArrayList;
 import java.util.List;
 

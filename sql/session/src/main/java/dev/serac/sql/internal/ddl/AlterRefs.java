@@ -1,7 +1,7 @@
 package dev.serac.sql.internal.ddl;
 
 import dev.serac.core.internal.commit.RefChanges;
-import dev.serac.sql.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Cursor;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 

@@ -1,5 +1,8 @@
 package dev.serac.sql.internal.ddl;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
+import dev.serac.dialect.internal.syntax.TypeSyntax;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.JavaValues;
@@ -7,9 +10,6 @@ import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.query.Constants;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Token;
-import dev.serac.sql.internal.syntax.TypeSyntax;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;

@@ -2,6 +2,8 @@ package dev.serac.sql.internal.ddl;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.TypeSyntax;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
@@ -15,8 +17,6 @@ import dev.serac.sql.internal.query.QueryRewriter;
 import dev.serac.sql.internal.query.QuerySource;
 import dev.serac.sql.internal.query.ScanRelation;
 import dev.serac.sql.internal.query.Sources;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.TypeSyntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -2,12 +2,12 @@ package dev.serac.sql.internal.ddl;
 
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.storage.Location;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.LayoutSyntax;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.name.NameScope;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.LayoutSyntax;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

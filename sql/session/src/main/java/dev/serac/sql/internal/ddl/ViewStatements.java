@@ -2,6 +2,8 @@ package dev.serac.sql.internal.ddl;
 
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.evolve.SchemaChanges;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.LayoutSyntax;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.ErrorCode;
@@ -19,8 +21,6 @@ import dev.serac.sql.internal.name.Place;
 import dev.serac.sql.internal.query.QueryRewriter;
 import dev.serac.sql.internal.query.QuerySource;
 import dev.serac.sql.internal.query.Sources;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.LayoutSyntax;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

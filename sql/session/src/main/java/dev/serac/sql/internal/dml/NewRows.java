@@ -2,6 +2,7 @@ package dev.serac.sql.internal.dml;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.engine.internal.sql.AssignmentSql;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
@@ -14,7 +15,6 @@ import dev.serac.schema.Type;
 import dev.serac.sql.internal.EngineMessages;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.query.QueryBuilder;
-import dev.serac.sql.internal.syntax.Cursor;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,13 +1,13 @@
 package dev.serac.sql.internal.dml;
 
+import dev.serac.dialect.internal.syntax.Parameter;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.write.RowSpool;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
-import dev.serac.sql.internal.syntax.Parameter;
-import dev.serac.sql.internal.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

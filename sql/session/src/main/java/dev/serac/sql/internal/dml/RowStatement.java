@@ -1,5 +1,7 @@
 package dev.serac.sql.internal.dml;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.change.RowChange;
 import dev.serac.engine.internal.change.RowChange.Action;
 import dev.serac.engine.internal.change.RowChange.Command;
@@ -9,8 +11,6 @@ import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.query.QueryBuilder;
 import dev.serac.sql.internal.query.TableReference;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Token;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

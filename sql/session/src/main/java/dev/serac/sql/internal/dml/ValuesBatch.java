@@ -1,14 +1,14 @@
 package dev.serac.sql.internal.dml;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Parameter;
+import dev.serac.dialect.internal.syntax.Placeholders;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.query.QueryBuilder;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Parameter;
-import dev.serac.sql.internal.syntax.Placeholders;
-import dev.serac.sql.internal.syntax.Token;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,5 +1,6 @@
 package dev.serac.sql.internal.dml;
 
+import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.engine.internal.change.MergeSource;
 import dev.serac.engine.internal.change.RowChange.Action;
 import dev.serac.engine.internal.change.RowChange.Assignment;
@@ -13,7 +14,6 @@ import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.query.QueryBuilder;
-import dev.serac.sql.internal.syntax.Cursor;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.serac.sql.internal.query;
 
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Token;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,5 +1,7 @@
 package dev.serac.sql.internal.query;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.sql.AssignmentSql;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
@@ -9,8 +11,6 @@ import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
 import dev.serac.sql.internal.Execution;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Token;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;

@@ -1,10 +1,10 @@
 package dev.serac.sql.internal.query;
 
+import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
-import dev.serac.sql.internal.syntax.Cursor;
 import java.util.List;
 
 /** Turns a condition in SQL into the filter that a query with it would choose files by. Nothing is read. */

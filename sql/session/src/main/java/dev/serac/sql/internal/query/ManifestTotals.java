@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.learn.Totals;
 import dev.serac.engine.internal.read.PositionSql;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.puffin.PositionSet;
 import dev.serac.schema.Types;
 import dev.serac.sql.internal.Execution;
-import dev.serac.sql.internal.syntax.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.serac.sql.internal.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Parameter;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Type;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Parameter;
-import dev.serac.sql.internal.syntax.Token;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

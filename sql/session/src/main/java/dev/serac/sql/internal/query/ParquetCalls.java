@@ -1,8 +1,8 @@
 package dev.serac.sql.internal.query;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.sql.Sql;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Token;
 import java.util.Locale;
 import java.util.Set;
 

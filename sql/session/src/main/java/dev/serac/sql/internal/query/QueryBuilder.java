@@ -2,6 +2,8 @@ package dev.serac.sql.internal.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.learn.ColumnLearner;
 import dev.serac.engine.internal.learn.FilterLearner;
@@ -17,8 +19,6 @@ import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Token;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

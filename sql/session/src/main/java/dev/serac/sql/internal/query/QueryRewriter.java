@@ -2,6 +2,8 @@ package dev.serac.sql.internal.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
@@ -9,8 +11,6 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.name.NameScope;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Token;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

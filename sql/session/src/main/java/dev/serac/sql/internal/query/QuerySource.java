@@ -1,11 +1,11 @@
 package dev.serac.sql.internal.query;
 
+import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.name.NameScope;
-import dev.serac.sql.internal.syntax.Cursor;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -2,12 +2,12 @@ package dev.serac.sql.internal.query;
 
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.read.NonTableFiles;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Token;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

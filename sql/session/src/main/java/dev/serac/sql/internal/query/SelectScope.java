@@ -1,12 +1,12 @@
 package dev.serac.sql.internal.query;
 
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
-import dev.serac.sql.internal.syntax.Token;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.serac.sql.internal.query;
 
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Token;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
 import java.util.Set;
 
 /** Keeps an expression to one value a row. The engine would let some multiply the rows, or the columns, that a statement writes. */

@@ -2,6 +2,11 @@ package dev.serac.sql.internal.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Parameter;
+import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.syntax.Token;
+import dev.serac.dialect.internal.syntax.TypeSyntax;
 import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
@@ -14,11 +19,6 @@ import dev.serac.schema.Transform;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
 import dev.serac.sql.internal.Outcome;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Parameter;
-import dev.serac.sql.internal.syntax.Script;
-import dev.serac.sql.internal.syntax.Token;
-import dev.serac.sql.internal.syntax.TypeSyntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,10 +1,10 @@
 package dev.serac.sql.internal.query;
 
 import dev.serac.core.internal.scan.Scan;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.sql.internal.syntax.Cursor;
-import dev.serac.sql.internal.syntax.Token;
 import java.io.File;
 import java.time.Instant;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.serac.sql.internal.syntax;
+package dev.serac.dialect.internal.syntax;
 
 import java.util.ArrayList;
 import java.util.List;

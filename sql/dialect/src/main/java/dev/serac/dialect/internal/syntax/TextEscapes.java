@@ -1,4 +1,4 @@
-package dev.serac.sql.internal.syntax;
+package dev.serac.dialect.internal.syntax;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,4 +1,4 @@
-package dev.serac.sql.internal.syntax;
+package dev.serac.dialect.internal.syntax;
 
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;

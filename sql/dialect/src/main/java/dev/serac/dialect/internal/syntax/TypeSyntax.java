@@ -1,8 +1,7 @@
-package dev.serac.sql.internal.syntax;
+package dev.serac.dialect.internal.syntax;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.Limits;
@@ -71,12 +70,12 @@ public final class TypeSyntax {
             case DECIMAL -> type.toString().toUpperCase(Locale.ROOT).replace(" ", "");
             case FIXED -> "FIXED(" + ((Type.Fixed) type).length() + ")";
             case GEOMETRY ->
-                type.equals(Types.GEOMETRY) ? "GEOMETRY" : "GEOMETRY(" + Sql.string(((Type.Geometry) type).crs()) + ")";
+                type.equals(Types.GEOMETRY) ? "GEOMETRY" : "GEOMETRY(" + string(((Type.Geometry) type).crs()) + ")";
             case GEOGRAPHY ->
                 type.equals(Types.GEOGRAPHY)
                         ? "GEOGRAPHY"
-                        : "GEOGRAPHY(" + Sql.string(((Type.Geography) type).crs()) + ", "
-                                + Sql.string(((Type.Geography) type).algorithm()) + ")";
+                        : "GEOGRAPHY(" + string(((Type.Geography) type).crs()) + ", "
+                                + string(((Type.Geography) type).algorithm()) + ")";
             case STRUCT ->
                 children.stream()
                         .map(field -> quote(field.name()) + ": " + spellWithTraits(field))
@@ -90,7 +89,7 @@ public final class TypeSyntax {
     public static String spellWithTraits(Field field) {
         return spell(field.type())
                 + (field.required() ? " NOT NULL" : "")
-                + (field.doc() == null ? "" : " COMMENT " + Sql.string(field.doc()));
+                + (field.doc() == null ? "" : " COMMENT " + string(field.doc()));
     }
 
     /** A name, in backticks unless it is plain. */
@@ -99,6 +98,10 @@ public final class TypeSyntax {
                 && !Character.isDigit(name.charAt(0))
                 && name.chars().allMatch(c -> c == '_' || (c < 128 && Character.isLetterOrDigit(c)));
         return plain ? name : "`" + name.replace("`", "``") + "`";
+    }
+
+    private static String string(String text) {
+        return "'" + text.replace("'", "''") + "'";
     }
 
     private static Type base(Cursor in, int depth) {

@@ -1,4 +1,4 @@
-package dev.serac.sql.internal.syntax;
+package dev.serac.dialect.internal.syntax;
 
 import dev.serac.data.Row;
 import dev.serac.error.InvalidInputException;
