@@ -1,0 +1,142 @@
+package dev.serac.dialect.internal.function;
+
+import static dev.serac.dialect.internal.type.DataType.Simple.DATE;
+import static dev.serac.dialect.internal.type.DataType.Simple.TIMESTAMP;
+import static dev.serac.dialect.internal.type.DataType.Simple.VARIANT;
+import static dev.serac.dialect.internal.type.DataType.Simple.VOID;
+import static dev.serac.dialect.internal.type.TypeGroup.ANY;
+
+import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.typed.Lambdas;
+import dev.serac.dialect.internal.typed.Structs;
+import dev.serac.dialect.internal.typed.Typed;
+import dev.serac.dialect.internal.value.SessionClock;
+import dev.serac.dialect.internal.value.TimeText;
+import dev.serac.dialect.internal.value.ValueCasts;
+import dev.serac.error.InvalidInputException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Casts as expressions. */
+public final class Casts {
+    /** The functions that cast to the type of their name. */
+    static final String NAMES =
+            "boolean tinyint smallint int bigint float double decimal string binary date time timestamp";
+
+    private Casts() {}
+
+    static Typed resolve(Call call) {
+        DataType type = call.name().equals("decimal")
+                ? new DataType.Decimal(10, 0)
+                : DataType.Simple.valueOf(call.name().toUpperCase(Locale.ROOT));
+        if (!isAllowed(call.takes(ANY).type(0), type)) {
+            throw call.mismatch(call.type(0).sql() + " cannot be cast to " + type.sql());
+        }
+        return call.shown("{0}").cast(call.get(0), type);
+    }
+
+    /** Whether CAST takes these types. Extra types go to and from text, and among their kin. */
+    public static boolean isAllowed(DataType from, DataType to) {
+        if (from.isShapedLike(to)) {
+            return IntStream.range(0, from.parts().size())
+                    .allMatch(i -> isAllowed(from.parts().get(i), to.parts().get(i)));
+        } else if (from == VARIANT || to == VARIANT) {
+            return VariantFunctions.isCast(from, to);
+        }
+        return ValueCasts.isAllowed(from, to) || from instanceof DataType.Extra || to instanceof DataType.Extra;
+    }
+
+    /** The cast must be allowed. */
+    public static Typed cast(Typed value, DataType to, SessionClock clock) {
+        DataType from = value.type();
+        if (from.equals(to)) {
+            return value;
+        } else if (value instanceof Typed.Literal literal && literal.value() == null) {
+            return Typed.Literal.nullOf(to);
+        } else if (from == VOID) {
+            // It is still evaluated, since it may raise an error.
+            return Typed.sql(to, Failures.nullAfter("{0}"), value);
+        } else if (from.isShapedLike(to)) {
+            return byParts(value, to, (part, type) -> cast(part, type, clock));
+        } else if (from == VARIANT || to == VARIANT) {
+            return VariantFunctions.cast(value, to, false, clock);
+        } else if (from instanceof DataType.Extra || to instanceof DataType.Extra) {
+            return Typed.sql(to, "CAST({0} AS {type})", value);
+        }
+        return ScalarCasts.cast(value, to, clock, false);
+    }
+
+    /** As in {@code DATE '2026-03-01'}, where words such as {@code today} work too. */
+    public static Typed fromLiteralText(String text, DataType type, SessionClock clock) {
+        int day = List.of("yesterday", "today", "tomorrow").indexOf(text.strip().toLowerCase(Locale.ROOT));
+        Typed now = new Typed.Literal(TIMESTAMP, TimeText.micros(clock.now()));
+        if (type.isDateOrTimestamp() && day >= 0) {
+            return cast(
+                    new Typed.Literal(
+                            DATE, LocalDate.ofInstant(clock.now(), clock.zone()).toEpochDay() + day - 1),
+                    type,
+                    clock);
+        } else if (type.isDateOrTimestamp()
+                && (text.strip().equalsIgnoreCase("now") || text.strip().equalsIgnoreCase("epoch"))) {
+            return text.strip().equalsIgnoreCase("now") ? cast(now, type, clock) : new Typed.Literal(type, 0L);
+        }
+        return cast(Typed.Literal.of(text), type, clock);
+    }
+
+    /** Gives NULL for each value, or part of one, that cannot be cast. */
+    public static Typed tryCast(Typed value, DataType to, SessionClock clock) {
+        if (value.type().isShapedLike(to)) {
+            return byParts(value, to, (part, type) -> tryCast(part, type, clock));
+        } else if (value.type() == VARIANT && to != VARIANT) {
+            return VariantFunctions.cast(value, to, true, clock);
+        }
+        return value.type() != VOID
+                        && !value.type().equals(to)
+                        && !value.type().isNested()
+                        && Stream.of(value.type(), to)
+                                .noneMatch(type -> type == VARIANT || type instanceof DataType.Extra)
+                ? ScalarCasts.cast(value, to, clock, true)
+                : Failures.orNull(List.of(value), values -> cast(values.get(0), to, clock));
+    }
+
+    /**
+     * The value as it is written to a column. Members of structs go by position.
+     *
+     * @param column its name, for messages
+     * @throws InvalidInputException if no value of the type may be written there
+     */
+    public static Typed storeAssignment(Typed value, DataType to, String column, SessionClock clock) {
+        return StoreAssignment.of(value, to, column, clock);
+    }
+
+    static Typed byParts(Typed value, DataType to, BiFunction<Typed, DataType, Typed> cast) {
+        if (value.type() instanceof DataType.MapOf map) {
+            return Typed.sql(
+                    to,
+                    "map_from_entries({0})",
+                    byParts(
+                            Typed.sql(map.entries(), "map_entries({0})", value),
+                            ((DataType.MapOf) to).entries(),
+                            cast));
+        } else if (to instanceof DataType.ArrayOf array) {
+            return Lambdas.transform(value, element -> cast.apply(element, array.element()));
+        }
+        return Lambdas.let(
+                value,
+                struct -> Typed.sql(
+                        to,
+                        "CASE WHEN {0} IS NOT NULL THEN {1} END",
+                        struct,
+                        Structs.of(
+                                to,
+                                IntStream.range(0, to.parts().size())
+                                        .mapToObj(i -> cast.apply(
+                                                Structs.member(struct, i),
+                                                to.parts().get(i)))
+                                        .toList())));
+    }
+}

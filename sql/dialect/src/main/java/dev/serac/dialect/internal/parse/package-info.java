@@ -1,0 +1,5 @@
+/** Text to trees. */
+@NullMarked
+package dev.serac.dialect.internal.parse;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,18 @@
+package dev.serac.dialect.internal.print;
+
+import dev.serac.dialect.internal.typed.Plan;
+import dev.serac.dialect.internal.typed.Typed;
+import java.util.List;
+
+/** The parts of a query's text that the session and its engine know. */
+public interface Bindings {
+    /**
+     * A query for some columns of a scan's source. Its column names do not matter.
+     *
+     * @param columns positions in rising order. When there are none, the query may have any columns.
+     */
+    String scan(Plan.Scan scan, List<Integer> columns);
+
+    /** A call of a function in Java, on the SQL of its arguments. */
+    String javaCall(Typed.JavaCall call, List<String> arguments);
+}

@@ -1,0 +1,137 @@
+package dev.serac.dialect.internal.print;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.dialect.internal.tree.DeepStack;
+import dev.serac.dialect.internal.tree.Query;
+import dev.serac.dialect.internal.typed.Plan;
+import dev.serac.dialect.internal.typed.Typed;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** A plan as one query of DuckDB's SQL. Every column has a name of its own, so none needs a table's name before it. */
+public final class PlanPrinter {
+    private final Bindings bindings;
+    private final ExpressionPrinter expressions;
+    private final Set<Typed.Column> used;
+    private int aliases;
+
+    private PlanPrinter(Plan plan, Bindings bindings) {
+        this.bindings = bindings;
+        this.expressions = new ExpressionPrinter(bindings, this::query);
+        this.used = UsedColumns.of(plan);
+    }
+
+    public static String print(Plan plan, Bindings bindings) {
+        return DeepStack.step(() -> new PlanPrinter(plan, bindings).query(plan));
+    }
+
+    private String query(Plan plan) {
+        if (plan instanceof Plan.With with) {
+            return with.tables().stream()
+                            .map(table -> "t" + table.id() + "(" + expressions.list(table.columns()) + ") AS ("
+                                    + query(table.plan()) + ")")
+                            .collect(joining(", ", with.recursive() ? "WITH RECURSIVE " : "WITH ", " "))
+                    + (with.body() instanceof Plan.With
+                            ? "SELECT * FROM " + relation(with.body())
+                            : query(with.body()));
+        } else if (plan instanceof Plan.SetOperation set) {
+            return "(" + query(set.left()) + ") " + set.operator() + (set.all() ? " ALL (" : " (") + query(set.right())
+                    + ")";
+        } else if (plan instanceof Plan.Limit limit) {
+            return sorted(limit.input())
+                    + (limit.count() < 0 ? "" : " LIMIT " + limit.count())
+                    + (limit.offset() == 0 ? "" : " OFFSET " + limit.offset());
+        }
+        return sorted(plan);
+    }
+
+    /** A sort under a projection stays in its SELECT, since a LIMIT in a correlated subquery sees no other. */
+    private String sorted(Plan plan) {
+        if (plan instanceof Plan.Project project && project.input() instanceof Plan.Sort sort) {
+            return select(new Plan.Project(sort.input(), project.columns())) + expressions.order(sort.keys());
+        }
+        return plan instanceof Plan.Sort sort ? select(sort.input()) + expressions.order(sort.keys()) : select(plan);
+    }
+
+    private String select(Plan plan) {
+        if (plan instanceof Plan.Project project) {
+            return "SELECT " + assignments(List.of(), project.columns()) + from(project.input());
+        } else if (plan instanceof Plan.Distinct distinct) {
+            return "SELECT DISTINCT " + assignments(List.of(), distinct.input().columns())
+                    + from(distinct.input().input());
+        } else if (plan instanceof Plan.Extend extend) {
+            return "SELECT "
+                    + assignments(extend.input() instanceof Plan.OneRow ? List.of() : List.of("*"), extend.columns())
+                    + from(extend.input());
+        } else if (plan instanceof Plan.Group group) {
+            return "SELECT "
+                    + assignments(group.keys().stream().map(expressions::print).toList(), group.aggregates())
+                    + from(group.input()) + groupBy(group);
+        }
+        return plan instanceof Plan.OneRow ? "SELECT 1" : "SELECT *" + from(plan);
+    }
+
+    /** With no rows, Spark gives no total for an empty grouping set. */
+    private String groupBy(Plan.Group group) {
+        return group.sets().isEmpty()
+                ? " GROUP BY " + (group.keys().isEmpty() ? "()" : expressions.list(group.keys()))
+                : group.sets().stream()
+                        .map(set -> "(" + expressions.list(set) + ")")
+                        .collect(joining(", ", " GROUP BY GROUPING SETS (", ") HAVING count(*) > 0"));
+    }
+
+    private String assignments(List<String> first, List<Plan.Assignment> columns) {
+        List<String> items = new ArrayList<>(first);
+        for (Plan.Assignment column : columns) {
+            items.add(expressions.print(column.value())
+                    + (column.value().equals(column.column()) ? "" : " AS " + expressions.print(column.column())));
+        }
+        return items.isEmpty() ? "1" : String.join(", ", items);
+    }
+
+    private String from(Plan plan) {
+        if (plan instanceof Plan.Filter filter) {
+            return " FROM " + relation(filter.input()) + " WHERE " + expressions.condition(filter.condition());
+        }
+        return plan instanceof Plan.OneRow ? "" : " FROM " + relation(plan);
+    }
+
+    private String relation(Plan plan) {
+        if (plan instanceof Plan.Scan scan) {
+            List<Integer> wanted = IntStream.range(0, scan.columns().size())
+                    .filter(i -> used.contains(scan.columns().get(i)))
+                    .boxed()
+                    .toList();
+            return aliased(
+                    "(" + bindings.scan(scan, wanted) + ")",
+                    wanted.stream().map(scan.columns()::get).toList());
+        } else if (plan instanceof Plan.Values values) {
+            return aliased(
+                    values.rows().stream()
+                            .map(row -> "(" + expressions.list(row) + ")")
+                            .collect(joining(", ", "(VALUES ", ")")),
+                    values.columns());
+        } else if (plan instanceof Plan.TableFunction function) {
+            return aliased(expressions.unbracketed((Typed.Template) function.call()), function.columns());
+        } else if (plan instanceof Plan.CommonTableScan scan) {
+            return aliased("t" + scan.id(), scan.columns());
+        } else if (plan instanceof Plan.Join join) {
+            String right = join.right() instanceof Plan.Join || join.lateral()
+                    ? aliased("(" + query(join.right()) + ")", List.of())
+                    : relation(join.right());
+            boolean cross =
+                    join.type() == Query.JoinType.INNER && join.condition().equals(Typed.Literal.of(true));
+            return relation(join.left()) + " " + (cross ? "CROSS" : join.type()) + " JOIN "
+                    + (join.lateral() ? "LATERAL " : "") + right
+                    + (cross ? "" : " ON " + expressions.condition(join.condition()));
+        }
+        return aliased("(" + query(plan) + ")", List.of());
+    }
+
+    private String aliased(String relation, List<Typed.Column> columns) {
+        return relation + " AS r" + aliases++ + (columns.isEmpty() ? "" : "(" + expressions.list(columns) + ")");
+    }
+}

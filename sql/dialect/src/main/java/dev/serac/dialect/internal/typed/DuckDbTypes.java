@@ -1,0 +1,63 @@
+package dev.serac.dialect.internal.typed;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.dialect.internal.type.DataType;
+import dev.serac.schema.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** How DuckDB holds each type. Intervals of months are INTEGER and those of microseconds BIGINT, which order and add as Spark's do. */
+public final class DuckDbTypes {
+    private DuckDbTypes() {}
+
+    public static String of(DataType type) {
+        List<DataType> parts = type.parts();
+        if (type instanceof DataType.Simple simple) {
+            return switch (simple) {
+                case VOID -> "INTEGER";
+                case STRING -> "VARCHAR";
+                case BINARY -> "BLOB";
+                case TIMESTAMP -> "TIMESTAMPTZ";
+                case TIMESTAMP_NTZ -> "TIMESTAMP";
+                case INTERVAL -> "STRUCT(months INTEGER, days INTEGER, micros BIGINT)";
+                default -> simple.name();
+            };
+        } else if (type instanceof DataType.Interval interval) {
+            return interval.countsMonths() ? "INTEGER" : "BIGINT";
+        } else if (type instanceof DataType.ArrayOf) {
+            return of(parts.get(0)) + "[]";
+        } else if (type instanceof DataType.MapOf) {
+            return "MAP(" + of(parts.get(0)) + ", " + of(parts.get(1)) + ")";
+        } else if (type instanceof DataType.Struct struct) {
+            List<String> names = memberNames(struct);
+            return parts.isEmpty()
+                    ? "STRUCT"
+                    : IntStream.range(0, parts.size())
+                            .mapToObj(i -> quoted(names.get(i)) + " " + of(parts.get(i)))
+                            .collect(joining(", ", "STRUCT(", ")"));
+        } else if (type instanceof DataType.Extra extra) {
+            return extra.iceberg() instanceof Type.Simple ? type.sql() : "GEOMETRY";
+        }
+        return type.sql();
+    }
+
+    /** DuckDB takes no empty name, and no two that differ by case alone. A struct that has such names goes by position. */
+    public static List<String> memberNames(DataType.Struct struct) {
+        List<String> names = struct.names();
+        boolean usable = names.stream()
+                        .filter(name -> !name.isEmpty() && name.indexOf('\0') < 0)
+                        .map(name -> name.toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .count()
+                == names.size();
+        return usable
+                ? names
+                : IntStream.range(0, names.size()).mapToObj(i -> "member" + i).toList();
+    }
+
+    public static String quoted(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+}

@@ -1,0 +1,38 @@
+package dev.serac.dialect.internal.typed;
+
+import dev.serac.dialect.internal.type.DataType;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Makes structs and takes them apart, by position. */
+public final class Structs {
+    private Structs() {}
+
+    public static Typed of(DataType type, List<Typed> members) {
+        return Typed.sql(type, members.isEmpty() ? "struct_pack()" : "CAST(row({*}) AS {type})", members);
+    }
+
+    public static Typed of(List<String> names, List<Typed> members) {
+        return of(
+                new DataType.Struct(IntStream.range(0, names.size())
+                        .mapToObj(i ->
+                                new DataType.Member(names.get(i), members.get(i).type()))
+                        .toList()),
+                members);
+    }
+
+    public static Typed member(Typed struct, int index) {
+        DataType.Struct type = (DataType.Struct) struct.type();
+        return Typed.sql(
+                type.parts().get(index),
+                "struct_extract({0}, {1})",
+                struct,
+                Typed.Literal.of(DuckDbTypes.memberNames(type).get(index)));
+    }
+
+    public static List<Typed> members(Typed struct) {
+        return IntStream.range(0, struct.type().parts().size())
+                .mapToObj(i -> member(struct, i))
+                .toList();
+    }
+}
