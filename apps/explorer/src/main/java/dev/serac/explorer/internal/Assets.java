@@ -1,7 +1,7 @@
 package dev.serac.explorer.internal;
 
 import dev.serac.error.NotFoundException;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.reply.Reply;
@@ -44,7 +44,7 @@ final class Assets {
         });
     }
 
-    private static Reply serve(Call call, String resource) {
+    private static Reply serve(HttpCall call, String resource) {
         byte[] content = read(resource);
         String tag = "\"" + UUID.nameUUIDFromBytes(content) + "\"";
         String type = TYPES.get(resource.substring(resource.lastIndexOf('.') + 1)) + "; charset=utf-8";

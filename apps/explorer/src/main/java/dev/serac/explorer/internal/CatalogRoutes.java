@@ -11,7 +11,7 @@ import dev.serac.explorer.internal.view.TableJson;
 import dev.serac.format.internal.json.Json;
 import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.grant.Resource;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.reply.Reply;
@@ -44,7 +44,7 @@ record CatalogRoutes(Services services) {
                                 ErrorCode.VIEW_NOT_FOUND, "There is no view " + call.table() + ".")))));
     }
 
-    private Reply session(Call call) {
+    private Reply session(HttpCall call) {
         return Reply.json(Json.object(
                 "name", services.signIn().isRequired() ? call.caller().name() : null,
                 "defaultCatalog", services.catalogs().defaultName(),
@@ -54,13 +54,14 @@ record CatalogRoutes(Services services) {
                                 .toList()));
     }
 
-    private Reply members(Call call) {
+    private Reply members(HttpCall call) {
         Parameters parameters = new Parameters(call);
         Catalog catalog = new VisibleCatalog(call.catalog(), call.caller());
         List<List<String>> namespaces =
                 NameResolver.namespacesUnder(catalog, List.of()).toList();
         Resource scope = Resource.ofNamespace(
-                catalog.name(), Call.namespaceOf(parameters.text("namespace").orElse("")));
+                catalog.name(),
+                HttpCall.namespaceOf(parameters.text("namespace").orElse("")));
         String search = parameters.text("search").orElse("").strip().toLowerCase(Locale.ROOT);
         List<Member> members = namespaces.stream()
                 .filter(namespace -> scope.contains(Resource.ofNamespace(catalog.name(), namespace)))

@@ -6,12 +6,12 @@ import dev.serac.explorer.internal.view.EntryPosition;
 import dev.serac.explorer.internal.view.ListPage;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.reply.HttpError;
 import java.util.Optional;
 
 /** The query parameters of the explorer's routes. */
-record Parameters(Call call) {
+record Parameters(HttpCall call) {
     Optional<String> text(String name) {
         return call.query(name).filter(value -> !value.isBlank());
     }

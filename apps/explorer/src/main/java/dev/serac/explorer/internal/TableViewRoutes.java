@@ -28,7 +28,7 @@ import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.maintenance.internal.health.Maintainer;
 import dev.serac.schema.Schema;
 import dev.serac.server.internal.grant.Level;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.reply.Reply;
@@ -117,14 +117,14 @@ final class TableViewRoutes {
         });
     }
 
-    static TableMetadata load(Call call) {
+    static TableMetadata load(HttpCall call) {
         return call.catalog()
                 .findTable(call.table())
                 .orElseThrow(() -> new NotFoundException(
                         ErrorCode.TABLE_OR_VIEW_NOT_FOUND, "There is no table " + call.table() + "."));
     }
 
-    private OpenTable open(Call call) {
+    private OpenTable open(HttpCall call) {
         TableMetadata table = load(call);
         return new OpenTable(
                 call.table(),
@@ -134,7 +134,7 @@ final class TableViewRoutes {
                 recent);
     }
 
-    private Reply summary(Call call) {
+    private Reply summary(HttpCall call) {
         Map<String, @Nullable Object> summary = TableJson.summary(load(call));
         summary.put(
                 "mayWrite",

@@ -23,7 +23,7 @@ import dev.serac.maintenance.internal.health.MaintenanceStep;
 import dev.serac.server.internal.grant.Caller;
 import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.grant.Resource;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.reply.HttpError;
@@ -60,7 +60,7 @@ record TaskRoutes(Services services, Sandbox sandbox, Tasks tasks) {
                 progress);
     }
 
-    private Reply statement(Call call) {
+    private Reply statement(HttpCall call) {
         JsonObject request = call.json();
         ConsoleStatement statement = ConsoleStatement.parse(request.string("sql"));
         if (statement.changes() && !(request.has("confirmed") && request.bool("confirmed"))) {
@@ -77,7 +77,7 @@ record TaskRoutes(Services services, Sandbox sandbox, Tasks tasks) {
     }
 
     /** The request says how many files the user agreed to lose, since more snapshots may have come of age since. */
-    private Reply maintain(Call call) {
+    private Reply maintain(HttpCall call) {
         requireWritable();
         String procedure = call.json().string("procedure");
         long agreed = call.json().longValue("mayDelete");
@@ -110,7 +110,7 @@ record TaskRoutes(Services services, Sandbox sandbox, Tasks tasks) {
     }
 
     /** A commit that came after the user looked is not undone unseen. */
-    private Reply rollBack(Call call) {
+    private Reply rollBack(HttpCall call) {
         requireWritable();
         long target = snapshotId(call, "snapshot");
         long seen = snapshotId(call, "current");
@@ -129,7 +129,7 @@ record TaskRoutes(Services services, Sandbox sandbox, Tasks tasks) {
         return Reply.empty(204);
     }
 
-    private static long snapshotId(Call call, String name) {
+    private static long snapshotId(HttpCall call, String name) {
         try {
             return Long.parseLong(call.json().string(name));
         } catch (NumberFormatException e) {
@@ -143,7 +143,7 @@ record TaskRoutes(Services services, Sandbox sandbox, Tasks tasks) {
         }
     }
 
-    private Tasks.Task find(Call call) {
+    private Tasks.Task find(HttpCall call) {
         return tasks.find(call.caller(), call.parameter("task"));
     }
 
@@ -151,7 +151,7 @@ record TaskRoutes(Services services, Sandbox sandbox, Tasks tasks) {
         return Reply.json(Json.object("id", task.id(), "state", "running"));
     }
 
-    private static Reply state(Call call, Tasks.Task task) {
+    private static Reply state(HttpCall call, Tasks.Task task) {
         ListPage window = new Parameters(call).window("offset", ROWS);
         Tasks.Result result = task.await().orElse(null);
         Map<String, @Nullable Object> state =

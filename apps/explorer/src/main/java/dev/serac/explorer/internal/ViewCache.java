@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.serac.explorer.internal.console.ConcurrencyLimit;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.reply.Reply;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +27,7 @@ final class ViewCache {
     private final ConcurrencyLimit slots = new ConcurrencyLimit(MOST_AT_ONCE, "views of tables");
 
     /** @param period changes when an answer goes out of date although the table has not changed */
-    Reply get(Call call, TableMetadata table, Number period, Supplier<?> view) {
+    Reply get(HttpCall call, TableMetadata table, Number period, Supplier<?> view) {
         Key key = new Key(
                 call.rawPath(),
                 table.fileLocation(),

@@ -73,7 +73,7 @@ final class CatalogWords {
                     + " AND NOT starts_with(function_name, 'icu_') AND NOT starts_with(function_name, 'serac_')"))) {
                 functions = all.rows()
                         .map(row -> String.valueOf(row.get(0)))
-                        .filter(name -> !Keywords.ALL.contains(name.toUpperCase(Locale.ROOT)))
+                        .filter(name -> !ShellKeywords.ALL.contains(name.toUpperCase(Locale.ROOT)))
                         .map(name -> name + "(")
                         .toList();
             }
@@ -107,6 +107,8 @@ final class CatalogWords {
     }
 
     private static String quoted(String name) {
-        return Keywords.RESERVED.contains(name.toUpperCase(Locale.ROOT)) ? "`" + name + "`" : TypeSyntax.quote(name);
+        return ShellKeywords.RESERVED.contains(name.toUpperCase(Locale.ROOT))
+                ? "`" + name + "`"
+                : TypeSyntax.quote(name);
     }
 }

@@ -85,7 +85,7 @@ final class SqlCompleter implements Completer {
                             : line.line().strip().startsWith("\\d") ? words.under(typed, true) : Stream.empty();
         }
         if (before.isEmpty()) {
-            return keywords(Keywords.STATEMENTS, typed);
+            return keywords(ShellKeywords.STATEMENTS, typed);
         }
         Token first = before.get(0);
         Token previous = before.get(before.size() - 1);
@@ -116,7 +116,7 @@ final class SqlCompleter implements Completer {
                 ? columns
                 : Stream.of(
                                 columns,
-                                keywords(Keywords.ALL, typed),
+                                keywords(ShellKeywords.ALL, typed),
                                 typed.length() > 2 ? words.functions() : Stream.<String>empty())
                         .flatMap(each -> each);
     }

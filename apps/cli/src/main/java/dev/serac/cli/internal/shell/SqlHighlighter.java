@@ -34,7 +34,7 @@ record SqlHighlighter(boolean colours) implements Highlighter {
             case NUMBER -> AttributedStyle.DEFAULT.foreground(AttributedStyle.MAGENTA);
             case QUOTED, BACKTICKED -> AttributedStyle.DEFAULT.foreground(AttributedStyle.CYAN);
             default ->
-                token.isAny(Keywords.ALL)
+                token.isAny(ShellKeywords.ALL)
                         ? AttributedStyle.BOLD.foreground(AttributedStyle.BLUE)
                         : AttributedStyle.DEFAULT;
         };

@@ -3,7 +3,7 @@ package dev.serac.server.internal.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.serac.format.internal.json.Json;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.reply.Reply;
 import java.time.Clock;
@@ -32,7 +32,7 @@ final class TokenRoute {
         this.clock = clock;
     }
 
-    Reply answer(Call call) {
+    Reply answer(HttpCall call) {
         Map<String, String> form;
         try {
             form = call.form();
@@ -54,7 +54,7 @@ final class TokenRoute {
                 : signIn(call, client.orElse(new Client("", "")));
     }
 
-    private Reply signIn(Call call, Client client) {
+    private Reply signIn(HttpCall call, Client client) {
         String hash = Secrets.hash(client.secret);
         Optional<Principal> principal = principalCache
                 .withSecret(hash)
@@ -77,7 +77,7 @@ final class TokenRoute {
         return granted(tokens.issue(hash, clock.millis()));
     }
 
-    private Reply renew(Call call, String token) {
+    private Reply renew(HttpCall call, String token) {
         Optional<Tokens.Session> session =
                 tokens.find(token).filter(found -> clock.millis() - found.signedInMs() < RENEWABLE_FOR.toMillis());
         Optional<Principal> principal = session.flatMap(found -> principalCache.withSecret(found.secretHash()));
@@ -90,7 +90,7 @@ final class TokenRoute {
     }
 
     /** From the form, or else from a Basic header. A secret alone will do, as the spec allows. */
-    private static Optional<Client> clientOf(Call call, Map<String, String> form) {
+    private static Optional<Client> clientOf(HttpCall call, Map<String, String> form) {
         String secret = form.get("client_secret");
         if (secret != null) {
             return Optional.of(new Client(form.getOrDefault("client_id", ""), secret));

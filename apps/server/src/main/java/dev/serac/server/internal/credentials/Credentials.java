@@ -14,7 +14,7 @@ import dev.serac.server.internal.confine.ClaimedFolders;
 import dev.serac.server.internal.confine.Confinement;
 import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.grant.Resource;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.http.UrlText;
@@ -69,7 +69,7 @@ public final class Credentials implements AutoCloseable {
     }
 
     /** Empty when there are none to give for this table, or the client did not ask for any. */
-    public List<StorageCredential> of(Call call, Catalog catalog, TableName name, TableMetadata table) {
+    public List<StorageCredential> of(HttpCall call, Catalog catalog, TableName name, TableMetadata table) {
         return call.header("X-Iceberg-Access-Delegation").orElse("").contains("vended-credentials")
                 ? vend(call, catalog, name, table)
                 : List.of();
@@ -83,7 +83,7 @@ public final class Credentials implements AutoCloseable {
     }
 
     /** One credential for all the table's folders, since Apache Iceberg's Java client renews no more than one. */
-    private List<StorageCredential> vend(Call call, Catalog catalog, TableName name, TableMetadata table) {
+    private List<StorageCredential> vend(HttpCall call, Catalog catalog, TableName name, TableMetadata table) {
         if (sessions == null) {
             return List.of();
         }
@@ -114,7 +114,7 @@ public final class Credentials implements AutoCloseable {
         return List.of(new StorageCredential(prefixOf(table, folders), config));
     }
 
-    private S3Sessions.Session sessionFor(S3Sessions from, Key key, Call call, boolean writable) {
+    private S3Sessions.Session sessionFor(S3Sessions from, Key key, HttpCall call, boolean writable) {
         S3Sessions.Session known = issued.getIfPresent(key);
         if (known != null && clock.instant().plus(LEAST_LEFT).isBefore(known.expiry())) {
             return known;

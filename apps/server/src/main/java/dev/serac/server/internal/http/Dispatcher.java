@@ -57,7 +57,7 @@ public final class Dispatcher {
         HttpFields headers = request.getHeaders();
         String path = String.valueOf(request.getHttpURI().getPath());
         Routes.Match match = routes.find(request.getMethod(), path).orElse(null);
-        Call call = null;
+        HttpCall call = null;
         CompletableFuture<Reply> outcome;
         try {
             gate.admit(headers.get(HttpHeader.HOST), headers.get(HttpHeader.ORIGIN));
@@ -67,13 +67,13 @@ public final class Dispatcher {
                 Caller caller = match.route().need().equals(RequiredAccess.NOTHING)
                         ? Caller.NOBODY
                         : gate.identify(headers.get(HttpHeader.AUTHORIZATION));
-                call = new Call(request, match, caller, catalogs);
+                call = new HttpCall(request, match, caller, catalogs);
                 outcome = readAndAnswer(exchange, call);
             }
         } catch (RuntimeException | StackOverflowError | LinkageError failure) {
             outcome = CompletableFuture.failedFuture(failure);
         }
-        Call known = call;
+        HttpCall known = call;
         outcome.exceptionally(failure -> refusal(failure, known, request))
                 .thenAccept(reply -> {
                     if (known != null) {
@@ -91,7 +91,7 @@ public final class Dispatcher {
                 });
     }
 
-    private static CompletableFuture<Reply> readAndAnswer(Exchange exchange, Call call) {
+    private static CompletableFuture<Reply> readAndAnswer(Exchange exchange, HttpCall call) {
         RequiredAccess need = call.route().need();
         need.check(call);
         int limit = need.equals(RequiredAccess.NOTHING) ? RequestBody.MAX_PUBLIC_BYTES : RequestBody.MAX_BYTES;
@@ -101,7 +101,7 @@ public final class Dispatcher {
         });
     }
 
-    private Reply refusal(Throwable thrown, @Nullable Call call, Request request) {
+    private Reply refusal(Throwable thrown, @Nullable HttpCall call, Request request) {
         Throwable failure =
                 thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
         HttpError error = explain(failure, request);
@@ -109,7 +109,7 @@ public final class Dispatcher {
         return (isStranger && concernsTheDatabase(failure) ? withheld(failure) : error).reply();
     }
 
-    private static Reply answer(Call call) {
+    private static Reply answer(HttpCall call) {
         RequiredAccess need = call.route().need();
         Reply reply = call.route().handler().apply(call);
         if (need.kind() == RequiredAccess.Kind.ASKED && !call.hasAsked() && reply.status() < 400) {
@@ -128,7 +128,7 @@ public final class Dispatcher {
                         .withHeader("Allow", String.join(", ", methods));
     }
 
-    private void record(Call call, Request request, int status) {
+    private void record(HttpCall call, Request request, int status) {
         if (call.route().changes() || !call.audited().isEmpty() || status == 403) {
             Map<String, @Nullable Object> fields =
                     Json.object("address", Request.getRemoteAddr(request), "path", call.rawPath(), "status", status);

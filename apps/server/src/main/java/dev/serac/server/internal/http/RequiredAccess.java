@@ -28,14 +28,14 @@ public record RequiredAccess(Kind kind, Level level) {
     }
 
     /**
-     * The level on resources that the body or the query names, each of which the handler passes to {@link Call#require}.
+     * The level on resources that the body or the query names, each of which the handler passes to {@link HttpCall#require}.
      * A handler that succeeds without having asked is a fault, and its reply is withheld.
      */
     public static RequiredAccess asked(Level level) {
         return new RequiredAccess(Kind.ASKED, level);
     }
 
-    void check(Call call) {
+    void check(HttpCall call) {
         Caller caller = call.caller();
         if (kind == Kind.ON_PATH) {
             caller.require(level, call.resource());

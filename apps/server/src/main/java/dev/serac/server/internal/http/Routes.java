@@ -46,7 +46,7 @@ public final class Routes {
     private final List<Shape> shapes = new ArrayList<>();
     private int withoutPrefix;
 
-    public void add(String method, String template, RequiredAccess need, Function<Call, Reply> handler) {
+    public void add(String method, String template, RequiredAccess need, Function<HttpCall, Reply> handler) {
         Route route = new Route(method, template, need, handler);
         if (all.stream().anyMatch(other -> other.toString().equals(route.toString()))) {
             throw new IllegalArgumentException(route + " is in the table already");

@@ -4,7 +4,7 @@ import dev.serac.catalog.rest.internal.wire.WireNames;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.grant.Resource;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.reply.Reply;
 import dev.serac.server.internal.rest.store.RestErrors;
 import dev.serac.server.internal.rest.store.Store;
@@ -22,7 +22,7 @@ final class MemberRoutes {
         this.views = views;
     }
 
-    Reply list(Call call, Store store) {
+    Reply list(HttpCall call, Store store) {
         store.requireNamespace(call.namespace());
         List<TableName> all = views
                 ? store.catalog().listViews(call.namespace())
@@ -32,13 +32,13 @@ final class MemberRoutes {
         return Pages.reply(call, "identifiers", seen, TableName::name, WireNames::write);
     }
 
-    Reply exists(Call call, Store store) {
+    Reply exists(HttpCall call, Store store) {
         require(store, call.table());
         return Reply.empty(204);
     }
 
     /** It reads no file, so a table whose files are lost can be dropped too. */
-    Reply drop(Call call, Store store) {
+    Reply drop(HttpCall call, Store store) {
         TableName name = call.table();
         return store.keys()
                 .once(
@@ -57,7 +57,7 @@ final class MemberRoutes {
                                         })));
     }
 
-    Reply rename(Call call, Store store) {
+    Reply rename(HttpCall call, Store store) {
         TableName from = WireNames.read(call.json().object("source"));
         TableName to = WireNames.read(call.json().object("destination"));
         Resource source = Resource.ofTable(call.catalogName(), from);

@@ -8,7 +8,7 @@ import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
 import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.grant.Resource;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.reply.Reply;
 import dev.serac.server.internal.rest.store.IdempotencyRecord;
@@ -33,8 +33,8 @@ final class NamespaceRoutes {
         this.services = services;
     }
 
-    Reply list(Call call, Store store) {
-        List<String> parent = Call.namespaceOf(call.query("parent").orElse(""));
+    Reply list(HttpCall call, Store store) {
+        List<String> parent = HttpCall.namespaceOf(call.query("parent").orElse(""));
         if (!parent.isEmpty()) {
             if (!call.caller().sees(Resource.ofNamespace(call.catalogName(), parent))) {
                 throw call.caller().lacks(Level.READ, "or in the namespace " + String.join(".", parent));
@@ -46,7 +46,7 @@ final class NamespaceRoutes {
         return Pages.reply(call, "namespaces", seen, namespace -> namespace.get(parent.size()), namespace -> namespace);
     }
 
-    Reply create(Call call, Store store) {
+    Reply create(HttpCall call, Store store) {
         List<String> namespace = call.json().strings("namespace");
         call.require(Level.ADMIN, Resource.ofNamespace(call.catalogName(), namespace));
         call.audit("namespace", namespace);
@@ -71,7 +71,7 @@ final class NamespaceRoutes {
     }
 
     /** A grant on something within a namespace shows that it exists, and no more. */
-    Reply load(Call call, Store store) {
+    Reply load(HttpCall call, Store store) {
         store.requireNamespace(call.namespace());
         Map<String, String> properties = call.caller().may(Level.READ, call.resource())
                 ? store.catalog().namespaceProperties(call.namespace())
@@ -79,12 +79,12 @@ final class NamespaceRoutes {
         return Reply.json(Json.object("namespace", call.namespace(), "properties", properties));
     }
 
-    Reply exists(Call call, Store store) {
+    Reply exists(HttpCall call, Store store) {
         store.requireNamespace(call.namespace());
         return Reply.empty(204);
     }
 
-    Reply update(Call call, Store store) {
+    Reply update(HttpCall call, Store store) {
         JsonObject body = call.json();
         Map<String, String> updates = checked(store, body.stringMap("updates"));
         Set<String> removals = new LinkedHashSet<>(body.has("removals") ? body.strings("removals") : List.of());
@@ -100,7 +100,7 @@ final class NamespaceRoutes {
                 .once(call, receipt -> reply.apply(update(store, call.namespace(), updates, removals, receipt)), reply);
     }
 
-    Reply drop(Call call, Store store) {
+    Reply drop(HttpCall call, Store store) {
         List<String> namespace = call.namespace();
         JdbcCatalog catalog = store.catalog();
         return store.keys()

@@ -3,7 +3,7 @@ package dev.serac.server.internal.rest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.serac.format.internal.json.Json;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.reply.Reply;
 import java.util.Base64;
@@ -24,7 +24,7 @@ final class Pages {
 
     /** Without a {@code pageToken}, even an empty one, the spec wants the whole list. */
     static <T> Reply reply(
-            Call call, String field, Stream<T> items, Function<T, String> nameOf, Function<T, Object> form) {
+            HttpCall call, String field, Stream<T> items, Function<T, String> nameOf, Function<T, Object> form) {
         int size = call.query("pageSize").map(Pages::size).orElse(MAX_SIZE);
         Optional<String> after = call.query("pageToken").map(Pages::nameIn);
         List<T> rest = items.filter(

@@ -8,7 +8,7 @@ import dev.serac.catalog.rest.internal.wire.Endpoint;
 import dev.serac.catalog.rest.internal.wire.WireNames;
 import dev.serac.core.internal.Environment;
 import dev.serac.format.internal.json.Json;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Route;
 import dev.serac.server.internal.http.Routes;
@@ -88,7 +88,7 @@ public final class RestRoutes {
         rest.add(Endpoint.COMMIT_VIEW, RequiredAccess.onPath(WRITE), views::commit);
     }
 
-    private void add(Endpoint endpoint, RequiredAccess need, BiFunction<Call, Store, Reply> handler) {
+    private void add(Endpoint endpoint, RequiredAccess need, BiFunction<HttpCall, Store, Reply> handler) {
         routes.add(
                 endpoint.method(),
                 "/v1/{prefix}" + endpoint.template(),
@@ -97,7 +97,7 @@ public final class RestRoutes {
     }
 
     /** Clients often must give some warehouse, so with one catalog any name means that one. */
-    private Reply config(Call call) {
+    private Reply config(HttpCall call) {
         String name = call.query("warehouse")
                 .filter(asked -> !asked.isEmpty() && catalogs.names().size() > 1)
                 .orElse(catalogs.defaultName());

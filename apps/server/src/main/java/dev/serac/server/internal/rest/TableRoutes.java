@@ -18,7 +18,7 @@ import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.metadata.Update;
 import dev.serac.server.internal.grant.Level;
 import dev.serac.server.internal.grant.Resource;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.reply.Reply;
 import dev.serac.server.internal.rest.commit.TableCommits;
@@ -45,7 +45,7 @@ final class TableRoutes {
         this.commits = new TableCommits(services.confinement());
     }
 
-    Reply load(Call call, Store store) {
+    Reply load(HttpCall call, Store store) {
         boolean allSnapshots = choice(call, "snapshots", "all", "refs");
         turns.beforeLoad(call.resource(), call.connection());
         TableName name = call.table();
@@ -62,7 +62,7 @@ final class TableRoutes {
         return table.reply(allSnapshots, credentials);
     }
 
-    Reply create(Call call, Store store) {
+    Reply create(HttpCall call, Store store) {
         CreateTableRequest request = CreateTableRequest.read(call.json());
         TableName name = new TableName(call.namespace(), request.name());
         call.audit("table", name.toString());
@@ -78,7 +78,7 @@ final class TableRoutes {
         });
     }
 
-    Reply commit(Call call, Store store) {
+    Reply commit(HttpCall call, Store store) {
         TableName name = call.table();
         Commit commit = CommitJson.read(call.json());
         if (call.json().has("identifier")
@@ -106,7 +106,7 @@ final class TableRoutes {
         });
     }
 
-    Reply transaction(Call call, Store store) {
+    Reply transaction(HttpCall call, Store store) {
         Map<TableName, Commit> changes = CommitJson.readTransaction(call.json());
         if (changes.isEmpty()) {
             throw HttpError.badRequest("A transaction needs at least one entry in table-changes.");
@@ -117,7 +117,7 @@ final class TableRoutes {
         return store.keys().once(call, receipt -> commits.transaction(store, call.caller(), changes, receipt));
     }
 
-    Reply register(Call call, Store store) {
+    Reply register(HttpCall call, Store store) {
         TableName name = new TableName(call.namespace(), call.json().string("name"));
         String file = call.json().string("metadata-location");
         boolean overwrite = call.json().has("overwrite") && call.json().bool("overwrite");
@@ -149,7 +149,7 @@ final class TableRoutes {
                 }));
     }
 
-    Reply unregister(Call call, Store store) {
+    Reply unregister(HttpCall call, Store store) {
         return once(
                 call,
                 store,
@@ -162,11 +162,11 @@ final class TableRoutes {
                 }));
     }
 
-    boolean purges(Call call) {
+    boolean purges(HttpCall call) {
         return !choice(call, "purgeRequested", "false", "true");
     }
 
-    Reply purge(Call call, Store store) {
+    Reply purge(HttpCall call, Store store) {
         call.audit("purge", true);
         return store.keys()
                 .once(
@@ -183,7 +183,7 @@ final class TableRoutes {
                         }));
     }
 
-    Reply report(Call call, Store store) {
+    Reply report(HttpCall call, Store store) {
         if (!store.hasTable(call.table())) {
             throw RestErrors.noTable(call.table());
         }
@@ -192,7 +192,7 @@ final class TableRoutes {
     }
 
     /** Removes the name, if it still stands for this version. */
-    private void remove(Call call, Store store, StoredTable table, IdempotencyRecord receipt) {
+    private void remove(HttpCall call, Store store, StoredTable table, IdempotencyRecord receipt) {
         services.lifecycle()
                 .drop(
                         call.resource(),
@@ -204,7 +204,7 @@ final class TableRoutes {
     }
 
     private Reply once(
-            Call call,
+            HttpCall call,
             Store store,
             TableName name,
             boolean withCredentials,
@@ -242,12 +242,12 @@ final class TableRoutes {
         return CreateTableCommit.commitOf(request, uuid, location);
     }
 
-    private List<StorageCredential> credentials(Call call, TableName name, TableMetadata table) {
+    private List<StorageCredential> credentials(HttpCall call, TableName name, TableMetadata table) {
         return services.credentials().of(call, call.catalog(), name, table);
     }
 
     /** Whether a query parameter has its default, which is the first of its two values. */
-    private static boolean choice(Call call, String parameter, String usual, String other) {
+    private static boolean choice(HttpCall call, String parameter, String usual, String other) {
         String value = call.query(parameter).orElse(usual);
         if (!value.equalsIgnoreCase(usual) && !value.equalsIgnoreCase(other)) {
             throw HttpError.badRequest(parameter + " must be " + usual + " or " + other + ".");

@@ -20,7 +20,7 @@ import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.metadata.ViewCommit;
 import dev.serac.format.internal.metadata.ViewMetadata;
 import dev.serac.server.internal.confine.Confinement;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.reply.Reply;
 import dev.serac.server.internal.rest.store.IdempotencyRecord;
@@ -43,11 +43,11 @@ final class ViewRoutes {
         this.confinement = confinement;
     }
 
-    Reply load(Call call, Store store) {
+    Reply load(HttpCall call, Store store) {
         return reply(view(store, call.table()));
     }
 
-    Reply create(Call call, Store store) {
+    Reply create(HttpCall call, Store store) {
         CreateViewRequest request = CreateViewRequest.read(call.json());
         TableName name = new TableName(call.namespace(), request.name());
         call.audit("view", name.toString());
@@ -63,13 +63,13 @@ final class ViewRoutes {
         });
     }
 
-    Reply commit(Call call, Store store) {
+    Reply commit(HttpCall call, Store store) {
         ViewCommit commit = CommitJson.readView(call.json());
         return once(
                 call, store, receipt -> land(call, store, call.table(), view(store, call.table()), commit, receipt));
     }
 
-    Reply register(Call call, Store store) {
+    Reply register(HttpCall call, Store store) {
         TableName name = new TableName(call.namespace(), call.json().string("name"));
         String file = call.json().string("metadata-location");
         call.audit("view", name.toString());
@@ -83,7 +83,7 @@ final class ViewRoutes {
     }
 
     private ViewMetadata land(
-            Call call,
+            HttpCall call,
             Store store,
             TableName name,
             @Nullable ViewMetadata base,
@@ -140,7 +140,7 @@ final class ViewRoutes {
         });
     }
 
-    private static Reply once(Call call, Store store, Function<IdempotencyRecord, ViewMetadata> change) {
+    private static Reply once(HttpCall call, Store store, Function<IdempotencyRecord, ViewMetadata> change) {
         return store.keys()
                 .once(
                         call,

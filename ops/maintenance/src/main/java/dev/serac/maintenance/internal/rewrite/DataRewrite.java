@@ -202,7 +202,7 @@ public final class DataRewrite implements RewriteDataFiles {
                 task -> output.isOrdered() && task.file().specId() == output.specId()
                         ? Long.MAX_VALUE
                         : Math.max(capacity.bytesEach(), output.sizes().most());
-        List<List<ScanTask>> groups = new Grouping<>(options, ScanTask::file, mostBytes)
+        List<List<ScanTask>> groups = new FileGrouping<>(options, ScanTask::file, mostBytes)
                 .choose(
                         files,
                         // The rows of other specs may go to any partition, so their files belong together.

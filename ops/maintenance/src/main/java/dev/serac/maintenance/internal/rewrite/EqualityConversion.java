@@ -96,7 +96,7 @@ public final class EqualityConversion implements ConvertEqualityDeletes {
                 .filter(task -> task.deletes().stream()
                         .anyMatch(delete -> paths.contains(delete.file().path())));
         // Global deletes would otherwise be read again for each partition.
-        return new Grouping<>(
+        return new FileGrouping<>(
                         options, ScanTask::file, task -> job.runner().capacity().bytesEach())
                         .pack(
                                 reached,

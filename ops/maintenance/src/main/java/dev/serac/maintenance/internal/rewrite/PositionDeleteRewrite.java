@@ -102,7 +102,7 @@ public final class PositionDeleteRewrite implements RewritePositionDeleteFiles {
         boolean keepsSoleFiles = scan.table().formatVersion() < 3
                 && PositionDeletes.arePerFile(scan.table())
                 && !options.get(RewriteOptions.REWRITE_ALL);
-        List<List<ContentFile>> groups = new Grouping<ContentFile>(options, file -> file, file -> Long.MAX_VALUE)
+        List<List<ContentFile>> groups = new FileGrouping<ContentFile>(options, file -> file, file -> Long.MAX_VALUE)
                 .choose(
                         deletes.stream().filter(delete -> !isCompact(delete, reach.get(delete.key()), keepsSoleFiles)),
                         ContentFile::partition,

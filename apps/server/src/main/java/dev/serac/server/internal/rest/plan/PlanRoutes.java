@@ -5,7 +5,7 @@ import dev.serac.catalog.rest.internal.wire.StorageCredential;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.reply.Reply;
 import dev.serac.server.internal.rest.store.Store;
@@ -30,7 +30,7 @@ public final class PlanRoutes {
         this.services = services;
     }
 
-    public Reply plan(Call call, Store store) {
+    public Reply plan(HttpCall call, Store store) {
         TableMetadata table = store.table(call.table()).metadata();
         ScanRequest request =
                 ScanRequest.pin(call.body().length == 0 ? JsonObject.ofRequest(Map.of()) : call.json(), table);
@@ -40,12 +40,12 @@ public final class PlanRoutes {
         return Reply.json(reply);
     }
 
-    public Reply fetch(Call call, Store store) {
+    public Reply fetch(HttpCall call, Store store) {
         TableMetadata table = store.table(call.table()).metadata();
         return Reply.json(completed(call, store, table, planIn(call, table).request()));
     }
 
-    public Reply cancel(Call call, Store store) {
+    public Reply cancel(HttpCall call, Store store) {
         TableMetadata table = store.table(call.table()).metadata();
         if (!call.parameter("plan-id").equals(UNREPEATABLE)) {
             planIn(call, table);
@@ -53,14 +53,15 @@ public final class PlanRoutes {
         return Reply.empty(204);
     }
 
-    public Reply tasks(Call call, Store store) {
+    public Reply tasks(HttpCall call, Store store) {
         TableMetadata table = store.table(call.table()).metadata();
         ScanRequest.Part part = ScanRequest.partOf(call.json().string("plan-task"), table)
                 .orElseThrow(() -> unknown(ErrorBody.NO_SUCH_PLAN_TASK, "plan task"));
         return Reply.json(pages(store, table, part.request()).page(part));
     }
 
-    private Map<String, @Nullable Object> completed(Call call, Store store, TableMetadata table, ScanRequest request) {
+    private Map<String, @Nullable Object> completed(
+            HttpCall call, Store store, TableMetadata table, ScanRequest request) {
         List<StorageCredential> credentials = services.credentials().of(call, store.catalog(), call.table(), table);
         Map<String, @Nullable Object> reply = Json.object(
                 "status",
@@ -75,7 +76,7 @@ public final class PlanRoutes {
         return new TaskPages(request, services.confinement().storageOf(store.catalog(), table), store.environment());
     }
 
-    private static ScanRequest.Part planIn(Call call, TableMetadata table) {
+    private static ScanRequest.Part planIn(HttpCall call, TableMetadata table) {
         return ScanRequest.partOf(call.parameter("plan-id"), table)
                 .orElseThrow(() -> unknown(ErrorBody.NO_SUCH_PLAN, "plan"));
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.serac.catalog.jdbc.internal.CatalogDatabase;
 import dev.serac.core.internal.Environment;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.reply.HttpError;
 import dev.serac.server.internal.reply.Reply;
 import java.time.Duration;
@@ -37,7 +37,7 @@ public final class RequestKeys {
     }
 
     /** For a change that is one database transaction, and whose reply has no body. */
-    public Reply once(Call call, Consumer<IdempotencyRecord> change) {
+    public Reply once(HttpCall call, Consumer<IdempotencyRecord> change) {
         return once(
                 call,
                 receipt -> {
@@ -48,7 +48,7 @@ public final class RequestKeys {
     }
 
     /** @param repeat gives the reply to a repeat, from the outcome on the receipt */
-    public Reply once(Call call, Function<IdempotencyRecord, Reply> change, Function<String, Reply> repeat) {
+    public Reply once(HttpCall call, Function<IdempotencyRecord, Reply> change, Function<String, Reply> repeat) {
         database.requireWritable();
         String given = call.header("Idempotency-Key").orElse(null);
         if (given == null) {
@@ -93,7 +93,7 @@ public final class RequestKeys {
         return database.update(insert, key, request, status, outcome, environment.nowMs()) == 1;
     }
 
-    private Optional<Reply> replay(Call call, String key, String request, Function<String, Reply> repeat) {
+    private Optional<Reply> replay(HttpCall call, String key, String request, Function<String, Reply> repeat) {
         return database.query("SELECT request, status, outcome FROM " + TABLE + " WHERE request_key = ?", key).stream()
                 .findFirst()
                 .map(row -> {

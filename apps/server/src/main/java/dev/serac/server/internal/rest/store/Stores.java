@@ -6,7 +6,7 @@ import dev.serac.catalog.jdbc.internal.JdbcCatalog;
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.error.UnsupportedFeatureException;
-import dev.serac.server.internal.http.Call;
+import dev.serac.server.internal.http.HttpCall;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -28,7 +28,7 @@ public final class Stores {
         this.environment = environment;
     }
 
-    public Store of(Call call) {
+    public Store of(HttpCall call) {
         return of(call.catalog());
     }
 

@@ -17,7 +17,7 @@ import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
 /** One request, as its route's handler sees it. It belongs to the handler's thread. */
-public final class Call {
+public final class HttpCall {
     private final Request request;
     private final Routes.Match match;
     private final Caller caller;
@@ -28,7 +28,7 @@ public final class Call {
     private @Nullable Map<String, String> query;
     private boolean asked;
 
-    Call(Request request, Routes.Match match, Caller caller, ServedCatalogs catalogs) {
+    HttpCall(Request request, Routes.Match match, Caller caller, ServedCatalogs catalogs) {
         this.request = request;
         this.match = match;
         this.caller = caller;

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The words of SQL that the shell completes and colours. */
-final class Keywords {
+final class ShellKeywords {
     static final Set<String> STATEMENTS = of("""
         ALTER BEGIN CALL COMMIT CREATE DELETE DESCRIBE DROP EXPLAIN FROM INSERT MERGE PIVOT REPLACE RESET ROLLBACK SELECT SET SHOW
         SUMMARIZE TRUNCATE UNPIVOT UPDATE USE VALUES WITH""");
@@ -24,7 +24,7 @@ final class Keywords {
         EXCEPT FALSE FETCH FOR FROM FULL GROUP HAVING IN INNER INTERSECT INTO IS JOIN LATERAL LEFT LIKE LIMIT NOT NULL OFFSET ON ONLY
         OR ORDER OUTER PIVOT PRIMARY QUALIFY RIGHT SELECT SEMI SHOW SOME TABLE THEN TO TRUE UNION UNIQUE USING WHEN WHERE WINDOW WITH""");
 
-    private Keywords() {}
+    private ShellKeywords() {}
 
     private static Set<String> of(String words) {
         return Set.copyOf(List.of(words.split("\\s+")));

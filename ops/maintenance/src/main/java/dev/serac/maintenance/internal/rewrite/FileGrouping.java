@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  *
  * @param bytesWith the runner's limit on a group that has this file
  */
-record Grouping<T>(RewriteOptions options, Function<T, ContentFile> fileOf, ToLongFunction<T> bytesWith) {
+record FileGrouping<T>(RewriteOptions options, Function<T, ContentFile> fileOf, ToLongFunction<T> bytesWith) {
     /**
      * The groups that are worth rewriting, in the order to do them.
      *
