@@ -44,7 +44,7 @@ public final class Execution implements AutoCloseable {
     private final NameResolver names;
     private final List<SqlText> texts = new ArrayList<>();
     private final List<List<@Nullable Object>> scans = new ArrayList<>();
-    private final Map<Place, Set<ReadCheck>> reads = new HashMap<>();
+    private final Map<Place, List<ReadCheck>> reads = new HashMap<>();
     private final Set<Place> uncheckedTables = new HashSet<>();
     private boolean explaining;
     private @Nullable TableMetadata repeatableOn;
@@ -116,7 +116,7 @@ public final class Execution implements AutoCloseable {
 
     /** Commits changes to a table as this statement saw it, or adds them to the open transaction. */
     public TableMetadata apply(Place place, Change... changes) {
-        List<Change> all = new ArrayList<>(reads.getOrDefault(place, Set.of()));
+        List<Change> all = new ArrayList<>(new LinkedHashSet<>(reads.getOrDefault(place, List.of())));
         reads.remove(place);
         all.addAll(List.of(changes));
         return tablesToWrite(place).apply(place.name(), names.find(place).orElse(null), all);
@@ -131,7 +131,8 @@ public final class Execution implements AutoCloseable {
         if (session.transaction().isOpen()) {
             session.transaction().transactionIn(table.catalog()).noteRead(table.name(), read);
         } else {
-            reads.computeIfAbsent(table, key -> new LinkedHashSet<>()).add(read);
+            // Not a set: hashing a scan would slow the first answer of every query.
+            reads.computeIfAbsent(table, key -> new ArrayList<>()).add(read);
         }
     }
 
