@@ -17,6 +17,7 @@ import dev.serac.dialect.internal.print.Bindings;
 import dev.serac.dialect.internal.print.PlanPrinter;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.tree.DeepStack;
 import dev.serac.dialect.internal.tree.Query;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.DuckDbTypes;
@@ -68,6 +69,8 @@ public final class BareSession implements AnalysisContext, Bindings, AutoCloseab
                 "false",
                 "autoload_known_extensions",
                 "false",
+                "max_expression_depth",
+                "" + PlanPrinter.DEEPEST_SQL,
                 "threads",
                 "1",
                 "memory_limit",
@@ -148,6 +151,10 @@ public final class BareSession implements AnalysisContext, Bindings, AutoCloseab
     }
 
     private Answer run(Analyser analyser, Relation query) {
+        return DeepStack.step(() -> printAndRun(analyser, query));
+    }
+
+    private Answer printAndRun(Analyser analyser, Relation query) {
         List<DataType.Member> columns = query.members();
         String sql = PlanPrinter.print(
                 analyser.projected(query, CarriedValues::packed).plan(), this);

@@ -44,6 +44,8 @@ class QueryLimitsTest {
                 .contains("77");
         assertThat(printed("SELECT id" + " + id".repeat(1000) + " FROM range(7) GROUP BY id"))
                 .contains("range");
+        assertThat(SESSION.value("id" + " + id".repeat(300) + " FROM range(1, 2)"))
+                .isEqualTo("301");
         assertThat(printed("SELECT 77" + " EXCEPT SELECT 2".repeat(1000))).contains("77");
         assertThat(printed("SELECT 1 FROM range(1) WHERE id IN (" + list(100_000, i -> "" + i, ", ") + ")"))
                 .contains("99999");

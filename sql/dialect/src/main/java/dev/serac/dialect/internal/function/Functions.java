@@ -53,8 +53,7 @@ public final class Functions {
         CSV(Kind.SCALAR, CsvFunctions.NAMES),
         VARIANT(Kind.SCALAR, VariantFunctions.NAMES),
         VARIANT_AGGREGATE(Kind.AGGREGATE, VariantFunctions.AGGREGATES),
-        SESSION(Kind.SCALAR, SessionFunctions.NAMES),
-        ICEBERG(Kind.SCALAR, IcebergFunctions.NAMES);
+        SESSION(Kind.SCALAR, SessionFunctions.NAMES);
 
         private final Kind kind;
         private final String names;
@@ -123,7 +122,6 @@ public final class Functions {
             case CSV -> CsvFunctions.resolve(call);
             case VARIANT, VARIANT_AGGREGATE -> VariantFunctions.resolve(call);
             case SESSION -> SessionFunctions.resolve(call);
-            case ICEBERG -> IcebergFunctions.resolve(call);
         };
     }
 

@@ -13,6 +13,8 @@ import java.util.stream.IntStream;
 
 /** A plan as one query of DuckDB's SQL. Every column has a name of its own, so none needs a table's name before it. */
 public final class PlanPrinter {
+    public static final int DEEPEST_SQL = 10_000;
+
     private final Bindings bindings;
     private final ExpressionPrinter expressions;
     private final Set<Typed.Column> used;
@@ -24,6 +26,10 @@ public final class PlanPrinter {
         this.used = UsedColumns.of(plan);
     }
 
+    /**
+     * DuckDB needs a large stack for a deep query too, and the process dies without one. So print and run a query within one
+     * {@link DeepStack#step}, and raise DuckDB's {@code max_expression_depth} to {@link #DEEPEST_SQL}.
+     */
     public static String print(Plan plan, Bindings bindings) {
         return DeepStack.step(() -> new PlanPrinter(plan, bindings).query(plan));
     }
