@@ -10,8 +10,8 @@ import org.junit.jupiter.api.Test;
 class PropertiesPageTest {
     @Test
     void theManualListsEveryPropertyThatIsHonoured() throws IOException {
-        String pages =
-                Files.readString(Path.of("../../docs/properties.md")) + Files.readString(Path.of("../../docs/maintain.md"));
+        String pages = Files.readString(Path.of("../../docs/properties.md"))
+                + Files.readString(Path.of("../../docs/maintain.md"));
 
         assertThat(TableProperties.all())
                 .isNotEmpty()
