@@ -22,7 +22,8 @@ public final class DuckDbTypes {
                 case TIMESTAMP -> "TIMESTAMPTZ";
                 case TIMESTAMP_NTZ -> "TIMESTAMP";
                 case INTERVAL -> "STRUCT(months INTEGER, days INTEGER, micros BIGINT)";
-                default -> simple.name();
+                case TIME -> "TIME";
+                default -> type.sql();
             };
         } else if (type instanceof DataType.Interval interval) {
             return interval.countsMonths() ? "INTEGER" : "BIGINT";
