@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class ErrorCodeTest {
     @Test
     void theManualListsEveryCodeWithItsSqlState() throws IOException {
-        Pattern code = Pattern.compile("`([A-Z_]+)`");
+        Pattern code = Pattern.compile("`([A-Z0-9_]+)`");
         List<String> listed = Files.readAllLines(Path.of("../../docs/errors.md")).stream()
                 .filter(line -> line.startsWith("| `"))
                 .map(line -> line.split("\\|"))
