@@ -25,9 +25,13 @@ import dev.serac.services.StandaloneCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -326,15 +330,26 @@ class ClusterTest {
     @Order(Integer.MAX_VALUE)
     void noLogHoldsASecret() throws IOException {
         application().close();
-        try (Stream<Path> files = Files.walk(cluster.log("driver").getParent())) {
-            Map<String, String> logs = new HashMap<>();
-            for (Path file : files.filter(file -> file.toString().matches(".*(\\.log|/std(err|out)|/events_[^/]*)"))
-                    .toList()) {
-                logs.put(file.toString(), Files.readString(file, StandardCharsets.ISO_8859_1));
+        Map<String, String> logs = new HashMap<>();
+        Files.walkFileTree(cluster.log("driver").getParent(), new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+                if (file.toString().matches(".*(\\.log|/std(err|out)|/events_[^/]*)")) {
+                    logs.put(file.toString(), Files.readString(file, StandardCharsets.ISO_8859_1));
+                }
+                return FileVisitResult.CONTINUE;
             }
-            assertThat(logs.values()).anyMatch(log -> log.contains("Serac: Rewriting data files"));
-            assertThat(logs.keySet()).noneMatch(file -> logs.get(file).contains(Minio.SECRET_KEY));
-        }
+
+            /** The executors are still deleting their scratch folders. */
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+                return failure instanceof NoSuchFileException
+                        ? FileVisitResult.CONTINUE
+                        : super.visitFileFailed(file, failure);
+            }
+        });
+        assertThat(logs.values()).anyMatch(log -> log.contains("Serac: Rewriting data files"));
+        assertThat(logs.keySet()).noneMatch(file -> logs.get(file).contains(Minio.SECRET_KEY));
     }
 
     private static synchronized SparkApplication application() {
