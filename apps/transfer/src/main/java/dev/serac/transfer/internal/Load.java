@@ -11,13 +11,14 @@ import dev.serac.core.internal.commit.Read;
 import dev.serac.core.internal.evolve.TableCreation;
 import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.data.Row;
+import dev.serac.dialect.internal.tree.Expression;
+import dev.serac.dialect.internal.tree.Position;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.change.RowChange;
 import dev.serac.engine.internal.change.RowChange.Action;
 import dev.serac.engine.internal.change.RowChange.Assignment;
 import dev.serac.engine.internal.change.RowChange.Clause;
 import dev.serac.engine.internal.change.RowChange.When;
-import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
@@ -211,20 +212,29 @@ record Load(
     private void mergeRows(Execution inner, String rows, List<Field> given, List<String> key) {
         RowChangePlanner planner = new RowChangePlanner(inner, target.name(), "t", RowChange.Command.MERGE);
         List<String> names = given.stream().map(Field::name).toList();
-        planner.readSource("FROM " + Sql.renamed(rows, Sql.numbered("c", names.size())), "s");
+        planner.readSource("FROM " + Sql.renamed(rows, Sql.numbered("c", names.size())));
         List<Field> columns = NewRows.named(planner.columns(), names);
-        List<String> apart = CaseCollisions.namesApart(
-                planner.columns().stream().map(Field::name).toList());
-        String sameKey = key.stream()
+        List<Expression> sameKey = key.stream()
                 .map(names::indexOf)
-                .map(i -> "t." + Sql.name(apart.get(planner.columns().indexOf(columns.get(i)))) + " = s.c" + i)
-                .collect(joining(" AND "));
-        List<Assignment> values = IntStream.range(0, columns.size())
-                .mapToObj(i -> new Assignment(new FieldPath(List.of(columns.get(i))), "s.c" + i))
+                .map(i -> Expression.call(
+                        Position.NONE,
+                        "=",
+                        new Expression.Name(
+                                Position.NONE, List.of("t", columns.get(i).name())),
+                        new Expression.Name(Position.NONE, List.of(RowChangePlanner.SOURCE, "c" + i))))
                 .toList();
-        planner.match(List.of(), query -> query.text(sameKey));
+        List<Assignment> values = IntStream.range(0, columns.size())
+                .mapToObj(
+                        i -> new Assignment(new FieldPath(List.of(columns.get(i))), RowChangePlanner.SOURCE + ".c" + i))
+                .toList();
+        String condition = planner.match(
+                        List.of(),
+                        sameKey.size() == 1
+                                ? sameKey.get(0)
+                                : new Expression.FunctionCall(Position.NONE, "and", sameKey))
+                .get(0);
         Clause update = new Clause(When.MATCHED, null, Action.UPDATE, values);
-        planner.commit(sameKey, List.of(update, new Clause(When.NOT_MATCHED, null, Action.INSERT, values)));
+        planner.commit(condition, List.of(update, new Clause(When.NOT_MATCHED, null, Action.INSERT, values)));
     }
 
     private Counts upsert(StreamUpserts writer, ImportPlan plan, List<Change> before) {

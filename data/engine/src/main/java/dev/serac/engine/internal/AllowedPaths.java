@@ -58,7 +58,7 @@ public final class AllowedPaths {
         closed = true;
         return "SET max_temp_directory_size = '" + mostSpillBytes + "B'; SET allowed_directories = " + listOf(folders)
                 + "; SET allowed_paths = " + listOf(files)
-                + "; SET allowed_configs = ['TimeZone', 'errors_as_json', 'preserve_insertion_order']"
+                + "; SET allowed_configs = ['TimeZone', 'errors_as_json', 'preserve_insertion_order', 'max_expression_depth']"
                 + "; SET enable_external_access = false; SET lock_configuration = true";
     }
 

@@ -3,8 +3,10 @@ package dev.serac.engine.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -19,6 +21,7 @@ final class DuckDbInstance implements AutoCloseable {
     private @Nullable DuckDBConnection root;
     private boolean locked;
     private boolean hasFunctions;
+    private final Set<String> rowFunctions = new HashSet<>();
     private volatile boolean wanted;
 
     /** @param setup SQL to run once, after the common settings */
@@ -68,13 +71,14 @@ final class DuckDbInstance implements AutoCloseable {
     }
 
     /** Only a statement that uses the functions pays for them. */
-    synchronized void registerFunctions() {
+    synchronized void registerFunctions(String sql) {
         try {
             if (!hasFunctions) {
                 JavaFunctions.register(requireNonNull(root));
                 StreamedRelationFunction.register(root);
             }
             hasFunctions = true;
+            RowFunctions.register(requireNonNull(root), sql, rowFunctions);
         } catch (SQLException e) {
             throw EngineFailure.translate(e, "");
         }
@@ -93,6 +97,7 @@ final class DuckDbInstance implements AutoCloseable {
             root = null;
             locked = false;
             hasFunctions = false;
+            rowFunctions.clear();
             wanted = false;
         }
     }

@@ -27,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class EngineFailure extends Exception {
     private static final long serialVersionUID = 1L;
 
-    private static final Pattern OURS = Pattern.compile(ErrorSql.MARK + "(\\w+):");
+    /** A query may also raise one as the text of a cast that fails, or in Java. */
+    private static final Pattern OURS =
+            Pattern.compile(ErrorSql.MARK + "(\\w+):(.*?)(?:['\"] to INT32.*|\n\tat .*)?$", Pattern.DOTALL);
 
     /**
      * The first rule that fits gives the code. DuckDB gives a subtype for only a few errors, so the rest are told apart
@@ -142,9 +144,9 @@ public final class EngineFailure extends Exception {
     private static InvalidInputException invalid(ErrorCode code, String message, EngineFailure cause) {
         Matcher ours = OURS.matcher(message);
         return Stream.of(ErrorCode.values())
-                .filter(own -> ours.lookingAt() && own.name().equals(ours.group(1)))
+                .filter(own -> ours.find(0) && own.name().equals(ours.group(1)))
                 .findFirst()
-                .map(own -> new InvalidInputException(own, message.substring(ours.end()), cause))
+                .map(own -> new InvalidInputException(own, ours.group(2), cause))
                 .orElseGet(() -> new InvalidInputException(code, message, cause));
     }
 

@@ -14,7 +14,9 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -50,6 +52,7 @@ public final class Workspace implements AutoCloseable {
         final AtomicInteger names = new AtomicInteger();
         final List<Workspace> helpers = new CopyOnWriteArrayList<>();
         final Deque<FileCache.Lease> kept = new ConcurrentLinkedDeque<>();
+        final Map<Object, RowFunctions.Offer> functions = new ConcurrentHashMap<>();
         final AtomicReference<@Nullable RuntimeException> failureInJava = new AtomicReference<>();
 
         @Nullable
@@ -61,6 +64,7 @@ public final class Workspace implements AutoCloseable {
         volatile java.sql.@Nullable Statement running;
         volatile boolean cancelled;
         volatile boolean tracked;
+        int deepestSql;
 
         Fallbacks fallbacks = new Fallbacks(null);
     }
@@ -132,6 +136,22 @@ public final class Workspace implements AutoCloseable {
             }
             return state.scratch.path().resolve(newName(kind));
         }
+    }
+
+    /**
+     * The SQL of a call of Java code, which holds until the workspace closes.
+     *
+     * @param key equal for functions that do the same
+     */
+    public String call(Object key, RowFunction function, List<String> arguments) {
+        return state.functions
+                .computeIfAbsent(key, unused -> RowFunctions.offer(function))
+                .call(arguments);
+    }
+
+    /** Called before its first statement, this lets SQL nest more deeply than DuckDB allows. The thread needs a large stack. */
+    public void allowDepth(int levels) {
+        state.deepestSql = levels;
     }
 
     /** Holds something until the workspace closes. */
@@ -294,6 +314,7 @@ public final class Workspace implements AutoCloseable {
         } catch (SQLException e) {
             throw failure(e, "");
         } finally {
+            state.functions.values().forEach(RowFunctions.Offer::close);
             for (FileCache.Lease lease = state.kept.poll(); lease != null; lease = state.kept.poll()) {
                 lease.close();
             }
@@ -314,7 +335,7 @@ public final class Workspace implements AutoCloseable {
         instance.allowedPaths().ifPresent(AllowedPaths::check);
         DuckDBConnection open = connection();
         if (sql.contains(Sql.JAVA_FUNCTION)) {
-            instance.registerFunctions();
+            instance.registerFunctions(sql);
         }
         PreparedStatement statement = open.prepareStatement(fallbacks().current(sql));
         state.running = statement;
@@ -348,6 +369,7 @@ public final class Workspace implements AutoCloseable {
                         + (state.tracked
                                 ? "; SET enable_progress_bar_print = false; SET enable_progress_bar = true"
                                 : "")
+                        + (state.deepestSql == 0 ? "" : "; SET max_expression_depth = " + state.deepestSql)
                         + (zone.equals(ZoneOffset.UTC) ? "" : "; SET TimeZone = " + Sql.string(Sql.zoneName(zone))));
             }
         }

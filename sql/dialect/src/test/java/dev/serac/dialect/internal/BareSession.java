@@ -97,7 +97,7 @@ public final class BareSession implements AnalysisContext, Bindings, AutoCloseab
     }
 
     public static Query parse(String sql) {
-        Cursor in = Script.sparkStatement(sql);
+        Cursor in = Script.single(sql);
         Query query = QueryParser.parse(in);
         in.expectEnd();
         return query;

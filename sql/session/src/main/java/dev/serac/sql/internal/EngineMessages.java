@@ -1,6 +1,5 @@
 package dev.serac.sql.internal;
 
-import dev.serac.engine.internal.EngineFailure;
 import dev.serac.engine.internal.sql.AssignmentSql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
@@ -11,10 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Rewords the engine's errors, which speak of the generated query, in terms of the user's own. */
-public final class EngineMessages {
-    /** Starts the cast of a listed value to its column's type, which a failure there tells from a cast of the user's. */
-    public static final String CAST_FOR_COLUMN = "CAST(/*in*/";
-
+final class EngineMessages {
     private static final Pattern SLOT_CAST =
             Pattern.compile(" when casting from source column \"?" + AssignmentSql.SLOT + "(.*?)\"?$", Pattern.DOTALL);
     private static final Pattern NOT_IN_RELATION =
@@ -24,11 +20,8 @@ public final class EngineMessages {
 
     private EngineMessages() {}
 
-    /**
-     * @param columns those of the statement's tables
-     * @param place where in the user's text the error is
-     */
-    static InvalidInputException reworded(InvalidInputException failure, Collection<String> columns, String place) {
+    /** @param columns those of the statement's tables */
+    static InvalidInputException reworded(InvalidInputException failure, Collection<String> columns) {
         ErrorCode code = failure.code();
         String message = String.valueOf(failure.getMessage());
         Matcher cast = SLOT_CAST.matcher(message);
@@ -37,11 +30,8 @@ public final class EngineMessages {
         } else if (cast.find()) {
             message = "The column '" + cast.group(1) + "' cannot take a value: " + message.substring(0, cast.start());
             code = forColumn(code);
-        } else if (failure.getCause() instanceof EngineFailure cause
-                && cause.sql().startsWith(CAST_FOR_COLUMN, cause.offset())) {
-            code = forColumn(code);
         }
-        return new InvalidInputException(code, message + place, failure.getCause());
+        return new InvalidInputException(code, message, failure.getCause());
     }
 
     /** The code of a failed cast, when that was of a value on its way into a column. */

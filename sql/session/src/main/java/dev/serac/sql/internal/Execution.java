@@ -8,7 +8,10 @@ import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanReport;
 import dev.serac.core.internal.scan.ScanTask;
+import dev.serac.dialect.internal.print.PlanPrinter;
 import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.tree.DeepStack;
+import dev.serac.dialect.internal.value.SessionClock;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.EngineFailure;
 import dev.serac.engine.internal.Workspace;
@@ -19,8 +22,7 @@ import dev.serac.schema.Field;
 import dev.serac.schema.Types;
 import dev.serac.sql.internal.name.NameResolver;
 import dev.serac.sql.internal.name.Place;
-import dev.serac.sql.internal.query.QueryBuilder;
-import dev.serac.sql.internal.query.SqlText;
+import dev.serac.sql.internal.query.Queries;
 import dev.serac.tasks.internal.Progress;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -42,11 +44,13 @@ public final class Execution implements AutoCloseable {
     private final Instant now;
     private final Workspace workspace;
     private final NameResolver names;
-    private final List<SqlText> texts = new ArrayList<>();
+
     private final List<List<@Nullable Object>> scans = new ArrayList<>();
     private final Map<Place, List<ReadCheck>> reads = new HashMap<>();
     private final Set<Place> uncheckedTables = new HashSet<>();
+    private @Nullable Queries queries;
     private boolean explaining;
+    private boolean unstable;
     private @Nullable TableMetadata repeatableOn;
 
     Execution(SqlSession session, Script script, Progress progress) {
@@ -57,6 +61,7 @@ public final class Execution implements AutoCloseable {
         this.workspace =
                 progress.watching(session.engine().workspace(session.settings().get(SessionSettings.TIME_ZONE)));
         this.names = new NameResolver(session);
+        suitToStack(workspace);
     }
 
     public SqlSession session() {
@@ -101,8 +106,36 @@ public final class Execution implements AutoCloseable {
         return names;
     }
 
-    public QueryBuilder query() {
-        return new QueryBuilder(this);
+    public SessionClock clock() {
+        return new SessionClock(workspace.zone(), now);
+    }
+
+    public Queries queries() {
+        if (queries == null) {
+            queries = new Queries(this);
+        }
+        return queries;
+    }
+
+    /** For learning filters. The caller closes it. */
+    public Workspace planningWorkspace() {
+        return suitToStack(engine().planningWorkspace(workspace.zone()));
+    }
+
+    private static Workspace suitToStack(Workspace workspace) {
+        if (DeepStack.isLarge()) {
+            workspace.allowDepth(PlanPrinter.DEEPEST_SQL);
+        }
+        return workspace;
+    }
+
+    /** Notes a function that could have another value when a query is planned than when it runs. Nothing is learned from plans then. */
+    public void markUnstable() {
+        unstable = true;
+    }
+
+    public boolean isUnstable() {
+        return unstable;
     }
 
     /** The place of a table that must exist and is about to change. */
@@ -213,30 +246,16 @@ public final class Execution implements AutoCloseable {
         return Outcome.of(columns, scans.stream());
     }
 
-    /** Remembers where generated SQL came from. */
-    public String remember(SqlText text) {
-        texts.add(text);
-        return text.sql();
-    }
-
     @Nullable
     TableMetadata repeatableOn() {
         return repeatableOn;
     }
 
-    /** Points an engine error at the user's own text. */
-    RuntimeException located(RuntimeException failure) {
-        if (!(failure instanceof InvalidInputException invalid)
-                || !(failure.getCause() instanceof EngineFailure cause)) {
-            return failure;
-        }
-        String place = texts.stream()
-                .filter(text -> cause.offset() >= 0)
-                .flatMap(text -> text.originOf(cause.sql(), cause.offset()).stream())
-                .findFirst()
-                .map(script::pointAt)
-                .orElse("");
-        return EngineMessages.reworded(invalid, names.columnsSeen(), place);
+    /** Words an error of the engine in terms of the user's own text. */
+    RuntimeException reworded(RuntimeException failure) {
+        return failure instanceof InvalidInputException invalid && failure.getCause() instanceof EngineFailure
+                ? EngineMessages.reworded(invalid, names.columnsSeen())
+                : failure;
     }
 
     @Override

@@ -5,14 +5,16 @@ import dev.serac.core.internal.commit.Backoff;
 import dev.serac.core.internal.commit.Tables;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.tree.DeepStack;
+import dev.serac.dialect.internal.tree.Query;
 import dev.serac.engine.internal.Engine;
-import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.error.CommitConflictException;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.query.Queries;
 import dev.serac.sql.internal.query.QuerySource;
 import dev.serac.tasks.internal.Job;
 import dev.serac.tasks.internal.Progress;
@@ -66,11 +68,8 @@ public final class SqlSession implements AutoCloseable {
 
     /** The columns of a query, which is not run. */
     public List<Field> describe(Cursor query) {
-        Statement describing = execution -> Outcome.of(
-                execution.query().query(query).describe().stream()
-                        .map(EngineType.Member::toField)
-                        .toList(),
-                Stream.empty());
+        Query parsed = Queries.parse(query);
+        Statement describing = execution -> Outcome.of(execution.queries().describe(parsed), Stream.empty());
         try (Outcome outcome = run(query.script(), describing, new Progress(listener))) {
             return outcome.columns();
         }
@@ -87,6 +86,11 @@ public final class SqlSession implements AutoCloseable {
     }
 
     public Outcome run(Script script, Statement statement, Progress progress) {
+        // A statement shows how deep it is before it changes anything, so it can start again on a larger stack.
+        return DeepStack.step(() -> runUntilNoConflict(script, statement, progress));
+    }
+
+    private Outcome runUntilNoConflict(Script script, Statement statement, Progress progress) {
         Backoff backoff = null;
         while (true) {
             Execution execution = new Execution(this, script, progress);
@@ -111,7 +115,10 @@ public final class SqlSession implements AutoCloseable {
                 }
             } catch (RuntimeException failure) {
                 execution.close();
-                throw execution.located(failure);
+                throw execution.reworded(failure);
+            } catch (Error failure) {
+                execution.close();
+                throw failure;
             }
         }
     }

@@ -1,7 +1,7 @@
 package dev.serac.sql.internal;
 
+import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
-import dev.serac.sql.internal.query.QueryRewriter;
 import java.util.Set;
 
 /** What a statement is for, as far as its first words tell. */
@@ -19,7 +19,7 @@ public enum StatementKind {
         if (StatementParser.isInsert(in) || in.peek().isAny(Set.of("DELETE", "UPDATE", "MERGE", "TRUNCATE"))) {
             return ROW_CHANGE;
         }
-        if (QueryRewriter.startsQuery(in.peek())) {
+        if (QueryParser.startsQuery(in.peek())) {
             return QUERY;
         }
         if (in.peek().isAny(Set.of("BEGIN", "START", "COMMIT", "ROLLBACK"))) {

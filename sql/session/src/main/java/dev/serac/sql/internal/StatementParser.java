@@ -1,8 +1,9 @@
 package dev.serac.sql.internal;
 
+import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Token;
-import dev.serac.engine.internal.QueryRows;
+import dev.serac.dialect.internal.tree.Query;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
@@ -15,7 +16,7 @@ import dev.serac.sql.internal.ddl.Show;
 import dev.serac.sql.internal.ddl.ViewStatements;
 import dev.serac.sql.internal.dml.Insert;
 import dev.serac.sql.internal.dml.RowStatement;
-import dev.serac.sql.internal.query.QueryRewriter;
+import dev.serac.sql.internal.query.PlannedQuery;
 import java.util.List;
 import java.util.Optional;
 
@@ -74,21 +75,20 @@ public final class StatementParser {
         if (isInsert(in)) {
             return Optional.of(Insert.parse(in));
         }
-        if (QueryRewriter.startsQuery(in.peek())) {
-            return Optional.of(select(in.until()));
+        if (QueryParser.startsQuery(in.peek())) {
+            return Optional.of(select(QueryParser.parse(in)));
         }
         return Optional.ofNullable(RowStatement.parse(in));
     }
 
-    private static Statement select(Cursor query) {
+    private static Statement select(Query query) {
         return execution -> {
-            String sql = execution.query().query(query).build();
-            if (execution.isExplaining()) {
-                execution.workspace().describe(sql);
-                return Outcome.done("");
-            }
-            QueryRows rows = execution.workspace().query(sql);
-            return Outcome.of(rows.columns(), rows.rows());
+            PlannedQuery planned = execution.queries().plan(query);
+            return execution.isExplaining()
+                    ? Outcome.done("")
+                    : Outcome.of(
+                            planned.columns(),
+                            execution.workspace().query(planned.sql()).rows());
         };
     }
 

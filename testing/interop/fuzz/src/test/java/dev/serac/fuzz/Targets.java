@@ -6,6 +6,7 @@ import dev.serac.catalog.rest.internal.wire.CommitJson;
 import dev.serac.catalog.rest.internal.wire.CreateTableRequest;
 import dev.serac.catalog.rest.internal.wire.CreateViewRequest;
 import dev.serac.core.internal.storage.LocalStorage;
+import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.error.SeracException;
@@ -27,7 +28,7 @@ import dev.serac.server.internal.rest.plan.ScanRequest;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.StatementParser;
-import dev.serac.sql.internal.query.QueryRewriter;
+import dev.serac.sql.internal.query.Queries;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
@@ -98,10 +99,10 @@ public final class Targets {
         for (Optional<Cursor> next = script.next(); next.isPresent(); next = script.next()) {
             Cursor tokens = next.get();
             StatementParser.parse(tokens.copy());
-            if (QueryRewriter.startsQuery(tokens.peek())
+            if (QueryParser.startsQuery(tokens.peek())
                     && !text.toUpperCase(Locale.ROOT).contains("OF")) {
                 session.run(execution -> {
-                            execution.query().query(tokens);
+                            execution.queries().describe(Queries.parse(tokens));
                             return Outcome.done("");
                         })
                         .close();

@@ -1,12 +1,12 @@
 package dev.serac.cli.internal.shell;
 
 import dev.serac.cli.internal.output.Cells;
+import dev.serac.dialect.internal.parse.Keywords;
 import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.error.SeracException;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.call.Procedures;
-import dev.serac.sql.internal.query.TableReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -162,7 +162,7 @@ final class SqlCompleter implements Completer {
     private static Map<String, String> tablesIn(List<Token> tokens, String text) {
         Map<String, String> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (int first = 1; first < tokens.size(); first++) {
-            if (tokens.get(first - 1).isAny(BEFORE_TABLE) && TableReference.isAlias(tokens.get(first))) {
+            if (tokens.get(first - 1).isAny(BEFORE_TABLE) && Keywords.canBeAlias(tokens.get(first))) {
                 int last = first;
                 while (last + 2 < tokens.size()
                         && tokens.get(last + 1).is(".")
@@ -176,7 +176,7 @@ final class SqlCompleter implements Completer {
                         .skip(last + 1)
                         .dropWhile(token -> token.is("AS"))
                         .limit(1)
-                        .filter(TableReference::isAlias)
+                        .filter(Keywords::canBeAlias)
                         .forEach(alias -> tables.put(alias.text(), name));
             }
         }

@@ -1,5 +1,6 @@
 package dev.serac.explorer.internal.console;
 
+import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.syntax.Token;
@@ -10,7 +11,7 @@ import dev.serac.format.internal.value.Values;
 import dev.serac.maintenance.internal.health.Amounts;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.StatementKind;
-import dev.serac.sql.internal.query.QueryRewriter;
+import dev.serac.sql.internal.query.Queries;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -69,7 +70,10 @@ public final class ConsoleStatement {
                             tokens.script(),
                             execution -> ResultText.of(
                                     execution.workspace(),
-                                    execution.query().query(tokens).build(),
+                                    execution
+                                            .queries()
+                                            .plan(Queries.parse(tokens))
+                                            .named(),
                                     mostRows)),
                     "");
         }
@@ -83,7 +87,7 @@ public final class ConsoleStatement {
         if (StatementKind.of(in) == StatementKind.ROW_CHANGE || in.at("ALTER", "TABLE")) {
             return Kind.CHANGE;
         }
-        if (QueryRewriter.startsQuery(first)) {
+        if (QueryParser.startsQuery(first)) {
             return Kind.QUERY;
         }
         if (first.isAny(LOOKUPS)) {

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
+import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.engine.internal.Footers;
@@ -22,7 +23,8 @@ import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;
-import dev.serac.sql.internal.query.QueryRewriter;
+import dev.serac.sql.internal.query.PlannedQuery;
+import dev.serac.sql.internal.query.Queries;
 import dev.serac.transfer.internal.file.InputFinder;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -109,13 +111,13 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
         }
     }
 
-    private long run(String source, ToLongBiFunction<Execution, Supplier<String>> work) {
+    private long run(String source, ToLongBiFunction<Execution, Supplier<PlannedQuery>> work) {
         Cursor query = queryOf(source);
         long[] rows = {0};
         session.run(query.script(), execution -> {
                     execution.progress().start("Exporting", 0);
                     rows[0] = work.applyAsLong(
-                            execution, () -> execution.query().query(query).build());
+                            execution, () -> execution.queries().plan(Queries.parse(query)));
                     return Outcome.done("");
                 })
                 .close();
@@ -126,7 +128,7 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
     private static Cursor queryOf(String source) {
         Cursor tokens = Script.single(source);
         Cursor name = tokens.copy();
-        if (QueryRewriter.startsQuery(name.next())
+        if (QueryParser.startsQuery(name.next())
                 && !name.at(".")
                 && (!name.atEnd() || tokens.peek().isParentheses())) {
             return tokens;
@@ -140,7 +142,7 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
     }
 
     /** A pipe or a device cannot be renamed over. */
-    private long toDevice(Workspace workspace, String query, Path device) throws IOException {
+    private long toDevice(Workspace workspace, PlannedQuery query, Path device) throws IOException {
         Path draft = workspace.newScratchPath("export");
         long rows = write(workspace, query, draft, false);
         try (OutputStream out = Files.newOutputStream(device, StandardOpenOption.WRITE)) {
@@ -149,7 +151,7 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
         return rows;
     }
 
-    private long write(Workspace workspace, String query, Path file, boolean gzip) throws IOException {
+    private long write(Workspace workspace, PlannedQuery query, Path file, boolean gzip) throws IOException {
         if (printer == null) {
             return copy(workspace, query, file);
         }
@@ -160,25 +162,24 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
         }
     }
 
-    private long print(Workspace workspace, String query, Writer out) throws IOException {
-        QueryRows rows = workspace.query(query);
+    private long print(Workspace workspace, PlannedQuery query, Writer out) throws IOException {
+        QueryRows rows = workspace.query(query.sql());
         long[] count = {0};
         requireNonNull(printer)
-                .print(rows.columns(), rows.rows().peek(row -> count[0]++).iterator(), out);
+                .print(query.columns(), rows.rows().peek(row -> count[0]++).iterator(), out);
         return count[0];
     }
 
-    /** Left alone, the engine would store a 128-bit sum as a double. */
-    private static long copy(Workspace workspace, String query, Path file) throws IOException {
-        List<EngineType.Member> columns = workspace.describe(query);
+    private static long copy(Workspace workspace, PlannedQuery query, Path file) throws IOException {
+        List<EngineType.Member> columns = workspace.describe(query.sql());
         List<String> values = Sql.numbered("c", columns.size());
-        List<Field> fields = columns.stream().map(EngineType.Member::toField).toList();
+        List<Field> fields = query.columns();
         List<Field> apart = CaseCollisions.apart(fields);
         String typed = IntStream.range(0, columns.size())
                 .mapToObj(
                         i -> AssignmentSql.assign(values.get(i), columns.get(i).type(), fields.get(i)) + " AS "
                                 + Sql.name(apart.get(i).name()))
-                .collect(joining(", ", "SELECT ", " FROM " + Sql.renamed(query, values)));
+                .collect(joining(", ", "SELECT ", " FROM " + Sql.renamed(query.sql(), values)));
         long[] rows = {0};
         workspace.forEachRow(
                 "COPY (" + typed + ") TO " + Sql.string(file.toString())

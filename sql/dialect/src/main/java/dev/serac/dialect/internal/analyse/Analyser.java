@@ -52,6 +52,25 @@ public final class Analyser {
         return value;
     }
 
+    /** The same for a filter, to which NULL is as good as false. */
+    public Typed condition(Expression expression, List<Attribute> columns) {
+        return expressions.condition(expression(expression, columns), expression.at());
+    }
+
+    /** @param place where it stands, for a message */
+    public Typed.Literal constant(Expression expression, String place) {
+        return expressions.constant(expression, place);
+    }
+
+    /** All rows of a source. Its plan is a {@link Plan.Scan}. */
+    public Relation scan(Plan.Source source) {
+        return new TableAnalyser(this, Scope.EMPTY).scan(source);
+    }
+
+    public Relation view(AnalysisContext.View view) {
+        return complexity.step(Position.NONE, () -> new TableAnalyser(this, Scope.EMPTY).view(view, Position.NONE));
+    }
+
     public Typed.Column newColumn(DataType type) {
         return new Typed.Column(newId(), type);
     }

@@ -33,11 +33,11 @@ public record Attribute(List<String> qualifier, String name, Typed value, Visibi
         return new Attribute(qualifier, name, value, other);
     }
 
-    Attribute with(Typed other) {
+    public Attribute with(Typed other) {
         return new Attribute(qualifier, name, other, visibility);
     }
 
-    Attribute qualified(List<String> other) {
+    public Attribute qualified(List<String> other) {
         return new Attribute(other, name, value, visibility);
     }
 

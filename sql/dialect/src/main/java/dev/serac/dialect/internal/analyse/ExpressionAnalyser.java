@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.function.Argument;
 import dev.serac.dialect.internal.function.Casts;
+import dev.serac.dialect.internal.function.TableValues;
 import dev.serac.dialect.internal.parse.Identifiers;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Position;
@@ -74,6 +75,10 @@ final class ExpressionAnalyser {
             return name(name, scope);
         } else if (expression instanceof Expression.Constant constant) {
             return Argument.of(new Typed.Literal(constant.type(), constant.value()), clock);
+        } else if (expression instanceof Expression.Given given) {
+            Typed.Literal value = TableValues.literal(
+                    given.parameter().type(), given.parameter().value());
+            return new Argument(value, "?", null, true);
         } else if (expression instanceof Expression.TypedText typed) {
             return Argument.of(typedText(typed, clock), clock);
         } else if (expression instanceof Expression.DoubleQuoted quoted) {

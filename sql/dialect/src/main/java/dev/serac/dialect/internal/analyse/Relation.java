@@ -23,7 +23,7 @@ public record Relation(Plan plan, List<Attribute> attributes) {
         return new Relation(other, attributes);
     }
 
-    Relation qualified(List<String> qualifier) {
+    public Relation qualified(List<String> qualifier) {
         return new Relation(
                 plan,
                 attributes.stream()

@@ -130,7 +130,7 @@ final class TableAnalyser {
         return micros;
     }
 
-    private Relation scan(Plan.Source source) {
+    Relation scan(Plan.Source source) {
         List<Attribute> columns = new ArrayList<>();
         source.columns()
                 .forEach(column -> columns.add(new Attribute(column.name(), analyser.newColumn(column.type()))));
@@ -146,7 +146,7 @@ final class TableAnalyser {
                 columns);
     }
 
-    private Relation view(AnalysisContext.View view, Position at) {
+    Relation view(AnalysisContext.View view, Position at) {
         String name = String.join(".", view.name());
         if (analyser.views.contains(view.name()) || analyser.views.size() > DEEPEST_VIEW) {
             throw at.error(

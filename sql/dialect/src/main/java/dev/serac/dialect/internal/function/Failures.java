@@ -3,6 +3,7 @@ package dev.serac.dialect.internal.function;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.Lambdas;
 import dev.serac.dialect.internal.typed.Typed;
+import dev.serac.engine.internal.sql.ErrorSql;
 import dev.serac.error.ErrorCode;
 import java.util.List;
 import java.util.function.Function;
@@ -12,7 +13,7 @@ import java.util.stream.Stream;
 /** Errors that only a row's values can show. */
 public final class Failures {
     /** DuckDB's message for a {@link #raise} holds this, the code, a colon, and the message. */
-    public static final String MARK = "serac-error:";
+    public static final String MARK = ErrorSql.MARK;
 
     private Failures() {}
 

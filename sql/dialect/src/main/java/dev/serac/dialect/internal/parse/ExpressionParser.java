@@ -2,8 +2,10 @@ package dev.serac.dialect.internal.parse;
 
 import static dev.serac.dialect.internal.type.DataType.Simple.BOOLEAN;
 import static dev.serac.dialect.internal.type.DataType.Simple.STRING;
+import static java.util.Objects.requireNonNull;
 
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.dialect.internal.tree.DeepStack;
 import dev.serac.dialect.internal.tree.Expression;
@@ -11,6 +13,8 @@ import dev.serac.dialect.internal.tree.Expression.FunctionCall;
 import dev.serac.dialect.internal.tree.Ordering;
 import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.tree.Query;
+import dev.serac.dialect.internal.type.DataType;
+import dev.serac.schema.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -131,6 +135,9 @@ public final class ExpressionParser {
         } else if (in.at("IN") && in.peek(1).isParentheses()) {
             in.next();
             test = membership(in, at, value);
+        } else if (in.at("IN") && in.peek(1).parameter() != null) {
+            in.next();
+            test = amongGiven(in, at, value);
         } else if (in.acceptAny("RLIKE", "REGEXP")) {
             test = Expression.call(at, "rlike", value, value(in));
         } else if (in.at("LIKE") || in.at("ILIKE")) {
@@ -140,6 +147,21 @@ public final class ExpressionParser {
             return value;
         }
         return negated ? Expression.call(at, "not", test) : test;
+    }
+
+    /** {@code IN ?}, whose parameter is a list. */
+    private static Expression amongGiven(Cursor in, Position at, Expression value) {
+        Parameter given = requireNonNull(in.peek().parameter());
+        if (!(given.type() instanceof Type.ListOf list && given.value() instanceof List<?> items)) {
+            throw in.expected("a list");
+        }
+        in.next();
+        List<Expression> arguments = new ArrayList<>(List.of(value));
+        items.forEach(item -> arguments.add(
+                new Expression.Given(at, new Parameter(list.element().type(), item))));
+        return items.isEmpty()
+                ? new Expression.Constant(at, DataType.Simple.BOOLEAN, false)
+                : new FunctionCall(at, "in", arguments);
     }
 
     private static Expression is(Cursor in, Position at, Expression value, boolean negated) {

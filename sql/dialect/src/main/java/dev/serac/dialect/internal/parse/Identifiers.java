@@ -19,7 +19,7 @@ public final class Identifiers {
 
     /** The name that the text of an IDENTIFIER holds. */
     public static List<String> parts(String text) {
-        Cursor in = Script.sparkStatement(text);
+        Cursor in = Script.single(text);
         List<String> parts = in.dottedName();
         in.expectEnd();
         return parts;

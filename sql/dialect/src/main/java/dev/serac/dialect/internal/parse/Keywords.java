@@ -5,7 +5,7 @@ import dev.serac.dialect.internal.syntax.Token;
 import java.util.Set;
 
 /** The words that cannot be names in some places. Spark reserves almost none. */
-final class Keywords {
+public final class Keywords {
     /** The types whose names start a literal. */
     static final Set<String> OF_LITERALS =
             words("DATE TIME TIMESTAMP TIMESTAMP_NTZ TIMESTAMP_LTZ TIMESTAMPTZ TIMESTAMP_NS TIMESTAMPTZ_NS UUID X");
@@ -24,12 +24,17 @@ final class Keywords {
     private Keywords() {}
 
     /** Whether an alias without AS stands at the cursor. */
-    static boolean isAlias(Cursor in) {
+    public static boolean isAlias(Cursor in) {
         Token token = in.peek();
         boolean last = in.peek(1).kind() == Token.Kind.END
                 || in.peek(1).is(",")
                 || in.peek(1).is("FROM");
         return Identifiers.isName(token) && !token.isAny(NO_ALIASES) && (last || !token.isAny(START_CLAUSES));
+    }
+
+    /** Whether the token is an alias whatever follows it. */
+    public static boolean canBeAlias(Token token) {
+        return token.isName() && !token.isAny(NO_ALIASES) && !token.isAny(START_CLAUSES);
     }
 
     private static Set<String> words(String text) {

@@ -5,6 +5,7 @@ import static dev.serac.dialect.internal.type.DataType.Simple.STRING;
 import static dev.serac.dialect.internal.type.DataType.Simple.VOID;
 
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Expression.FunctionCall;
@@ -56,7 +57,11 @@ final class OperandParser {
     private static Expression first(Cursor in) {
         Position at = Position.of(in);
         Token token = in.peek();
-        if (LiteralParser.isNumber(token) || token.is("-")) {
+        Parameter parameter = token.parameter();
+        if (parameter != null) {
+            in.next();
+            return new Expression.Given(at, parameter);
+        } else if (LiteralParser.isNumber(token) || token.is("-")) {
             return LiteralParser.number(in, in.accept("-"));
         } else if (LiteralParser.isText(token) && !(token.isName() && in.peek(1).is("."))) {
             return LiteralParser.text(in);

@@ -27,7 +27,7 @@ public final class TypeParser {
 
     /** A type, or columns as in {@code a INT, b STRING}, which make a struct. */
     public static DataType schema(String text) {
-        Cursor in = Script.sparkStatement(text);
+        Cursor in = Script.single(text);
         try {
             DataType type = parse(in);
             in.expectEnd();

@@ -3,6 +3,7 @@ package dev.serac.dialect.internal.print;
 import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The parts of a query's text that the session and its engine know. */
 public interface Bindings {
@@ -12,6 +13,15 @@ public interface Bindings {
      * @param columns positions in rising order. When there are none, the query may have any columns.
      */
     String scan(Plan.Scan scan, List<Integer> columns);
+
+    /**
+     * The query for a group of all rows that has only counts, minimums and maximums, which a table's metadata may know.
+     *
+     * @param names those of its columns
+     */
+    default String totals(Plan.Group group, List<String> names, Supplier<String> query) {
+        return query.get();
+    }
 
     /** A call of a function in Java, on the SQL of its arguments. */
     String javaCall(Typed.JavaCall call, List<String> arguments);

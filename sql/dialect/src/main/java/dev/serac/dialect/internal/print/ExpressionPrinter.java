@@ -26,11 +26,12 @@ final class ExpressionPrinter {
     private final Bindings bindings;
     private final Function<Plan, String> queries;
     /** The SQL of the outer values that columns of subqueries stand for. */
-    private final Map<Typed.Column, String> outerValues = new HashMap<>();
+    private final Map<Typed.Column, String> outerValues;
 
     private int names;
 
-    ExpressionPrinter(Bindings bindings, Function<Plan, String> queries) {
+    ExpressionPrinter(Bindings bindings, Map<Typed.Column, String> outerValues, Function<Plan, String> queries) {
+        this.outerValues = new HashMap<>(outerValues);
         this.bindings = bindings;
         this.queries = queries;
     }

@@ -1,6 +1,7 @@
 package dev.serac.dialect.internal.print;
 
 import static dev.serac.dialect.internal.type.DataType.Simple.BIGINT;
+import static dev.serac.dialect.internal.type.DataType.Simple.BINARY;
 import static dev.serac.dialect.internal.type.DataType.Simple.DATE;
 import static dev.serac.dialect.internal.type.DataType.Simple.FLOAT;
 import static dev.serac.dialect.internal.type.DataType.Simple.INT;
@@ -8,13 +9,13 @@ import static dev.serac.dialect.internal.type.DataType.Simple.INTERVAL;
 import static dev.serac.dialect.internal.type.DataType.Simple.STRING;
 import static dev.serac.dialect.internal.type.DataType.Simple.TIME;
 import static dev.serac.dialect.internal.type.DataType.Simple.TIMESTAMP;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.DuckDbTypes;
 import dev.serac.dialect.internal.value.TimeText;
 import dev.serac.dialect.internal.value.VariantValue;
+import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.value.Bytes;
 import java.math.BigDecimal;
@@ -28,11 +29,11 @@ final class LiteralPrinter {
 
     static String print(DataType type, @Nullable Object value) {
         if (value instanceof String text && type == STRING) {
-            return string(text);
+            return Sql.string(text);
         } else if (value instanceof Boolean || (value instanceof Long whole && type == INT && whole >= 0)) {
             return value.toString();
         } else if (value instanceof Bytes) {
-            return "unhex('" + value + "')";
+            return (type == BINARY ? "(" : "st_geomfromwkb(") + "unhex('" + value + "'))";
         } else if (value instanceof Long count && type.isTimestamp()) {
             return (type == TIMESTAMP ? "make_timestamptz(" : "make_timestamp(") + print(BIGINT, count) + ")";
         } else if (value instanceof Long count && (type == DATE || type == TIME)) {
@@ -47,7 +48,7 @@ final class LiteralPrinter {
         if (value instanceof List<?> items) {
             return nested(type, items);
         } else if (value instanceof String text) {
-            return string(text);
+            return Sql.string(text);
         } else if (value instanceof VariantValue variant) {
             if (variant.isNull()) {
                 throw new UnsupportedFeatureException(VariantValue.NULL_IS_UNSUPPORTED);
@@ -70,11 +71,5 @@ final class LiteralPrinter {
         return IntStream.range(0, items.size())
                 .mapToObj(i -> print(type == INTERVAL ? BIGINT : type.parts().get(i), items.get(i)))
                 .collect(joining(", ", items.isEmpty() ? "struct_pack(" : "row(", ")"));
-    }
-
-    private static String string(String text) {
-        return text.indexOf('\0') >= 0
-                ? "decode(unhex('" + Bytes.wrap(text.getBytes(UTF_8)) + "'))"
-                : "'" + text.replace("'", "''") + "'";
     }
 }

@@ -8,6 +8,7 @@ import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -20,9 +21,9 @@ public final class PlanPrinter {
     private final Set<Typed.Column> used;
     private int aliases;
 
-    private PlanPrinter(Plan plan, Bindings bindings) {
+    private PlanPrinter(Plan plan, Map<Typed.Column, String> names, Bindings bindings) {
         this.bindings = bindings;
-        this.expressions = new ExpressionPrinter(bindings, this::query);
+        this.expressions = new ExpressionPrinter(bindings, names, this::query);
         this.used = UsedColumns.of(plan);
     }
 
@@ -31,7 +32,21 @@ public final class PlanPrinter {
      * {@link DeepStack#step}, and raise DuckDB's {@code max_expression_depth} to {@link #DEEPEST_SQL}.
      */
     public static String print(Plan plan, Bindings bindings) {
-        return DeepStack.step(() -> new PlanPrinter(plan, bindings).query(plan));
+        return DeepStack.step(() -> new PlanPrinter(plan, Map.of(), bindings).query(plan));
+    }
+
+    /**
+     * An expression for a query that is written elsewhere.
+     *
+     * @param names the SQL of that query's columns
+     * @param filters whether it is the condition of a filter or join
+     */
+    public static String print(Typed value, Map<Typed.Column, String> names, boolean filters, Bindings bindings) {
+        return DeepStack.step(() -> {
+            ExpressionPrinter printer =
+                    new PlanPrinter(new Plan.Filter(new Plan.OneRow(), value), names, bindings).expressions;
+            return filters ? printer.condition(value) : printer.print(value);
+        });
     }
 
     private String query(Plan plan) {
@@ -72,12 +87,30 @@ public final class PlanPrinter {
             return "SELECT "
                     + assignments(extend.input() instanceof Plan.OneRow ? List.of() : List.of("*"), extend.columns())
                     + from(extend.input());
+        } else if (plan instanceof Plan.Group group && hasOnlyTotals(group)) {
+            return bindings.totals(
+                    group,
+                    group.aggregates().stream()
+                            .map(total -> expressions.print(total.column()))
+                            .toList(),
+                    () -> "SELECT " + assignments(List.of(), group.aggregates()) + from(group.input()));
         } else if (plan instanceof Plan.Group group) {
             return "SELECT "
                     + assignments(group.keys().stream().map(expressions::print).toList(), group.aggregates())
                     + from(group.input()) + groupBy(group);
         }
         return plan instanceof Plan.OneRow ? "SELECT 1" : "SELECT *" + from(plan);
+    }
+
+    private static boolean hasOnlyTotals(Plan.Group group) {
+        return group.keys().isEmpty()
+                && group.sets().isEmpty()
+                && !group.aggregates().isEmpty()
+                && group.aggregates().stream()
+                        .allMatch(total -> total.value() instanceof Typed.Aggregate call
+                                && (call.function().equals("count")
+                                        || call.function().equals("min")
+                                        || call.function().equals("max")));
     }
 
     /** With no rows, Spark gives no total for an empty grouping set. */

@@ -23,10 +23,10 @@ public final class Script {
     private int statementStart;
 
     public Script(String text) {
-        this(text, false);
+        this(text, true);
     }
 
-    public Script(String text, boolean spark) {
+    private Script(String text, boolean spark) {
         this.spark = spark;
         this.text = text;
         this.at = text.startsWith("\uFEFF") ? 1 : 0;
@@ -37,8 +37,13 @@ public final class Script {
         return single(new Script(text));
     }
 
-    public static Cursor sparkStatement(String text) {
-        return single(new Script(text, true));
+    /** The same for a query in DuckDB's own SQL. */
+    public static Cursor duckDbQuery(String text) {
+        return single(new Script(text, false));
+    }
+
+    public boolean isSpark() {
+        return spark;
     }
 
     private static Cursor single(Script script) {

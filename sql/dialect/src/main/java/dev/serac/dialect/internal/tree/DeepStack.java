@@ -49,9 +49,13 @@ public final class DeepStack {
 
     /** Within a step, makes sure of the large stack. */
     public static void require() {
-        if (!(Thread.currentThread() instanceof LargeThread)) {
+        if (!isLarge()) {
             throw new TooDeep();
         }
+    }
+
+    public static boolean isLarge() {
+        return Thread.currentThread() instanceof LargeThread;
     }
 
     private static <T> T onLargeStack(Supplier<T> work) {

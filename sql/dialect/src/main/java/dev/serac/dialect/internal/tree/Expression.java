@@ -1,5 +1,6 @@
 package dev.serac.dialect.internal.tree;
 
+import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,9 @@ public sealed interface Expression {
 
     /** As in {@code TIMESTAMP '2026-03-01'}. Its value may depend on the session's time zone and clock. */
     record TypedText(Position at, DataType type, String text) implements Expression {}
+
+    /** A {@code ?} that has its value. */
+    record Given(Position at, Parameter parameter) implements Expression {}
 
     /** {@code :name}, or a {@code ?}, whose name is empty. */
     record Marker(Position at, String name) implements Expression {}

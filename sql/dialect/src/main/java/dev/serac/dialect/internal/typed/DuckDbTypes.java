@@ -3,9 +3,10 @@ package dev.serac.dialect.internal.typed;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.type.DataType;
+import dev.serac.engine.internal.sql.CaseCollisions;
+import dev.serac.engine.internal.sql.Sql;
 import dev.serac.schema.Type;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** How DuckDB holds each type. Intervals of months are INTEGER and those of microseconds BIGINT, which order and add as Spark's do. */
@@ -36,7 +37,7 @@ public final class DuckDbTypes {
             return parts.isEmpty()
                     ? "STRUCT"
                     : IntStream.range(0, parts.size())
-                            .mapToObj(i -> quoted(names.get(i)) + " " + of(parts.get(i)))
+                            .mapToObj(i -> Sql.name(names.get(i)) + " " + of(parts.get(i)))
                             .collect(joining(", ", "STRUCT(", ")"));
         } else if (type instanceof DataType.Extra extra) {
             return extra.iceberg() instanceof Type.Simple ? type.sql() : "GEOMETRY";
@@ -44,21 +45,17 @@ public final class DuckDbTypes {
         return type.sql();
     }
 
-    /** DuckDB takes no empty name, and no two that differ by case alone. A struct that has such names goes by position. */
+    /** DuckDB takes no empty name, and none twice. A struct that has such names goes by position. */
     public static List<String> memberNames(DataType.Struct struct) {
-        List<String> names = struct.names();
+        List<String> names = CaseCollisions.namesApart(struct.names());
         boolean usable = names.stream()
                         .filter(name -> !name.isEmpty() && name.indexOf('\0') < 0)
-                        .map(name -> name.toLowerCase(Locale.ROOT))
+                        .map(CaseCollisions::folded)
                         .distinct()
                         .count()
                 == names.size();
         return usable
                 ? names
                 : IntStream.range(0, names.size()).mapToObj(i -> "member" + i).toList();
-    }
-
-    public static String quoted(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
     }
 }

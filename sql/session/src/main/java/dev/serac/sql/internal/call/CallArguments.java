@@ -3,11 +3,9 @@ package dev.serac.sql.internal.call;
 import dev.serac.core.internal.commit.Change;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Script;
-import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.format.internal.schema.Schemas;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.name.NameScope;
@@ -94,33 +92,12 @@ record CallArguments(Execution execution, NameScope scope, Map<String, Object> v
             return Expr.TRUE;
         }
         List<Field> columns = table().schema().columns();
-        Cursor condition = Script.single(text);
-        Expr filter = FilterText.learn(
-                execution,
-                place("table").name().name(),
-                columns,
-                condition.over(quotesAsText(condition.remaining(), columns)));
+        Expr filter = FilterText.learn(execution, place("table").name().name(), columns, Script.single(text));
         if (filter.equals(Expr.OPAQUE)) {
             throw new InvalidInputException("'" + parameter
                     + "' must compare columns with constants, so that it can choose files. This does not: " + text);
         }
         return filter;
-    }
-
-    /** Iceberg's examples put text in double quotes here, since single ones are taken. */
-    private static List<Token> quotesAsText(List<Token> tokens, List<Field> columns) {
-        return tokens.stream()
-                .map(token -> new Token(
-                        token.kind() == Token.Kind.QUOTED
-                                        && !Schemas.any(
-                                                columns, field -> field.name().equalsIgnoreCase(token.text()))
-                                ? Token.Kind.STRING
-                                : token.kind(),
-                        token.text(),
-                        token.start(),
-                        token.end(),
-                        quotesAsText(token.children(), columns)))
-                .toList();
     }
 
     private static Object present(String name, @Nullable Object value) {

@@ -30,6 +30,7 @@ import dev.serac.schema.Types;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.query.Queries;
 import dev.serac.tasks.internal.Job;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -205,11 +206,9 @@ final class UpkeepProcedures {
         String name = Script.whole(view, Cursor::dottedName).stream()
                 .map(TypeSyntax::quote)
                 .collect(joining("."));
-        String query = execution
-                .query()
-                .text("SELECT CAST(file_path AS VARCHAR), CAST(last_modified AS TIMESTAMPTZ) FROM ")
-                .from(Script.single(name))
-                .build();
+        Cursor select =
+                Script.single("SELECT CAST(file_path AS STRING), CAST(last_modified AS TIMESTAMP) FROM " + name);
+        String query = execution.queries().plan(Queries.parse(select)).sql();
         return execution
                 .workspace()
                 .query(query)

@@ -4,10 +4,11 @@ import dev.serac.core.internal.commit.Destination;
 import dev.serac.core.internal.commit.FileChange;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.core.internal.evolve.TableCreation;
+import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.LayoutSyntax;
 import dev.serac.dialect.internal.syntax.Token;
-import dev.serac.engine.internal.sql.EngineType;
+import dev.serac.dialect.internal.tree.Query;
 import dev.serac.engine.internal.write.TableWriter;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.ErrorCode;
@@ -24,7 +25,7 @@ import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.dml.Insert;
 import dev.serac.sql.internal.dml.NewRows;
 import dev.serac.sql.internal.name.Place;
-import dev.serac.sql.internal.query.QueryRewriter;
+import dev.serac.sql.internal.query.PlannedQuery;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,7 +50,7 @@ public final class CreateTable implements Statement {
     private final List<Term> partitioning = new ArrayList<>();
     private final Map<String, String> properties = new LinkedHashMap<>();
     private @Nullable String location;
-    private @Nullable Cursor query;
+    private @Nullable Query query;
 
     private CreateTable(Cursor in, Mode mode) {
         this.mode = mode;
@@ -91,10 +92,11 @@ public final class CreateTable implements Statement {
         } else if (in.accept("LOCATION")) {
             location = in.string();
         } else if (in.accept("AS")) {
-            if (!QueryRewriter.startsQuery(in.peek())) {
+            if (!QueryParser.startsQuery(in.peek())) {
                 throw in.expected("a query");
             }
-            query = in.until();
+            query = QueryParser.parse(in);
+            in.expectEnd();
         } else {
             throw in.expected("USING, PARTITIONED BY, TBLPROPERTIES, COMMENT, LOCATION or AS");
         }
@@ -142,12 +144,10 @@ public final class CreateTable implements Statement {
         execution.repeatAfterConflictOn(replaced);
         boolean newCatalog =
                 execution.names().catalogNamed(place.catalog().name()).isEmpty();
-        String rows = query == null ? null : execution.query().query(query).build();
-        List<EngineType.Member> values =
-                rows == null ? List.of() : execution.workspace().describe(rows);
+        PlannedQuery rows = query == null ? null : execution.queries().plan(query);
         List<Field> fields = rows == null
                 ? columns.stream().map(column -> column.evaluate(execution)).toList()
-                : values.stream().map(EngineType.Member::toField).toList();
+                : rows.columns();
         TableCreation creation = new TableCreation(
                 place.catalog(),
                 place.name(),
@@ -170,7 +170,7 @@ public final class CreateTable implements Statement {
                 : Destination.MAIN;
         List<Field> assigned = creation.preview().schema().columns();
         List<ContentFile> added = new TableWriter(execution.workspace(place), WriteSpec.forData(creation.preview()))
-                .write(NewRows.select(rows, values, assigned, assigned));
+                .write(NewRows.select(execution, rows.sql(), assigned, assigned));
         execution.apply(place, creation, FileChange.append(destination, added));
         return Outcome.changed(Insert.rowsIn(added), status + " with " + Insert.written(added) + ".");
     }

@@ -2,9 +2,10 @@ package dev.serac.sql.internal.ddl;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.TypeSyntax;
-import dev.serac.engine.internal.sql.EngineType;
+import dev.serac.dialect.internal.tree.Query;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.schema.Field;
@@ -13,7 +14,6 @@ import dev.serac.schema.Type;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.name.NameScope;
-import dev.serac.sql.internal.query.QueryRewriter;
 import dev.serac.sql.internal.query.QuerySource;
 import dev.serac.sql.internal.query.ScanRelation;
 import dev.serac.sql.internal.query.Sources;
@@ -35,11 +35,15 @@ public final class Describe {
             return namespace(in);
         }
         in.accept("TABLE");
-        if (in.accept("QUERY") || QueryRewriter.startsQuery(in.peek())) {
-            Cursor query = in.until();
-            return execution -> outcome(columns(execution.query().query(query).describe().stream()
-                    .map(EngineType.Member::toField)
-                    .toList()));
+        if (in.accept("QUERY") || QueryParser.startsQuery(in.peek())) {
+            Query query = QueryParser.parse(in);
+            return execution -> Outcome.ofText(
+                    execution.queries().analyser().query(query).shown().stream()
+                            .map(column ->
+                                    Outcome.row(column.name(), column.type().toString(), null)),
+                    "col_name",
+                    "data_type",
+                    "comment");
         }
         boolean extended = in.peek(1).isName() && in.acceptAny("EXTENDED", "FORMATTED");
         List<String> name = in.dottedName();

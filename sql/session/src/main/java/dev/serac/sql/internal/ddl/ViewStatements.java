@@ -4,11 +4,9 @@ import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.evolve.SchemaChanges;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.LayoutSyntax;
-import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
-import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.metadata.ViewMetadata;
 import dev.serac.format.internal.schema.Schemas;
 import dev.serac.schema.Field;
@@ -18,9 +16,10 @@ import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.name.Place;
-import dev.serac.sql.internal.query.QueryRewriter;
+import dev.serac.sql.internal.query.Queries;
 import dev.serac.sql.internal.query.QuerySource;
 import dev.serac.sql.internal.query.Sources;
+import dev.serac.sql.internal.query.duckdb.QueryRewriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -103,9 +102,7 @@ public final class ViewStatements {
     }
 
     private static QuerySource.View define(Execution execution, String name, Cursor query, List<Field> declared) {
-        List<Field> actual = execution.query().query(query).describe().stream()
-                .map(EngineType.Member::toField)
-                .toList();
+        List<Field> actual = execution.queries().describe(Queries.parse(query));
         if (!declared.isEmpty() && declared.size() != actual.size()) {
             throw new InvalidInputException(
                     ErrorCode.CREATE_VIEW_COLUMN_ARITY_MISMATCH,
@@ -147,12 +144,15 @@ public final class ViewStatements {
         Place place = execution.names().locateNew(name, execution.session().scope());
         // Its query must work without the session's temporary views, and must not lead back to it.
         execution
-                .query()
-                .storedView(new QuerySource.View(
-                        place.toString(), view.query(), view.scope(), view.columns(), view.queryColumns()))
-                .describe();
+                .queries()
+                .textOf(
+                        new QuerySource.View(
+                                place.toString(), view.query(), view.scope(), view.columns(), view.queryColumns()),
+                        true);
         Map<String, String> properties = new LinkedHashMap<>(given);
-        properties.put(Sources.QUERY_COLUMNS, Json.write(view.queryColumns()));
+        if (!view.queryColumns().isEmpty()) {
+            properties.put("spark.query-column-names", String.join(",", view.queryColumns()));
+        }
         String catalog = view.scope().catalog().equals(place.catalog().name())
                 ? null
                 : view.scope().catalog();

@@ -5,11 +5,15 @@ import dev.serac.core.internal.commit.PartitionOverwrite;
 import dev.serac.core.internal.commit.Read;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.core.internal.scan.Scan;
+import dev.serac.dialect.internal.analyse.Attribute;
+import dev.serac.dialect.internal.analyse.Relation;
+import dev.serac.dialect.internal.function.TableValues;
+import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Token;
-import dev.serac.engine.internal.sql.EngineType;
-import dev.serac.engine.internal.sql.Sql;
+import dev.serac.dialect.internal.tree.Query;
+import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.engine.internal.write.TableWriter;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
@@ -23,8 +27,7 @@ import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SessionSettings;
 import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.query.Constants;
-import dev.serac.sql.internal.query.QueryBuilder;
-import dev.serac.sql.internal.query.QueryRewriter;
+import dev.serac.sql.internal.query.Queries;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,11 +58,11 @@ public final class Insert implements Statement {
         if (in.accept("PARTITION")) {
             partitionColumns.addAll(in.listInParentheses(this::partitionColumn));
         }
-        columns = in.peek().isParentheses() && !QueryRewriter.startsQuery(in.peek())
+        columns = in.peek().isParentheses() && !QueryParser.startsQuery(in.peek())
                 ? in.listInParentheses(Cursor::name)
                 : List.of();
         byName = columns.isEmpty() && in.accept("BY", "NAME");
-        if (!QueryRewriter.startsQuery(in.peek())) {
+        if (!QueryParser.startsQuery(in.peek())) {
             throw in.expected("VALUES or a query");
         }
         source = in.until();
@@ -200,28 +203,26 @@ public final class Insert implements Statement {
     }
 
     private String rows(Execution execution, WriteTarget target, Map<Field, @Nullable Object> fixed) {
+        Query query = Queries.parse(source.over(Stream.concat(commonTables.stream(), source.remaining().stream())
+                .toList()));
         List<Field> positional = positional(target, fixed);
-        QueryBuilder builder = execution.query().text("SELECT *");
-        fixed.forEach((column, value) ->
-                builder.text(", " + Sql.literal(column.type(), value) + " AS " + Sql.name(column.name())));
-        builder.text(" FROM (");
-        if (!byName && commonTables.isEmpty() && isPlainValues()) {
-            values(builder, positional);
-        } else {
-            builder.query(source.over(Stream.concat(commonTables.stream(), source.remaining().stream())
-                    .toList()));
-        }
-        String query = builder.text(")").build();
-        List<EngineType.Member> values = execution.workspace().describe(query);
+        Relation rows = !byName && query instanceof Query.InlineTable listed
+                ? NewRows.listed(execution, listed.rows(), positional)
+                : execution.queries().analyser().query(query);
+        List<Typed> values =
+                new ArrayList<>(rows.shown().stream().map(Attribute::value).toList());
         if (!byName) {
-            NewRows.requireCount(values.size() - fixed.size(), positional);
+            NewRows.requireCount(values.size(), positional);
         }
-        List<String> given = (byName
-                        ? values.stream().map(EngineType.Member::name)
-                        : Stream.concat(positional.stream(), fixed.keySet().stream())
-                                .map(Field::name))
+        fixed.forEach((column, value) -> values.add(TableValues.literal(column.type(), value)));
+        List<String> given = Stream.concat(
+                        byName
+                                ? rows.shown().stream().map(Attribute::name)
+                                : positional.stream().map(Field::name),
+                        fixed.keySet().stream().map(Field::name))
                 .toList();
-        return NewRows.select(query, values, NewRows.named(target.columns(), given), target.columns());
+        return NewRows.select(
+                execution, rows.plan(), values, NewRows.named(target.columns(), given), target.columns(), !byName);
     }
 
     private boolean isPlainValues() {
@@ -242,17 +243,5 @@ public final class Insert implements Statement {
         List<List<Token>> cells = row.isParentheses() ? Token.split(row.children(), ",") : List.of(List.of(row));
         NewRows.requireCount(cells.size(), given);
         return cells;
-    }
-
-    private void values(QueryBuilder query, List<Field> given) {
-        String separator = "VALUES (";
-        for (Token row : valueRows()) {
-            NewRows.listed(
-                    query.text(separator),
-                    cellsOf(row, given).stream().map(source::over).toList(),
-                    given);
-            separator = "), (";
-        }
-        query.text(")");
     }
 }

@@ -2,12 +2,12 @@ package dev.serac.sql.internal.dml;
 
 import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Token;
-import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.write.RowSpool;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
+import dev.serac.sql.internal.query.QuerySource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +39,7 @@ final class ParameterRows {
     Token reference(int position, Token mark) {
         boolean unknown = types.get(position).equals(Types.UNKNOWN);
         return new Token(
-                unknown ? Token.Kind.WORD : Token.Kind.QUOTED,
+                unknown ? Token.Kind.WORD : Token.Kind.BACKTICKED,
                 unknown ? "NULL" : column(position),
                 mark.start(),
                 mark.end(),
@@ -50,13 +50,16 @@ final class ParameterRows {
         return "parameter " + (position + 1);
     }
 
-    String select(Workspace workspace) {
-        return RowSpool.select(
-                workspace,
-                IntStream.range(0, types.size())
-                        .mapToObj(i -> Field.optional(column(i), types.get(i)))
-                        .toList(),
-                rows.stream().map(this::values).iterator());
+    QuerySource.Relation relation() {
+        List<Field> columns = IntStream.range(0, types.size())
+                .mapToObj(i -> Field.optional(column(i), types.get(i)))
+                .toList();
+        return new QuerySource.Fixed(
+                columns,
+                run -> RowSpool.select(
+                        run.workspace(),
+                        columns,
+                        rows.stream().map(this::values).iterator()));
     }
 
     private List<@Nullable Object> values(List<Parameter> row) {

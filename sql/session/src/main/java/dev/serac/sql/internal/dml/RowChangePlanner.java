@@ -7,7 +7,11 @@ import dev.serac.core.internal.commit.ReadCheck;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
-import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.analyse.Attribute;
+import dev.serac.dialect.internal.analyse.Relation;
+import dev.serac.dialect.internal.tree.Expression;
+import dev.serac.dialect.internal.tree.Query;
+import dev.serac.dialect.internal.type.DataType;
 import dev.serac.engine.internal.change.MergeSource;
 import dev.serac.engine.internal.change.RowChange;
 import dev.serac.engine.internal.change.RowChange.Command;
@@ -16,11 +20,13 @@ import dev.serac.engine.internal.change.RowChangeRunner;
 import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.expr.Expr;
+import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
-import dev.serac.sql.internal.query.QueryBuilder;
+import dev.serac.sql.internal.query.Queries;
 import dev.serac.sql.internal.query.QuerySource;
+import dev.serac.sql.internal.query.RelationSource;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
@@ -28,7 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +42,11 @@ import org.jspecify.annotations.Nullable;
  * run, from which the tables in them, the target included, learn what to read.
  */
 public final class RowChangePlanner {
+    /** The aliases of the target and the source in DuckDB's SQL. */
+    public static final String TARGET = "serac_target";
+
+    public static final String SOURCE = "serac_source";
+
     private final Execution execution;
     private final WriteTarget target;
     private final Command command;
@@ -47,6 +58,7 @@ public final class RowChangePlanner {
     private final Map<When, RelationUsage> usage = new EnumMap<>(When.class);
     private Expr unmatchedRows = Expr.FALSE;
     private @Nullable MergeSource source;
+    private List<Attribute> sourceColumns = List.of();
     private @Nullable Scan scan;
 
     /** @param alias null when the table goes by its name */
@@ -54,7 +66,7 @@ public final class RowChangePlanner {
         this.execution = execution;
         this.target = WriteTarget.find(execution, name);
         this.command = command;
-        this.name = alias == null ? target.place().parts() : List.of();
+        this.name = alias == null ? target.place().parts() : List.of(alias);
         this.alias = alias == null ? target.place().name().name() : alias;
         if (command.isolation(target.table()) == Read.Isolation.SNAPSHOT) {
             execution.leaveReadsUnchecked(target.place());
@@ -69,23 +81,35 @@ public final class RowChangePlanner {
         return alias;
     }
 
-    MergeSource source() {
-        return requireNonNull(source);
+    List<String> sourceColumns() {
+        return sourceColumns.stream().map(Attribute::name).toList();
     }
 
-    public void readSource(String query, String sourceAlias) {
-        source = MergeSource.read(execution.workspace(), query, sourceAlias);
+    void readSource(Query query) {
+        Queries queries = execution.queries();
+        Relation rows = queries.analyser().query(query);
+        sourceColumns = rows.shown();
+        source = MergeSource.read(execution.workspace(), queries.sql(rows.plan()), SOURCE);
+    }
+
+    /** For rows that are in DuckDB's SQL already. Expressions name the columns as the query does, after {@link #SOURCE}. */
+    public void readSource(String query) {
+        source = MergeSource.read(execution.workspace(), query, SOURCE);
+        sourceColumns = execution
+                .queries()
+                .analyser()
+                .scan(new RelationSource(new SourceRelation(source)))
+                .qualified(List.of(SOURCE))
+                .shown();
     }
 
     /** Makes the scan take in rows that no source row matches: those where a condition holds, or all. */
-    void includeUnmatched(@Nullable Cursor condition) {
-        Expr filter = condition == null
-                ? Expr.TRUE
-                : from(execution.query().text("SELECT 1"), When.NOT_MATCHED_BY_SOURCE, true)
-                        .text(" WHERE (")
-                        .expression(condition)
-                        .text(")")
-                        .learnFirst();
+    void includeUnmatched(@Nullable Expression condition) {
+        Expr filter = Expr.TRUE;
+        if (condition != null) {
+            ChangedRowsQuery rows = rows(When.NOT_MATCHED_BY_SOURCE, true);
+            filter = rows.filterOf(rows.condition(condition));
+        }
         unmatchedRows = Expr.or(unmatchedRows, filter);
     }
 
@@ -95,27 +119,36 @@ public final class RowChangePlanner {
      * @param tests the conditions of the clauses for matched rows
      * @return the SQL of the tests, and then of the condition
      */
-    public List<String> match(List<Consumer<QueryBuilder>> tests, @Nullable Consumer<QueryBuilder> condition) {
+    public List<String> match(List<Expression> tests, @Nullable Expression condition) {
         if (condition == null && command == Command.DELETE) {
             plan(Expr.TRUE);
             return List.of();
         }
-        QueryBuilder query = from(select(tests), When.MATCHED, true);
-        return (condition == null
-                        ? query
-                        : query.text(source == null ? " WHERE " : " ON ").part(condition))
-                .buildParts();
+        ChangedRowsQuery rows = rows(When.MATCHED, true);
+        return rows.print(
+                tests.stream().map(rows::condition).toList(),
+                true,
+                condition == null ? null : rows.condition(condition));
     }
 
-    /**
-     * The SQL of further expressions over one kind of row.
-     *
-     * @param tests whether they are conditions, and not new values
-     */
-    List<String> print(When when, List<Consumer<QueryBuilder>> expressions, boolean tests) {
-        QueryBuilder query = from(select(expressions), when, tests);
-        return query.text(when == When.MATCHED && source != null ? " ON true" : "")
-                .buildParts();
+    /** The SQL of the conditions of the clauses for another kind of row. */
+    List<String> tests(When when, List<Expression> tests) {
+        ChangedRowsQuery rows = rows(when, true);
+        return rows.print(tests.stream().map(rows::condition).toList(), true, null);
+    }
+
+    /** @param when the kind of row whose columns the values can name */
+    List<RowChange.Assignment> assign(When when, List<FieldPath> fields, List<Expression> values) {
+        ChangedRowsQuery rows = rows(when, false);
+        List<String> printed = rows.print(
+                IntStream.range(0, fields.size())
+                        .mapToObj(i -> rows.value(values.get(i), fields.get(i)))
+                        .toList(),
+                false,
+                null);
+        return IntStream.range(0, fields.size())
+                .mapToObj(i -> new RowChange.Assignment(fields.get(i), printed.get(i)))
+                .toList();
     }
 
     /** Runs the change, after {@link #match}. */
@@ -123,7 +156,7 @@ public final class RowChangePlanner {
         Scan read = requireNonNull(scan);
         RowChange.Target planned = new RowChange.Target(
                 target.place().toString(),
-                alias,
+                TARGET,
                 read,
                 target.destination(),
                 tasks,
@@ -150,21 +183,22 @@ public final class RowChangePlanner {
         return Outcome.changed(result.changed() + result.inserted() + inWholeFiles, status);
     }
 
-    private QueryBuilder select(List<Consumer<QueryBuilder>> expressions) {
-        QueryBuilder query = execution.query().text("SELECT 1");
-        expressions.forEach(expression -> query.text(", ").part(expression));
-        return query;
-    }
-
-    private QueryBuilder from(QueryBuilder query, When when, boolean tests) {
-        query.text(" FROM ");
+    private ChangedRowsQuery rows(When when, boolean tests) {
+        ChangedRowsQuery rows = new ChangedRowsQuery(execution);
         if (when != When.NOT_MATCHED) {
-            query.relation(targetRelation(when, tests), name, alias);
+            rows.add(new RelationSource(targetRelation(when, tests)), TARGET, position -> name);
         }
-        return source == null || when == When.NOT_MATCHED_BY_SOURCE
-                ? query
-                : query.text(when == When.MATCHED ? " JOIN " : "")
-                        .relation(new SourceRelation(source), List.of(), source.alias());
+        if (source != null && when != When.NOT_MATCHED_BY_SOURCE) {
+            rows.add(
+                    new RelationSource(
+                            new SourceRelation(source),
+                            sourceColumns.stream()
+                                    .map(column -> new DataType.Member(column.name(), column.type()))
+                                    .toList()),
+                    SOURCE,
+                    position -> sourceColumns.get(position).qualifier());
+        }
+        return rows;
     }
 
     /** A delete needs to read no file that it provably covers. */
@@ -227,7 +261,9 @@ public final class RowChangePlanner {
                 if (tests) {
                     usage.put(when, demand);
                 }
-                metadataColumns.addAll(wanted.subList(columns().size(), wanted.size()));
+                hiddenColumns().stream()
+                        .filter(hidden -> wanted.stream().anyMatch(column -> column.id() == hidden.id()))
+                        .forEach(metadataColumns::add);
                 return "";
             }
         };
@@ -246,7 +282,7 @@ public final class RowChangePlanner {
 
         @Override
         public String select(Execution execution, List<Field> wanted, RelationUsage demand) {
-            return source.rows();
+            return "";
         }
 
         /** Its keys are at hand, so it counts as the smaller side whatever it holds. */

@@ -1,7 +1,11 @@
 package dev.serac.sql.internal.dml;
 
+import dev.serac.dialect.internal.parse.ExpressionParser;
+import dev.serac.dialect.internal.parse.FromParser;
+import dev.serac.dialect.internal.parse.Keywords;
 import dev.serac.dialect.internal.syntax.Cursor;
-import dev.serac.dialect.internal.syntax.Token;
+import dev.serac.dialect.internal.tree.Expression;
+import dev.serac.dialect.internal.tree.Query;
 import dev.serac.engine.internal.change.RowChange;
 import dev.serac.engine.internal.change.RowChange.Action;
 import dev.serac.engine.internal.change.RowChange.Command;
@@ -9,12 +13,9 @@ import dev.serac.engine.internal.change.RowChange.When;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
-import dev.serac.sql.internal.query.QueryBuilder;
-import dev.serac.sql.internal.query.TableReference;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,8 @@ public record RowStatement(
         Command command,
         List<String> name,
         @Nullable String alias,
-        @Nullable Cursor source,
-        @Nullable Cursor condition,
+        @Nullable Query source,
+        @Nullable Expression condition,
         List<WhenClause> clauses)
         implements Statement {
     private static final List<WhenClause> DELETING =
@@ -57,9 +58,9 @@ public record RowStatement(
         List<String> name = in.dottedName();
         String alias = aliasIn(in);
         in.expect("USING");
-        Cursor source = in.until("ON");
+        Query source = FromParser.item(in);
         in.expect("ON");
-        Cursor condition = in.until("WHEN");
+        Expression condition = ExpressionParser.parse(in);
         List<WhenClause> clauses = new ArrayList<>();
         do {
             Cursor start = in.copy();
@@ -77,18 +78,16 @@ public record RowStatement(
     public Outcome run(Execution execution) {
         RowChangePlanner planner = new RowChangePlanner(execution, name, alias, command);
         if (source != null) {
-            planner.readSource(
-                    execution.query().text("SELECT * FROM ").from(source).build(), aliasOf(source));
+            planner.readSource(source);
         }
         clausesFor(When.NOT_MATCHED_BY_SOURCE).forEach(clause -> planner.includeUnmatched(clause.condition()));
-        List<String> matching = planner.match(testsFor(When.MATCHED), condition == null ? null : writer(condition));
+        List<String> matching = planner.match(testsFor(When.MATCHED), condition);
         if (execution.isExplaining()) {
             return Outcome.done("");
         }
         List<RowChange.Clause> printed = new ArrayList<>();
         for (When when : clauses.stream().map(WhenClause::when).distinct().toList()) {
-            Iterator<String> tests =
-                    (when == When.MATCHED ? matching : planner.print(when, testsFor(when), true)).iterator();
+            Iterator<String> tests = (when == When.MATCHED ? matching : planner.tests(when, testsFor(when))).iterator();
             for (WhenClause clause : clausesFor(when).toList()) {
                 String test = clause.condition() == null ? null : tests.next();
                 printed.add(new RowChange.Clause(when, test, clause.action(), clause.assignments(planner)));
@@ -101,33 +100,17 @@ public record RowStatement(
         return clauses.stream().filter(clause -> clause.when() == when);
     }
 
-    private List<Consumer<QueryBuilder>> testsFor(When when) {
+    private List<Expression> testsFor(When when) {
         return clausesFor(when)
                 .flatMap(clause -> Stream.ofNullable(clause.condition()))
-                .map(RowStatement::writer)
                 .toList();
     }
 
-    private static Consumer<QueryBuilder> writer(Cursor expression) {
-        return query -> query.expression(expression);
-    }
-
-    private static @Nullable Cursor where(Cursor in) {
-        return in.accept("WHERE") ? in.until() : null;
+    private static @Nullable Expression where(Cursor in) {
+        return in.accept("WHERE") ? ExpressionParser.parse(in) : null;
     }
 
     private static @Nullable String aliasIn(Cursor in) {
-        return in.accept("AS") || TableReference.isAlias(in.peek()) ? in.name() : null;
-    }
-
-    /** The source's alias, or the last part of its name. */
-    private static String aliasOf(Cursor source) {
-        List<Token> tokens = source.remaining();
-        Token last = tokens.get(tokens.size() - 1);
-        boolean aliasWithColumns = last.isParentheses()
-                && tokens.size() > 2
-                && !tokens.get(tokens.size() - 3).is(".");
-        Token named = aliasWithColumns ? tokens.get(tokens.size() - 2) : last;
-        return named.isName() ? named.text() : "serac_source";
+        return in.accept("AS") || Keywords.isAlias(in) ? in.name() : null;
     }
 }

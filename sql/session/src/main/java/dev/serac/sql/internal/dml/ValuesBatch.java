@@ -1,14 +1,17 @@
 package dev.serac.sql.internal.dml;
 
+import dev.serac.dialect.internal.analyse.Analyser;
+import dev.serac.dialect.internal.analyse.Relation;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Placeholders;
 import dev.serac.dialect.internal.syntax.Token;
-import dev.serac.format.internal.value.Values;
+import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.sql.internal.Execution;
-import dev.serac.sql.internal.query.QueryBuilder;
+import dev.serac.sql.internal.query.Queries;
+import dev.serac.sql.internal.query.RelationSource;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -31,31 +34,33 @@ record ValuesBatch(Cursor source, List<List<List<Token>>> rows, List<Field> give
         StringJoiner all = new StringJoiner(" UNION ALL ");
         for (ParameterRows group : ParameterRows.group(
                 batch.stream().map(set -> withText(set, spelled)).toList())) {
-            String relation = group.select(execution.workspace());
+            Analyser analyser = execution.queries().analyser();
             for (List<List<Token>> row : rows) {
-                QueryBuilder builder = execution.query().text("SELECT ");
-                NewRows.listed(
-                        builder,
-                        row.stream()
-                                .map(cell -> source.over(
-                                        Placeholders.replace(cell, mark -> group.reference(marks.indexOf(mark), mark))))
-                                .toList(),
-                        given);
-                String query = builder.text(" FROM (" + relation + ")").build();
-                all.add("(" + NewRows.select(query, execution.workspace().describe(query), given, target.columns())
+                Relation parameters = analyser.scan(new RelationSource(group.relation()));
+                List<Typed> values = new ArrayList<>();
+                for (List<Token> cell : row) {
+                    Cursor tokens =
+                            source.over(Placeholders.replace(cell, mark -> group.reference(marks.indexOf(mark), mark)));
+                    values.add(NewRows.value(
+                            analyser,
+                            Queries.parseExpression(tokens),
+                            given.get(values.size()),
+                            parameters.attributes()));
+                }
+                all.add("(" + NewRows.select(execution, parameters.plan(), values, given, target.columns(), true)
                         + ")");
             }
         }
         return "FROM (" + all + ")";
     }
 
-    /** The marks whose decimals go as text. The scale of other rows would change 1.5 to '1.50', or round a double twice. */
+    /** The marks whose decimals go as text. The scale of other rows would change 1.5 to '1.50'. */
     private Set<Integer> spelled(List<Token> marks) {
         Set<Integer> positions = new HashSet<>();
         for (List<List<Token>> row : rows) {
             for (int i = 0; i < row.size(); i++) {
                 Type type = given.get(i).type();
-                if (row.get(i).size() == 1 && (type.kind() == Type.Kind.STRING || Values.isFloating(type))) {
+                if (row.get(i).size() == 1 && type.kind() == Type.Kind.STRING) {
                     positions.add(marks.indexOf(row.get(i).get(0)));
                 }
             }

@@ -1,23 +1,20 @@
 package dev.serac.sql.internal.dml;
 
+import dev.serac.dialect.internal.parse.ExpressionParser;
 import dev.serac.dialect.internal.syntax.Cursor;
-import dev.serac.engine.internal.change.MergeSource;
+import dev.serac.dialect.internal.tree.Expression;
+import dev.serac.dialect.internal.tree.Position;
 import dev.serac.engine.internal.change.RowChange.Action;
 import dev.serac.engine.internal.change.RowChange.Assignment;
 import dev.serac.engine.internal.change.RowChange.When;
-import dev.serac.engine.internal.sql.CaseCollisions;
-import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Field;
-import dev.serac.sql.internal.query.QueryBuilder;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +25,10 @@ import org.jspecify.annotations.Nullable;
  */
 record WhenClause(
         When when,
-        @Nullable Cursor condition,
+        @Nullable Expression condition,
         Action action,
         List<List<String>> targets,
-        @Nullable List<Cursor> values) {
+        @Nullable List<Expression> values) {
     /** From after the word WHEN. */
     static WhenClause parse(Cursor in) {
         When when = in.accept("NOT", "MATCHED", "BY", "SOURCE")
@@ -42,7 +39,7 @@ record WhenClause(
         if (when == When.MATCHED) {
             in.expect("MATCHED");
         }
-        Cursor condition = in.accept("AND") ? in.until("THEN") : null;
+        Expression condition = in.accept("AND") ? ExpressionParser.parse(in) : null;
         in.expect("THEN");
         if (when == When.NOT_MATCHED) {
             in.expect("INSERT");
@@ -53,7 +50,7 @@ record WhenClause(
                     in.peek().isParentheses() ? in.listInParentheses(Cursor::dottedName) : List.of();
             in.expect("VALUES");
             return new WhenClause(
-                    when, condition, Action.INSERT, columns, in.listInParentheses(value -> value.until(",")));
+                    when, condition, Action.INSERT, columns, in.listInParentheses(ExpressionParser::parse));
         }
         if (in.accept("DELETE")) {
             return new WhenClause(when, condition, Action.DELETE, List.of(), null);
@@ -65,12 +62,12 @@ record WhenClause(
     }
 
     /** From after the word SET. */
-    static WhenClause update(When when, @Nullable Cursor condition, Cursor in) {
-        List<Cursor> values = new ArrayList<>();
+    static WhenClause update(When when, @Nullable Expression condition, Cursor in) {
+        List<Expression> values = new ArrayList<>();
         List<List<String>> targets = in.separated(assignment -> {
             List<String> target = assignment.dottedName();
             assignment.expect("=");
-            values.add(assignment.until(",", "WHERE", "WHEN"));
+            values.add(ExpressionParser.parse(assignment));
             return target;
         });
         return new WhenClause(when, condition, Action.UPDATE, targets, values);
@@ -78,21 +75,18 @@ record WhenClause(
 
     List<Assignment> assignments(RowChangePlanner planner) {
         List<Field> columns = planner.columns();
-        if (values == null) {
-            return action == Action.DELETE ? List.of() : star(columns, planner.source());
+        if (action == Action.DELETE) {
+            return List.of();
         }
-        List<FieldPath> fields = action == Action.UPDATE
-                ? updated(columns, planner.alias())
-                : inserted(columns, planner.alias(), values.size());
-        List<Consumer<QueryBuilder>> writers = new ArrayList<>();
-        for (Cursor value : values) {
-            Field field = fields.get(writers.size()).leaf();
-            writers.add(query -> NewRows.value(query, value, field));
-        }
-        Iterator<String> printed = planner.print(when, writers, false).iterator();
-        return fields.stream()
-                .map(field -> new Assignment(field, printed.next()))
-                .toList();
+        List<FieldPath> fields = values == null
+                ? NewRows.paths(columns)
+                : action == Action.UPDATE
+                        ? updated(columns, planner.alias())
+                        : inserted(columns, planner.alias(), values.size());
+        return planner.assign(
+                values == null ? When.NOT_MATCHED : when,
+                fields,
+                values == null ? star(columns, planner.sourceColumns()) : values);
     }
 
     /** The fields that are set. A name may start with the table's alias. */
@@ -134,18 +128,15 @@ record WhenClause(
     }
 
     /** Each column comes from the source's of its name. */
-    private static List<Assignment> star(List<Field> columns, MergeSource source) {
-        List<String> names = source.columns().stream().map(Field::name).toList();
-        List<String> apart = CaseCollisions.namesApart(names);
-        List<Assignment> assignments = new ArrayList<>();
-        for (Field column : columns) {
-            String found = Names.match(column.name(), names)
-                    .orElseThrow(() -> new NotFoundException(
-                            ErrorCode.UNRESOLVED_COLUMN,
-                            "A star needs every column of the table in the source, which has no '" + column.name()
-                                    + "'. Add it, or list the columns."));
-            assignments.add(new Assignment(new FieldPath(List.of(column)), Sql.name(apart.get(names.indexOf(found)))));
-        }
-        return assignments;
+    private static List<Expression> star(List<Field> columns, List<String> source) {
+        return columns.stream()
+                .<Expression>map(column -> new Expression.Name(
+                        Position.NONE,
+                        List.of(Names.match(column.name(), source)
+                                .orElseThrow(() -> new NotFoundException(
+                                        ErrorCode.UNRESOLVED_COLUMN,
+                                        "A star needs every column of the table in the source, which has no '"
+                                                + column.name() + "'. Add it, or list the columns.")))))
+                .toList();
     }
 }

@@ -1,6 +1,9 @@
 package dev.serac.sql.internal.query;
 
+import dev.serac.dialect.internal.analyse.Analyser;
+import dev.serac.dialect.internal.analyse.Relation;
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.schema.Field;
@@ -13,15 +16,16 @@ public final class FilterText {
 
     /** {@link Expr#OPAQUE} stands for the parts that can choose no files. */
     public static Expr learn(Execution execution, String table, List<Field> columns, Cursor condition) {
-        QueryBuilder query = execution
-                .query()
-                .text("SELECT 1 FROM ")
-                .relation(new Unplanned(columns), List.of(), table)
-                .text(" WHERE (")
-                .expression(condition)
-                .text(")");
-        query.describe();
-        return query.learnFirst();
+        Analyser analyser = execution.queries().analyser();
+        Relation rows =
+                analyser.scan(new RelationSource(new Unplanned(columns))).qualified(List.of(table));
+        Plan filter =
+                new Plan.Filter(rows.plan(), analyser.condition(Queries.parseExpression(condition), rows.attributes()));
+        TablePlanner planner =
+                new TablePlanner(execution, execution.queries().text().of(new Plan.Project(filter, List.of())));
+        // A constant that cannot be cast is an error only when a row gets to it.
+        execution.workspace().execute(planner.withStubs());
+        return planner.firstFilter();
     }
 
     private record Unplanned(List<Field> columns) implements QuerySource.Relation {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.core.internal.scan.ScanPlanner;
 import dev.serac.core.internal.scan.ScanTask;
-import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.learn.Totals;
 import dev.serac.engine.internal.read.PositionSql;
 import dev.serac.engine.internal.sql.Sql;
@@ -22,7 +21,6 @@ import java.util.stream.IntStream;
 
 /** Answers counts, minimums and maximums from manifests, file by file. The query itself runs on the files that leave a doubt. */
 final class ManifestTotals {
-    private static final Set<String> FUNCTIONS = Set.of("COUNT", "MIN", "MAX");
 
     private final Totals totals;
     private final Map<Totals.Extreme, ExtremeBounds> bounds = new HashMap<>();
@@ -51,19 +49,6 @@ final class ManifestTotals {
         this.sparedRows = counts ? visibleRows(execution, relation, spared) : 0;
     }
 
-    /** Whether a query looks enough like one of totals to be worth planning for itself. Only its plan decides. */
-    static boolean mightAnswer(List<Token> query) {
-        List<Token> selected = query.stream()
-                .dropWhile(token -> !token.is("SELECT"))
-                .skip(1)
-                .takeWhile(token -> !token.is("FROM") && !token.is("WHERE"))
-                .toList();
-        return !selected.isEmpty()
-                && Token.split(selected, ",").stream()
-                        .allMatch(item -> !item.isEmpty() && item.get(0).isAny(FUNCTIONS))
-                && query.stream().noneMatch(token -> token.is("GROUP"));
-    }
-
     List<ScanTask> toRead() {
         return toRead;
     }
@@ -72,17 +57,11 @@ final class ManifestTotals {
         return !spared.isEmpty();
     }
 
-    /** What stands before the query on the files {@link #toRead}, to add in the other files under the query's own column names. */
-    String opening(List<String> names) {
+    /** Adds the other files to the answer of a query on the files {@link #toRead}. */
+    String around(String query, List<String> names) {
         return IntStream.range(0, names.size())
-                .mapToObj(i -> combined("c" + i, totals.columns().get(i)) + " AS " + Sql.name(names.get(i)))
-                .collect(joining(", ", "SELECT ", " FROM ("));
-    }
-
-    /** What stands after it. */
-    String closing() {
-        return ") AS renamed("
-                + String.join(", ", Sql.numbered("c", totals.columns().size())) + ")";
+                .mapToObj(i -> combined("c" + i, totals.columns().get(i)) + " AS " + names.get(i))
+                .collect(joining(", ", "SELECT ", " FROM " + Sql.renamed(query, Sql.numbered("c", names.size()))));
     }
 
     private String combined(String read, Totals.Total total) {

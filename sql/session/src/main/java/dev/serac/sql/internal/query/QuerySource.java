@@ -1,7 +1,11 @@
 package dev.serac.sql.internal.query;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.engine.internal.read.RelationUsage;
+import dev.serac.engine.internal.sql.CaseCollisions;
+import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
@@ -63,13 +67,23 @@ public sealed interface QuerySource permits QuerySource.Relation, QuerySource.Vi
      * @param columns its columns, which take the query's by {@code queryColumns} or, without those, by position
      */
     record View(String name, Cursor query, NameScope scope, List<Field> columns, List<String> queryColumns)
-            implements QuerySource {}
+            implements QuerySource {
+        /** Otherwise it is written in DuckDB's SQL. */
+        public boolean isSpark() {
+            return query.script().isSpark();
+        }
+    }
 
     /** Rows whose SQL does not depend on the filter. */
     record Fixed(List<Field> columns, Function<Execution, String> sql) implements Relation {
         @Override
         public String select(Execution execution, List<Field> wanted, RelationUsage demand) {
-            return sql.apply(execution);
+            List<String> names = Sql.numbered("c", columns.size());
+            List<String> all =
+                    CaseCollisions.apart(columns).stream().map(Field::name).toList();
+            return wanted.stream()
+                    .map(column -> names.get(all.indexOf(column.name())) + " AS " + Sql.name(column.name()))
+                    .collect(joining(", ", "SELECT ", " FROM " + Sql.renamed(sql.apply(execution), names)));
         }
     }
 }

@@ -29,7 +29,9 @@ import dev.serac.sql.internal.SessionSettings;
 import dev.serac.sql.internal.name.NameResolver;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.query.duckdb.QueryRewriter;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -42,7 +44,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what a name in a FROM clause stands for: a temporary view, a table or a part of one, or a view. */
 public record Sources(Execution execution) {
-    public static final String DIALECT = "serac";
+    public static final String DIALECT = "spark";
+
+    /** The dialect of views that are written in DuckDB's SQL, as the table function {@code duckdb} takes it. */
+    private static final String DUCKDB_DIALECT = "serac";
     /** The view property with the names of the query's own columns, as a JSON list. */
     public static final String QUERY_COLUMNS = "serac.query-column-names";
 
@@ -67,6 +72,23 @@ public record Sources(Execution execution) {
                     String.join(".", name) + " is a view, and only tables have versions.");
         }
         return source;
+    }
+
+    /**
+     * The scan of VERSION AS OF or TIMESTAMP AS OF; null without either.
+     *
+     * @param version a snapshot's id, a branch or a tag
+     */
+    public static @Nullable Function<TableMetadata, Scan> travel(@Nullable String version, @Nullable Long micros) {
+        if (version == null) {
+            return micros == null ? null : table -> Scan.asOf(table, Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
+        }
+        Optional<Long> id = number(Optional.of(version));
+        return table -> id.isPresent()
+                        && (table.findSnapshot(id.get()).isPresent()
+                                || !table.refs().containsKey(version))
+                ? Scan.ofSnapshot(table, table.snapshot(id.get()))
+                : Scan.ofRef(table, refNamed(table, version));
     }
 
     private Optional<QuerySource> storedView(List<String> name, NameScope scope) {
@@ -155,7 +177,7 @@ public record Sources(Execution execution) {
 
     private QuerySource view(Place place, ViewMetadata view) {
         ViewMetadata.Definition definition = view.definition();
-        String allowed = DIALECT + ","
+        String allowed = DUCKDB_DIALECT + "," + DIALECT + ","
                 + execution
                         .session()
                         .settings()
@@ -170,7 +192,8 @@ public record Sources(Execution execution) {
                         "The view " + place + " is written in the dialect " + String.join(" or ", dialects)
                                 + ", whose expressions may mean something else here. To run it anyway: SET "
                                 + SessionSettings.VIEW_DIALECTS.name() + " = '" + String.join(",", dialects) + "'."));
-        Cursor query = Script.single(requireNonNull(definition.sqlByDialect().get(dialect)));
+        String text = requireNonNull(definition.sqlByDialect().get(dialect));
+        Cursor query = dialect.equals(DIALECT) ? Script.single(text) : Script.duckDbQuery(text);
         String catalog = definition.defaultCatalog() == null
                 ? place.catalog().name()
                 : execution
@@ -188,7 +211,7 @@ public record Sources(Execution execution) {
     /** A star may stand for other columns than it did, so they are then taken by name. */
     private static List<String> queryColumns(ViewMetadata view, String dialect, Cursor query) {
         String ours = view.properties().get(QUERY_COLUMNS);
-        if (dialect.equals(DIALECT) && ours != null) {
+        if (dialect.equals(DUCKDB_DIALECT) && ours != null) {
             return JsonObject.of(Json.object(QUERY_COLUMNS, Json.parse(ours, view.fileLocation())), view.fileLocation())
                     .strings(QUERY_COLUMNS);
         }

@@ -1,4 +1,4 @@
-package dev.serac.sql.internal.query;
+package dev.serac.sql.internal.query.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +11,7 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.query.QuerySource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -42,6 +43,7 @@ public final class QueryRewriter {
             "INTERSECT",
             "EXCEPT");
 
+    private static final Set<String> TOTALS = Set.of("COUNT", "MIN", "MAX");
     private static final int DEEPEST_VIEW = 32;
 
     /** What the tokens are at the start of a run. */
@@ -51,23 +53,23 @@ public final class QueryRewriter {
         FROM
     }
 
-    final QueryBuilder out;
+    final DuckDbQuery out;
     final Execution execution;
     final NameScope scope;
     private final Set<String> commonTables;
     private final List<String> enclosingViews;
     /** The relations of the SELECT being walked, whose hidden columns its stars leave out. */
-    private List<QueryBuilder.Use> block = new ArrayList<>();
+    private List<DuckDbQuery.Table> block = new ArrayList<>();
 
     /** That of the SELECT being walked. */
     SelectScope select;
 
-    QueryRewriter(QueryBuilder out, Execution execution, SelectScope select) {
-        this(out, execution, select, execution.session().scope(), Set.of(), List.of());
+    QueryRewriter(DuckDbQuery out, Execution execution, SelectScope select, NameScope scope) {
+        this(out, execution, select, scope, Set.of(), List.of());
     }
 
     private QueryRewriter(
-            QueryBuilder out,
+            DuckDbQuery out,
             Execution execution,
             SelectScope select,
             NameScope scope,
@@ -81,7 +83,7 @@ public final class QueryRewriter {
         this.enclosingViews = enclosingViews;
     }
 
-    public static boolean startsQuery(Token token) {
+    static boolean startsQuery(Token token) {
         return token.isAny(QUERY_STARTS)
                 || (token.isParentheses()
                         && !token.children().isEmpty()
@@ -99,8 +101,9 @@ public final class QueryRewriter {
 
     /** Whether this is the query of a stored view, which cannot see the session's temporary ones. */
     boolean isStored() {
-        return enclosingViews.stream()
-                .anyMatch(view -> !execution.session().temporaryViews().containsKey(view));
+        return out.isStored()
+                || enclosingViews.stream()
+                        .anyMatch(view -> !execution.session().temporaryViews().containsKey(view));
     }
 
     private static boolean allowsStarAfter(Token token) {
@@ -109,39 +112,38 @@ public final class QueryRewriter {
 
     void query(Cursor in) {
         List<Token> tokens = in.remaining();
-        if (ManifestTotals.mightAnswer(tokens)
-                && Token.flatten(tokens).noneMatch(token -> isCommonTable(List.of(token.text())))) {
+        if (mightBeTotals(tokens) && Token.flatten(tokens).noneMatch(token -> isCommonTable(List.of(token.text())))) {
             out.possibleTotals(() -> walk(in, Start.QUERY));
         } else {
             walk(in, Start.QUERY);
         }
     }
 
+    /** Whether a query looks enough like one of totals to be worth planning for itself. Only its plan decides. */
+    private static boolean mightBeTotals(List<Token> query) {
+        List<Token> selected = query.stream()
+                .dropWhile(token -> !token.is("SELECT"))
+                .skip(1)
+                .takeWhile(token -> !token.is("FROM") && !token.is("WHERE"))
+                .toList();
+        return !selected.isEmpty()
+                && Token.split(selected, ",").stream()
+                        .allMatch(item -> !item.isEmpty() && item.get(0).isAny(TOTALS))
+                && query.stream().noneMatch(token -> token.is("GROUP"));
+    }
+
     void expression(Cursor in) {
         walk(in, Start.EXPRESSION);
-    }
-
-    void from(Cursor in) {
-        walk(in, Start.FROM);
-    }
-
-    /** Writes text in the place of a token. Only the statement's own tokens can be pointed at. */
-    void emit(String sql, Cursor in, Token token) {
-        out.text(sql, originOf(in, token));
-    }
-
-    int originOf(Cursor in, Token token) {
-        return in.script() == execution.script() ? token.start() : -1;
     }
 
     boolean isCommonTable(List<String> name) {
         return name.size() == 1 && commonTables.contains(name.get(0).toUpperCase(Locale.ROOT));
     }
 
-    void use(QueryBuilder.Use use, int origin) {
+    void use(DuckDbQuery.Table use) {
         block.add(use);
         select.addTable(use.alias(), use.relation().columns());
-        out.use(use, origin);
+        out.use(use);
     }
 
     /** Writes a view's query in its own scope, with the columns and types that the view declares. */
@@ -151,22 +153,24 @@ public final class QueryRewriter {
                     ErrorCode.RECURSIVE_VIEW,
                     "The view " + view.name() + " refers to itself, through " + enclosingViews + ".");
         }
+        if (view.isSpark()) {
+            out.subquery(execution.queries().textOf(view, isStored()));
+            return;
+        }
         List<String> positions = Sql.numbered("c", view.columns().size());
         boolean byName = view.queryColumns().size() == positions.size();
         List<Field> columns = CaseCollisions.apart(view.columns());
         SelectScope stored = select.detached();
-        out.later(
-                () -> IntStream.range(0, positions.size())
-                        .mapToObj(i -> Sql.cast(
-                                        "stored."
-                                                + (byName
-                                                        ? Sql.name(stored.output(view.queryColumns()
-                                                                .get(i)))
-                                                        : positions.get(i)),
-                                        columns.get(i).type())
-                                + " AS " + Sql.name(columns.get(i).name()))
-                        .collect(joining(", ", "(SELECT ", " FROM (")),
-                -1);
+        out.later(() -> IntStream.range(0, positions.size())
+                .mapToObj(i -> Sql.cast(
+                                "stored."
+                                        + (byName
+                                                ? Sql.name(stored.output(
+                                                        view.queryColumns().get(i)))
+                                                : positions.get(i)),
+                                columns.get(i).type())
+                        + " AS " + Sql.name(columns.get(i).name()))
+                .collect(joining(", ", "(SELECT ", " FROM (")));
         new QueryRewriter(
                         out,
                         execution,
@@ -184,7 +188,7 @@ public final class QueryRewriter {
         SelectScope within = select;
         Cursor inner = in.inside(group);
 
-        emit(group.text(), in, group);
+        out.text(group.text());
         if (inner.peek().isAny(QUERY_STARTS) && !(in.peek(-2).is("TRIM") && inner.at("FROM"))) {
             within = new SelectScope(select);
             if (inFrom) {
@@ -195,9 +199,7 @@ public final class QueryRewriter {
             walk(inner, inFrom ? Start.FROM : startsQuery(inner.peek()) ? Start.QUERY : Start.EXPRESSION);
             select = within;
         }
-        out.text(
-                group.isParentheses() ? ")" : group.text().equals("[") ? "]" : "}",
-                in.script() == execution.script() ? group.end() - 1 : -1);
+        out.text(group.isParentheses() ? ")" : group.text().equals("[") ? "]" : "}");
         return within;
     }
 
@@ -246,9 +248,11 @@ public final class QueryRewriter {
                     || (inFrom && (token.is(",") || (keyword && token.is("JOIN"))))
                     || (inQuery && leading && token.isAny(TABLE_FOLLOWS) && !startsQuery(in.peek(1)));
             if (token.is("TABLE") && tableNext) {
-                emit("FROM", in, in.next());
+                out.text("FROM");
+                in.next();
             } else if (token.is("SUMMARIZE") && tableNext) {
-                emit("SUMMARIZE FROM", in, in.next());
+                out.text("SUMMARIZE FROM");
+                in.next();
             } else {
                 new Spellings(this, in).write();
             }
@@ -257,12 +261,13 @@ public final class QueryRewriter {
 
     /** A name is known in the expressions after it and, when they are recursive, in its own. */
     private void commonTables(Cursor in) {
-        emit("WITH ", in, in.next());
+        out.text("WITH ");
+        in.next();
         boolean recursive = in.accept("RECURSIVE");
         out.text(recursive ? "RECURSIVE " : "");
         do {
             String name = in.peek().upper();
-            emit(Sql.name(in.name()), in, in.peek(-1));
+            out.text(Sql.name(in.name()));
             if (recursive) {
                 commonTables.add(name);
             }
@@ -293,8 +298,9 @@ public final class QueryRewriter {
 
     private void star(Cursor in) {
         String qualifier = in.peek(-1).is(".") ? in.peek(-2).text() : null;
-        List<QueryBuilder.Use> relations = block;
-        emit("*", in, in.next());
+        List<DuckDbQuery.Table> relations = block;
+        out.text("*");
+        in.next();
         Supplier<String> hidden = () -> relations.stream()
                 .filter(use -> qualifier == null || use.alias().equalsIgnoreCase(qualifier))
                 .flatMap(use -> out.shownHidden(use).stream()
@@ -304,11 +310,11 @@ public final class QueryRewriter {
         // Spark says EXCEPT.
         if (in.at("EXCLUDE") || (in.at("EXCEPT") && in.peek(1).isParentheses() && !startsQuery(in.peek(1)))) {
             in.next();
-            out.later(() -> " EXCLUDE (" + hidden.get() + (hidden.get().isEmpty() ? "" : ", "), -1);
+            out.later(() -> " EXCLUDE (" + hidden.get() + (hidden.get().isEmpty() ? "" : ", "));
             expression(in.peek().isParentheses() ? in.inside(in.next()) : in.over(List.of(in.next())));
             out.text(")");
         } else {
-            out.later(() -> hidden.get().isEmpty() ? "" : " EXCLUDE (" + hidden.get() + ")", -1);
+            out.later(() -> hidden.get().isEmpty() ? "" : " EXCLUDE (" + hidden.get() + ")");
         }
     }
 }

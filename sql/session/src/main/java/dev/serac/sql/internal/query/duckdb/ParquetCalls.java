@@ -1,4 +1,4 @@
-package dev.serac.sql.internal.query;
+package dev.serac.sql.internal.query.duckdb;
 
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Token;
@@ -25,7 +25,8 @@ record ParquetCalls(QueryRewriter rewriter, Cursor in) {
                 || in.peek(1).children().isEmpty()) {
             return false;
         }
-        rewriter.emit(function.text() + "(", in, in.next());
+        rewriter.out.text(function.text() + "(");
+        in.next();
         Cursor arguments = in.inside(in.next());
         String options = optionsToAdd(function.text(), arguments);
         rewriter.expression(arguments);
@@ -41,7 +42,8 @@ record ParquetCalls(QueryRewriter rewriter, Cursor in) {
                 || rewriter.execution.engine().isRestricted()) {
             return false;
         }
-        rewriter.emit("read_parquet(" + Sql.string(path) + Sql.WITH_NAN + ")", in, in.next());
+        rewriter.out.text("read_parquet(" + Sql.string(path) + Sql.WITH_NAN + ")");
+        in.next();
         // DuckDB names such a table after its file.
         String name = path.substring(path.lastIndexOf('/') + 1).replaceFirst("(?<=.)\\..*", "");
         rewriter.out.text(in.at("AS") || TableReference.isAlias(in.peek()) ? "" : " AS " + Sql.name(name));

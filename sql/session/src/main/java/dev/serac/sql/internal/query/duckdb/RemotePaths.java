@@ -1,4 +1,4 @@
-package dev.serac.sql.internal.query;
+package dev.serac.sql.internal.query.duckdb;
 
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
@@ -59,7 +59,7 @@ record RemotePaths(QueryRewriter rewriter, Cursor in) {
         in.next();
         in.next();
         arguments.next();
-        write(function, function.text(), paths.stream().map(Token::text).toList(), arguments);
+        write(function.text(), paths.stream().map(Token::text).toList(), arguments);
         return true;
     }
 
@@ -71,24 +71,23 @@ record RemotePaths(QueryRewriter rewriter, Cursor in) {
             throw new InvalidInputException("The format of " + path.text()
                     + " does not show in its name. Use read_parquet, read_csv or read_json.");
         }
-        write(path, "read_" + format, List.of(path.text()), in.over(List.of()));
+        write("read_" + format, List.of(path.text()), in.over(List.of()));
     }
 
     /** Spark's format.`location`, which may be a folder. */
-    void writeFileOrFolder(Token origin, String format, String location) {
+    void writeFileOrFolder(String format, String location) {
         refuseIfRestricted();
         boolean folder = location.chars().noneMatch(c -> "*?[".indexOf(c) >= 0)
                 && (location.endsWith("/")
                         || Location.parse(location).path().isEmpty()
                         || !storage().exists(location));
         write(
-                origin,
                 "read_" + format,
                 List.of(folder ? Location.child(location, "**/*." + format) : location),
                 in.over(List.of()));
     }
 
-    private void write(Token origin, String function, List<String> patterns, Cursor otherArguments) {
+    private void write(String function, List<String> patterns, Cursor otherArguments) {
         refuseIfRestricted();
         if (!patterns.stream().allMatch(RemotePaths::isRemote)) {
             throw new UnsupportedFeatureException(
@@ -104,11 +103,8 @@ record RemotePaths(QueryRewriter rewriter, Cursor in) {
         boolean shown =
                 describes || upper.equals("READ_TEXT") || upper.equals("READ_BLOB") || namesFiles(otherArguments);
         // A subquery hides the column that only shows when it is named, which would hold the local path.
-        rewriter.emit(
-                "(SELECT *" + (shown ? " REPLACE (" + files.locationOf(column) + " AS " + column + ")" : "") + " FROM "
-                        + function + "(" + Sql.files(paths),
-                in,
-                origin);
+        rewriter.out.text("(SELECT *" + (shown ? " REPLACE (" + files.locationOf(column) + " AS " + column + ")" : "")
+                + " FROM " + function + "(" + Sql.files(paths));
         String options = ParquetCalls.optionsToAdd(function, otherArguments);
         rewriter.expression(otherArguments);
         rewriter.out.text(

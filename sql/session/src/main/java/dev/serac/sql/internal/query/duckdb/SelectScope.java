@@ -1,4 +1,4 @@
-package dev.serac.sql.internal.query;
+package dev.serac.sql.internal.query.duckdb;
 
 import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.sql.CaseCollisions;

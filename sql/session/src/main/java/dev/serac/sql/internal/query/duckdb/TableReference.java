@@ -1,22 +1,28 @@
-package dev.serac.sql.internal.query;
+package dev.serac.sql.internal.query.duckdb;
 
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.metadata.TableMetadata;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.query.QuerySource;
+import dev.serac.sql.internal.query.Sources;
+import dev.serac.sql.internal.query.TablePlanner;
+import dev.serac.sql.internal.query.TextSource;
 import java.io.File;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One item of a FROM clause. */
-public record TableReference(QueryRewriter rewriter, Cursor in) {
+record TableReference(QueryRewriter rewriter, Cursor in) {
     /** The words that can follow a table within its clause. */
     private static final Set<String> AFTER_TABLE = Set.of(
             "JOIN",
@@ -42,7 +48,7 @@ public record TableReference(QueryRewriter rewriter, Cursor in) {
 
     private static final Set<String> FILE_FORMATS = Set.of("parquet", "csv", "json");
 
-    public static boolean isAlias(Token token) {
+    static boolean isAlias(Token token) {
         return token.isName() && !token.isAny(AFTER_TABLE) && !token.isAny(QueryRewriter.AFTER_FROM);
     }
 
@@ -55,7 +61,8 @@ public record TableReference(QueryRewriter rewriter, Cursor in) {
         if (first.isParentheses()) {
             rewriter.group(in, in.next(), true);
         } else if (first.is("LATERAL")) {
-            rewriter.emit("LATERAL", in, in.next());
+            rewriter.out.text("LATERAL");
+            in.next();
             return false;
         } else if (first.is("VALUES")) {
             int start = in.position();
@@ -67,7 +74,7 @@ public record TableReference(QueryRewriter rewriter, Cursor in) {
             int columns = values.size() < 2
                     ? 1
                     : Token.split(values.get(1).children(), ",").size();
-            rewriter.emit("(FROM (", in, first);
+            rewriter.out.text("(FROM (");
             rewriter.expression(in.over(values));
             rewriter.out.text(") AS listed("
                     + String.join(", ", Sql.numbered("col", columns + 1).subList(1, columns + 1)) + "))");
@@ -101,14 +108,12 @@ public record TableReference(QueryRewriter rewriter, Cursor in) {
             String format = name.get(0).toLowerCase(Locale.ROOT);
             rewriter.select.addOther(first);
             if (RemotePaths.isRemote(last)) {
-                new RemotePaths(rewriter, in).writeFileOrFolder(first, format, last);
+                new RemotePaths(rewriter, in).writeFileOrFolder(format, last);
                 return;
             }
-            rewriter.emit(
+            rewriter.out.text(
                     "read_" + format + "(" + Sql.string(new File(last).isDirectory() ? last + "/**/*." + format : last)
-                            + (format.equals("parquet") ? Sql.WITH_NAN : "") + ")",
-                    in,
-                    first);
+                            + (format.equals("parquet") ? Sql.WITH_NAN : "") + ")");
             return;
         }
         QuerySource source = new Sources(rewriter.execution).find(name, rewriter.scope, !rewriter.isStored(), travel());
@@ -118,9 +123,7 @@ public record TableReference(QueryRewriter rewriter, Cursor in) {
             rewriter.select.addTable(alias, view.columns());
             rewriter.view(view);
         } else {
-            rewriter.use(
-                    new QueryBuilder.Use((QuerySource.Relation) source, aliased ? List.of() : name, alias),
-                    rewriter.originOf(in, first));
+            rewriter.use(new DuckDbQuery.Table((QuerySource.Relation) source, aliased ? List.of() : name, alias));
         }
         rewriter.out.text(aliased ? "" : " AS " + Sql.name(last));
     }
@@ -129,25 +132,29 @@ public record TableReference(QueryRewriter rewriter, Cursor in) {
         int start = in.position();
         in.accept("FOR");
         if (in.accept("VERSION", "AS", "OF") || in.accept("SYSTEM_VERSION", "AS", "OF")) {
-            if (in.peek().kind() != Token.Kind.STRING && in.peek().kind() != Token.Kind.QUOTED) {
-                long id = in.wholeNumber();
-                return table -> Scan.ofSnapshot(table, table.snapshot(id));
-            }
-            String version = in.string();
-            return table -> Sources.number(Optional.of(version))
-                    .flatMap(table::findSnapshot)
-                    .map(snapshot -> Scan.ofSnapshot(table, snapshot))
-                    .orElseGet(() -> Scan.ofRef(table, Sources.refNamed(table, version)));
+            boolean named = in.peek().kind() == Token.Kind.STRING || in.peek().kind() == Token.Kind.QUOTED;
+            return Sources.travel(named ? in.string() : String.valueOf(in.wholeNumber()), null);
         }
         if (in.accept("TIMESTAMP", "AS", "OF") || in.accept("SYSTEM_TIME", "AS", "OF")) {
             // A number counts seconds, as in Spark.
             Instant time = in.peek().kind() == Token.Kind.NUMBER
                     ? Instant.ofEpochSecond(in.wholeNumber())
-                    : Constants.instant(rewriter.execution, timeExpression());
+                    : instant(timeExpression());
             return table -> Scan.asOf(table, time);
         }
         in.rewind(start);
         return null;
+    }
+
+    private Instant instant(Cursor time) {
+        Execution execution = rewriter.execution;
+        Cursor query = Script.duckDbQuery("SELECT CAST(" + time.script().textOf(time.remaining()) + " AS TIMESTAMP)");
+        TextSource value = new DuckDbQuery(execution, rewriter.scope, rewriter.isStored()).query(query);
+        String sql = new TablePlanner(execution, value.text()).withRows();
+        if (!(execution.workspace().query(sql).rows().toList().get(0).get(0) instanceof Long micros)) {
+            throw time.expected("a time that is not NULL");
+        }
+        return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
     }
 
     /** Operands with plus or minus between. An alias may follow, so the end must be found here. */

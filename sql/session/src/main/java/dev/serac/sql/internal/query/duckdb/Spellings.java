@@ -1,9 +1,8 @@
-package dev.serac.sql.internal.query;
+package dev.serac.sql.internal.query.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.syntax.Cursor;
-import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.dialect.internal.syntax.TypeSyntax;
@@ -48,7 +47,7 @@ final class Spellings {
     private static final Set<String> NARROW = Set.of("TINYINT", "SMALLINT");
 
     private final QueryRewriter rewriter;
-    private final QueryBuilder out;
+    private final DuckDbQuery out;
     private final Cursor in;
 
     Spellings(QueryRewriter rewriter, Cursor in) {
@@ -59,17 +58,12 @@ final class Spellings {
 
     void write() {
         Token token = in.peek();
-        Parameter parameter = token.parameter();
-        if (parameter != null) {
-            emit(ParameterSql.at(in, parameter), in.next());
-        } else if (token.is("?")) {
-            throw in.error(
-                    ErrorCode.UNBOUND_SQL_PARAMETER,
-                    "This parameter has no value. Only the Java API and JDBC can give one");
+        if (token.is("?")) {
+            throw in.error(ErrorCode.UNBOUND_SQL_PARAMETER, "A query in the SQL of DuckDB takes no parameters");
         } else if (in.accept("<", "=", ">")) {
-            emit(" IS NOT DISTINCT FROM ", token);
+            out.text(" IS NOT DISTINCT FROM ");
         } else if (in.accept(":", ":")) {
-            emit("::" + castType(in).orElse(""), token);
+            out.text("::" + castType(in).orElse(""));
         } else if (in.at("LEFT", "SEMI") || in.at("LEFT", "ANTI")) {
             in.next();
         } else if (token.isName()) {
@@ -77,11 +71,11 @@ final class Spellings {
         } else if (token.kind() == Token.Kind.GROUP) {
             rewriter.group(in, in.next(), false);
         } else {
-            emit(
+            out.text(
                     token.kind() == Token.Kind.STRING
                             ? Sql.string(token.text())
-                            : token.kind() == Token.Kind.NUMBER ? number(token) : token.text(),
-                    in.next());
+                            : token.kind() == Token.Kind.NUMBER ? number(token) : token.text());
+            in.next();
         }
     }
 
@@ -115,21 +109,19 @@ final class Spellings {
         SelectScope select = rewriter.select;
         boolean ordering = select.isOrdering();
         boolean column = !in.peek().isParentheses() && in.peek().kind() != Token.Kind.STRING;
-        out.later(
-                () -> {
-                    int skipped = parts.size() < 2 ? 0 : out.qualifierLength(whole);
-                    List<Token> kept = parts.subList(skipped, parts.size());
-                    List<String> names = column
-                            ? select.spell(whole.subList(skipped, whole.size()), member, ordering)
-                            : kept.stream().map(Token::text).toList();
-                    return IntStream.range(0, kept.size())
-                            .mapToObj(i -> kept.get(i).kind() == Token.Kind.WORD
-                                            && kept.get(i).text().equals(names.get(i))
-                                    ? names.get(i)
-                                    : Sql.name(names.get(i)))
-                            .collect(joining("."));
-                },
-                rewriter.originOf(in, first));
+        out.later(() -> {
+            int skipped = parts.size() < 2 ? 0 : out.qualifierLength(whole);
+            List<Token> kept = parts.subList(skipped, parts.size());
+            List<String> names = column
+                    ? select.spell(whole.subList(skipped, whole.size()), member, ordering)
+                    : kept.stream().map(Token::text).toList();
+            return IntStream.range(0, kept.size())
+                    .mapToObj(i -> kept.get(i).kind() == Token.Kind.WORD
+                                    && kept.get(i).text().equals(names.get(i))
+                            ? names.get(i)
+                            : Sql.name(names.get(i)))
+                    .collect(joining("."));
+        });
         select.aliasAfter(parts.get(parts.size() - 1)).ifPresent(alias -> out.text(" AS " + Sql.name(alias)));
     }
 
@@ -151,14 +143,14 @@ final class Spellings {
         if (called) {
             in.next();
         }
-        emit("CAST(TIMESTAMPTZ '" + rewriter.execution.now() + "' AS " + type + ")", word);
+        out.text("CAST(TIMESTAMPTZ '" + rewriter.execution.now() + "' AS " + type + ")");
         return true;
     }
 
     private boolean literal(Token word) {
         boolean typed = word.isAny(TYPED_LITERALS) && in.peek().kind() == Token.Kind.STRING;
         if (typed) {
-            emit(word.is("TIMESTAMP_NTZ") ? "TIMESTAMP " : "TIMESTAMPTZ ", word);
+            out.text(word.is("TIMESTAMP_NTZ") ? "TIMESTAMP " : "TIMESTAMPTZ ");
         }
         return typed;
     }
@@ -172,23 +164,23 @@ final class Spellings {
                 Token.split(inner.remaining(), ",").stream().map(inner::over).toList();
         switch (name.upper()) {
             case "CAST", "TRY_CAST" -> cast(name, inner);
-            case "ARRAY" -> list("list_value(", arguments, ")", name);
+            case "ARRAY" -> list("list_value(", arguments, ")");
             case "MAP" -> map(name, arguments);
             case "NAMED_STRUCT" -> namedStruct(name, arguments);
-            case "STRUCT" -> struct(name, arguments);
-            case "PARSE_JSON" -> list("CAST(CAST(", counted(name, arguments, 1, 1), " AS JSON) AS VARIANT)", name);
+            case "STRUCT" -> struct(arguments);
+            case "PARSE_JSON" -> list("CAST(CAST(", counted(name, arguments, 1, 1), " AS JSON) AS VARIANT)");
             case "ST_GEOMFROMTEXT", "ST_GEOMFROMWKT", "ST_GEOGFROMTEXT" ->
-                list("CAST(", counted(name, arguments, 1, 1), " AS GEOMETRY)", name);
-            case "TO_JSON" -> toJson(name, arguments);
-            case "ST_INTERSECTS_BOX" -> boxTest(name, Type.Kind.GEOMETRY, counted(name, arguments, 5, 5));
-            case "ST_GEOG_INTERSECTS_BOX" -> boxTest(name, Type.Kind.GEOGRAPHY, counted(name, arguments, 5, 5));
+                list("CAST(", counted(name, arguments, 1, 1), " AS GEOMETRY)");
+            case "TO_JSON" -> toJson(arguments);
+            case "ST_INTERSECTS_BOX" -> boxTest(Type.Kind.GEOMETRY, counted(name, arguments, 5, 5));
+            case "ST_GEOG_INTERSECTS_BOX" -> boxTest(Type.Kind.GEOGRAPHY, counted(name, arguments, 5, 5));
             case "VARIANT_GET", "TRY_VARIANT_GET" -> variantGet(name, counted(name, arguments, 2, 3));
             default -> {
                 String renamed = RENAMED.get(name.upper());
                 if (renamed == null) {
                     return false;
                 }
-                list(renamed + "(", arguments, ")", name);
+                list(renamed + "(", arguments, ")");
             }
         }
         in.next();
@@ -220,12 +212,11 @@ final class Spellings {
         list(
                 "list_transform([",
                 List.of(argument),
-                "], lambda " + TransformCallSql.ARGUMENT + ": " + TransformCallSql.of(transform) + ")[1]",
-                name);
+                "], lambda " + TransformCallSql.ARGUMENT + ": " + TransformCallSql.of(transform) + ")[1]");
     }
 
     private void cast(Token name, Cursor inner) {
-        emit(name.text() + "(", name);
+        out.text(name.text() + "(");
         rewriter.expression(inner.until("AS"));
         inner.expect("AS");
         out.text(" AS " + castType(inner).orElse("") + " ");
@@ -254,7 +245,7 @@ final class Spellings {
                 && arguments.stream()
                         .allMatch(argument -> argument.peek().text().equals("[")
                                 && argument.peek().kind() == Token.Kind.GROUP)) {
-            list("map(", arguments, ")", name);
+            list("map(", arguments, ")");
             return;
         }
         requirePairs(name, arguments);
@@ -263,15 +254,13 @@ final class Spellings {
                 IntStream.range(0, arguments.size() / 2)
                         .mapToObj(i -> arguments.get(2 * i))
                         .toList(),
-                "], ",
-                name);
+                "], ");
         list(
                 "[",
                 IntStream.range(0, arguments.size() / 2)
                         .mapToObj(i -> arguments.get(2 * i + 1))
                         .toList(),
-                "])",
-                name);
+                "])");
     }
 
     private void namedStruct(Token name, List<Cursor> arguments) {
@@ -283,15 +272,15 @@ final class Spellings {
             arguments.get(i).expectEnd();
             values.add(arguments.get(i + 1));
         }
-        pack(name, names, values);
+        pack(names, values);
     }
 
-    private void pack(Token origin, List<String> names, List<Cursor> values) {
+    private void pack(List<String> names, List<Cursor> values) {
         List<String> apart = CaseCollisions.namesApart(names);
         if (!apart.equals(names)) {
             rewriter.select.noteTwinFields();
         }
-        emit("struct_pack(", origin);
+        out.text("struct_pack(");
         for (int i = 0; i < names.size(); i++) {
             out.text((i == 0 ? "" : ", ") + Sql.name(apart.get(i)) + " := ");
             rewriter.expression(values.get(i));
@@ -300,7 +289,7 @@ final class Spellings {
     }
 
     /** A field is named by its alias or its column, and otherwise by its place. */
-    private void struct(Token name, List<Cursor> arguments) {
+    private void struct(List<Cursor> arguments) {
         List<String> names = new ArrayList<>();
         List<Cursor> values = new ArrayList<>();
         for (int i = 0; i < arguments.size(); i++) {
@@ -314,12 +303,12 @@ final class Spellings {
             names.add(arguments.get(i).accept("AS") ? arguments.get(i).name() : column ? last.text() : "col" + (i + 1));
             values.add(value);
         }
-        pack(name, names, values);
+        pack(names, values);
     }
 
-    private void boxTest(Token name, Type.Kind kind, List<Cursor> arguments) {
-        list(FilterSql.boxFunction(kind) + "(hex(st_aswkb(", arguments.subList(0, 1), ")), ", name);
-        list("", arguments.subList(1, 5), ")", name);
+    private void boxTest(Type.Kind kind, List<Cursor> arguments) {
+        list(FilterSql.boxFunction(kind) + "(hex(st_aswkb(", arguments.subList(0, 1), ")), ");
+        list("", arguments.subList(1, 5), ")");
     }
 
     private void variantGet(Token name, List<Cursor> arguments) {
@@ -330,25 +319,22 @@ final class Spellings {
         list(
                 (name.is("VARIANT_GET") ? "CAST(" : "TRY_CAST(") + extract + "(CAST(",
                 arguments.subList(0, 1),
-                " AS JSON), ",
-                name);
-        list("", arguments.subList(1, 2), ") AS " + Sql.type(type) + ")", name);
+                " AS JSON), ");
+        list("", arguments.subList(1, 2), ") AS " + Sql.type(type) + ")");
     }
 
     /** Fields whose names differ only by case have a suffix in the engine, which must not reach the keys. */
-    private void toJson(Token name, List<Cursor> arguments) {
+    private void toJson(List<Cursor> arguments) {
         SelectScope select = rewriter.select;
-        out.later(() -> select.queryHasTwins() ? "CAST(regexp_replace(" : "", rewriter.originOf(in, name));
-        list("to_json(", arguments, ")", name);
-        out.later(
-                () -> select.queryHasTwins()
-                        ? ", " + Sql.string(CaseCollisions.SUFFIXES + "\":") + ", '\":', 'g') AS JSON)"
-                        : "",
-                rewriter.originOf(in, name));
+        out.later(() -> select.queryHasTwins() ? "CAST(regexp_replace(" : "");
+        list("to_json(", arguments, ")");
+        out.later(() -> select.queryHasTwins()
+                ? ", " + Sql.string(CaseCollisions.SUFFIXES + "\":") + ", '\":', 'g') AS JSON)"
+                : "");
     }
 
-    private void list(String open, List<Cursor> items, String close, Token origin) {
-        emit(open, origin);
+    private void list(String open, List<Cursor> items, String close) {
+        out.text(open);
         for (int i = 0; i < items.size(); i++) {
             out.text(i == 0 ? "" : ", ");
             rewriter.expression(items.get(i));
@@ -387,9 +373,5 @@ final class Spellings {
                 : type == null
                         ? token.text()
                         : "CAST(" + Sql.string(text.substring(0, text.length() - 1)) + " AS " + type + ")";
-    }
-
-    private void emit(String sql, Token token) {
-        rewriter.emit(sql, in, token);
     }
 }

@@ -1,0 +1,103 @@
+package dev.serac.dialect.internal.function;
+
+import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.IcebergTypes;
+import dev.serac.dialect.internal.typed.Lambdas;
+import dev.serac.dialect.internal.typed.Structs;
+import dev.serac.dialect.internal.typed.Typed;
+import dev.serac.dialect.internal.value.SessionClock;
+import dev.serac.error.ErrorCode;
+import dev.serac.error.InvalidInputException;
+import dev.serac.format.internal.value.Names;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Converts a value for the column of a table that it is written to. The result has exactly the column's type.
+ *
+ * @param byPosition whether the members of a struct go by position, as in an INSERT without BY NAME
+ */
+public record ColumnAssignment(boolean byPosition, SessionClock clock) {
+    public Typed convert(Typed value, Field column) {
+        return convert(value, column.type(), column.name());
+    }
+
+    private Typed convert(Typed value, Type type, String column) {
+        DataType from = value.type();
+        DataType to = IcebergTypes.toSql(type);
+        List<Field> children = type.children();
+        if (from.equals(to) || from == DataType.Simple.VOID) {
+            return Casts.cast(value, to, clock);
+        } else if (from instanceof DataType.Struct given && type instanceof Type.Struct struct) {
+            return struct(value, positions(given, struct, column), struct, column);
+        } else if (from instanceof DataType.ArrayOf && to instanceof DataType.ArrayOf) {
+            return Lambdas.transform(
+                    value, element -> convert(element, children.get(0).type(), column + ".element"));
+        } else if (from instanceof DataType.MapOf map && to instanceof DataType.MapOf) {
+            Typed entries = Lambdas.transform(
+                    Typed.sql(map.entries(), "map_entries({0})", value),
+                    entry -> struct(entry, List.of(0, 1), new Type.Struct(children), column));
+            return Typed.sql(to, "map_from_entries({0})", entries);
+        } else if (to == DataType.Simple.VARIANT && Casts.isAllowed(from, to)) {
+            return Casts.cast(value, to, clock);
+        } else if (to == DataType.Simple.VOID) {
+            throw new InvalidInputException(
+                    ErrorCode.INCOMPATIBLE_DATA_FOR_TABLE,
+                    "The column '" + column
+                            + "' has the type unknown, and takes only NULL. Give it a type with ALTER COLUMN.");
+        } else if (isShape(to) && from == DataType.Simple.BINARY) {
+            return Typed.sql(to, "st_geomfromwkb({0})", value);
+        } else if (isShape(from) && to == DataType.Simple.BINARY) {
+            return Typed.sql(to, "st_aswkb({0})", value);
+        }
+        return StoreAssignment.of(value, to, column, clock);
+    }
+
+    private static boolean isShape(DataType type) {
+        return type instanceof DataType.Extra extra && !(extra.iceberg() instanceof Type.Simple);
+    }
+
+    /** @param positions for each field, that of the value's member, or -1 for its default */
+    private Typed struct(Typed value, List<Integer> positions, Type.Struct type, String column) {
+        DataType to = IcebergTypes.toSql(type);
+        return Lambdas.let(value, struct -> {
+            List<Typed> members = new ArrayList<>();
+            for (Field field : type.fields()) {
+                int position = positions.get(members.size());
+                members.add(
+                        position < 0
+                                ? TableValues.defaultOf(field)
+                                : convert(Structs.member(struct, position), field.type(), column + "." + field.name()));
+            }
+            return Typed.sql(to, "CASE WHEN {0} IS NOT NULL THEN {1} END", struct, Structs.of(to, members));
+        });
+    }
+
+    /** Where Spark's way does not fit, the other is taken, unless it could put a member into a field of another name. */
+    private List<Integer> positions(DataType.Struct from, Type.Struct to, String column) {
+        List<String> names = to.fields().stream().map(Field::name).toList();
+        List<String> given = from.names().stream()
+                .map(name -> Names.match(name, names).orElse(""))
+                .toList();
+        boolean named = !given.contains("") && Set.copyOf(given).size() == given.size();
+        boolean inOrder = given.size() == names.size()
+                && (byPosition
+                        || IntStream.range(0, given.size())
+                                .allMatch(i ->
+                                        given.get(i).isEmpty() || given.get(i).equals(names.get(i))));
+        if (!named && !inOrder) {
+            throw new InvalidInputException(
+                    ErrorCode.INCOMPATIBLE_DATA_FOR_TABLE,
+                    "The column '" + column + "' has the type " + IcebergTypes.toSql(to)
+                            + ", and cannot take a value of type " + from
+                            + ". Give its fields the column's names, or its order.");
+        }
+        return inOrder
+                ? IntStream.range(0, names.size()).boxed().toList()
+                : names.stream().map(given::indexOf).toList();
+    }
+}

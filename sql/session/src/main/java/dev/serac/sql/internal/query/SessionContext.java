@@ -1,0 +1,95 @@
+package dev.serac.sql.internal.query;
+
+import dev.serac.dialect.internal.analyse.Analyser;
+import dev.serac.dialect.internal.analyse.AnalysisContext;
+import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.tree.Expression;
+import dev.serac.dialect.internal.tree.Query;
+import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.IcebergTypes;
+import dev.serac.dialect.internal.typed.Plan;
+import dev.serac.dialect.internal.typed.Typed;
+import dev.serac.dialect.internal.value.SessionClock;
+import dev.serac.dialect.internal.value.SessionNames;
+import dev.serac.error.ErrorCode;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.query.duckdb.DuckDbQuery;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What names mean in a statement, or in a view that it reads.
+ *
+ * @param stored whether it is within a stored view, which cannot see what is the session's own
+ */
+record SessionContext(Execution execution, NameScope scope, boolean stored) implements AnalysisContext {
+    @Override
+    public SessionClock clock() {
+        return execution.clock();
+    }
+
+    @Override
+    public Named table(Query.Table table, @Nullable Long timestamp) {
+        if (!table.options().isEmpty()) {
+            throw table.at().unsupported("the table options " + table.options().keySet());
+        }
+        Sources sources = new Sources(execution);
+        QuerySource source = sources.find(table.name(), scope, !stored, Sources.travel(table.version(), timestamp));
+        if (source instanceof QuerySource.View view) {
+            return view.isSpark()
+                    ? analysable(view)
+                    : new Table(table.name(), new DuckDbQuery(execution, scope, stored).view(view));
+        }
+        return new Table(
+                source instanceof ScanRelation rows
+                                && rows.place()
+                                        .name()
+                                        .name()
+                                        .equalsIgnoreCase(
+                                                table.name().get(table.name().size() - 1))
+                        ? rows.place().parts()
+                        : table.name(),
+                new RelationSource((QuerySource.Relation) source));
+    }
+
+    View analysable(QuerySource.View view) {
+        return new View(
+                List.of(view.name().split("\\.")),
+                Queries.parse(view.query()),
+                new SessionContext(
+                        execution,
+                        view.scope(),
+                        stored || !execution.session().temporaryViews().containsKey(view.name())),
+                view.columns().stream().map(IcebergTypes::toSql).toList(),
+                view.queryColumns());
+    }
+
+    @Override
+    public Typed.Literal evaluate(Typed constant) {
+        return execution.queries().evaluate(constant);
+    }
+
+    @Override
+    public Optional<SessionNames> sessionNames() {
+        return Optional.of(new SessionNames(
+                scope.catalog(),
+                String.join(".", scope.namespace()),
+                execution.engine().isRestricted() ? "anonymous" : System.getProperty("user.name")));
+    }
+
+    @Override
+    public Optional<Plan.Source> tableFunction(Expression.FunctionCall call) {
+        if (!String.join(".", call.name()).equalsIgnoreCase("duckdb")) {
+            return Optional.empty();
+        }
+        Typed.Literal query = call.arguments().size() == 1
+                ? new Analyser(this).constant(call.arguments().get(0), "duckdb")
+                : null;
+        if (query == null || query.type() != DataType.Simple.STRING || !(query.value() instanceof String text)) {
+            throw call.at().error(ErrorCode.DATATYPE_MISMATCH, "duckdb takes the text of one query.");
+        }
+        return Optional.of(new DuckDbQuery(execution, scope, stored).query(Script.duckDbQuery(text)));
+    }
+}

@@ -1,0 +1,192 @@
+package dev.serac.sql.internal.query.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
+import dev.serac.dialect.internal.type.IcebergTypes;
+import dev.serac.engine.internal.restricted.QueryValidator;
+import dev.serac.engine.internal.sql.AssignmentSql;
+import dev.serac.engine.internal.sql.CaseCollisions;
+import dev.serac.engine.internal.sql.EngineType;
+import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.schema.Field;
+import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.query.QuerySource;
+import dev.serac.sql.internal.query.QueryText;
+import dev.serac.sql.internal.query.TablePlanner;
+import dev.serac.sql.internal.query.TextSource;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Puts one query in DuckDB's own SQL together from its tokens and Serac's tables. */
+public final class DuckDbQuery {
+    /** Functions that could fold to other values when the query is planned than when it runs. */
+    private static final Set<String> UNSTABLE_CALLS = Set.of(
+            "AGE", "AGO", "CURRENT_LOCALTIME", "GET_CURRENT_TIME", "GETVARIABLE", "CURRENT_SETTING", "TXID_CURRENT");
+    /** Those that need no parentheses. */
+    private static final Set<String> UNSTABLE_WORDS = Set.of("CURRENT_TIME", "LOCALTIME");
+
+    /** A relation in a FROM clause. */
+    record Table(QuerySource.Relation relation, List<String> name, String alias) {}
+
+    private final Execution execution;
+    private final NameScope names;
+    private final boolean stored;
+    private final List<QueryText> pieces = new ArrayList<>();
+    private final List<Table> tables = new ArrayList<>();
+    private final IdentityHashMap<Table, QueryText.Use> uses = new IdentityHashMap<>();
+    private final Set<String> words = new HashSet<>();
+    private final SelectScope scope = new SelectScope(null);
+
+    /** @param stored whether it stands in a stored view, which cannot see the session's temporary ones */
+    public DuckDbQuery(Execution execution, NameScope names, boolean stored) {
+        this.execution = execution;
+        this.names = names;
+        this.stored = stored;
+    }
+
+    /** Its columns take the nearest types of Iceberg. */
+    public TextSource query(Cursor tokens) {
+        if (!QueryRewriter.startsQuery(tokens.peek())) {
+            throw tokens.expected("a query");
+        }
+        new QueryRewriter(this, execution, new SelectScope(scope), names).query(tokens.copy());
+        QueryText text = screened();
+        List<EngineType.Member> given = describe(text);
+        List<String> values = Sql.numbered("c", given.size());
+        String converted = IntStream.range(0, given.size())
+                .mapToObj(i -> inNearestType(values.get(i), given.get(i)))
+                .collect(joining(", ", "SELECT ", " FROM "));
+        return new TextSource(
+                gaps -> converted + Sql.renamed(text.write(gaps), values),
+                given.stream()
+                        .map(column -> IcebergTypes.toSql(column.toField()))
+                        .toList());
+    }
+
+    /** All rows of a view. */
+    public TextSource view(QuerySource.View view) {
+        text("FROM ");
+        new QueryRewriter(this, execution, scope, names).view(view);
+        return new TextSource(
+                screened(), view.columns().stream().map(IcebergTypes::toSql).toList());
+    }
+
+    boolean isStored() {
+        return stored;
+    }
+
+    void text(String sql) {
+        pieces.add(gaps -> sql);
+    }
+
+    /** Text that depends on what comes later in the query. */
+    void later(Supplier<String> sql) {
+        pieces.add(gaps -> sql.get());
+    }
+
+    void subquery(QueryText query) {
+        pieces.add(gaps -> "(" + query.write(gaps) + ")");
+    }
+
+    void use(Table table) {
+        tables.add(table);
+        subquery(gaps ->
+                gaps.rows(uses.computeIfAbsent(table, unused -> new QueryText.Use(table.relation, columnsOf(table)))));
+    }
+
+    void mention(Token name) {
+        words.add(name.upper());
+        if (UNSTABLE_WORDS.contains(name.upper())) {
+            execution.markUnstable();
+        }
+    }
+
+    void call(Token function) {
+        if (UNSTABLE_CALLS.contains(function.upper())) {
+            execution.markUnstable();
+        }
+    }
+
+    /** Writes a query or subquery that may be one of {@link Totals}. */
+    void possibleTotals(Runnable writer) {
+        int from = pieces.size();
+        writer.run();
+        QueryText alone = joined(List.copyOf(pieces.subList(from, pieces.size())));
+        pieces.subList(from, pieces.size()).clear();
+        QueryText.PossibleTotals part = new QueryText.PossibleTotals(
+                alone,
+                () -> describe(alone).stream()
+                        .map(column -> Sql.name(column.name()))
+                        .toList());
+        // With twins, the query around it would lose the suffixes of its columns' names.
+        pieces.add(gaps -> scope.queryHasTwins() ? alone.write(gaps) : gaps.totals(part, () -> alone.write(gaps)));
+    }
+
+    /** The hidden columns that the query names. */
+    List<Field> shownHidden(Table use) {
+        if (words.stream().noneMatch(word -> word.startsWith("_"))) {
+            return List.of();
+        }
+        List<Field> shown = use.relation.hiddenColumns().stream()
+                .filter(column -> words.contains(column.name().toUpperCase(Locale.ROOT)))
+                .toList();
+        if (!shown.isEmpty() && words.contains("NATURAL")) {
+            throw new UnsupportedFeatureException(
+                    "A NATURAL JOIN would join on " + shown.get(0).name() + " too. Use JOIN ... USING.");
+        }
+        return shown;
+    }
+
+    /** How many leading parts of a column's name only say where its table is. */
+    int qualifierLength(List<Token> parts) {
+        for (Table use : tables) {
+            for (int length = Math.min(use.name.size(), parts.size() - 1); length >= 2; length--) {
+                List<String> tail = use.name.subList(use.name.size() - length, use.name.size());
+                if (IntStream.range(0, length)
+                        .allMatch(i -> tail.get(i).equalsIgnoreCase(parts.get(i).text()))) {
+                    return length - 1;
+                }
+            }
+        }
+        return 0;
+    }
+
+    private List<Field> columnsOf(Table use) {
+        return CaseCollisions.apart(Stream.concat(use.relation.columns().stream(), shownHidden(use).stream())
+                .toList());
+    }
+
+    /** A restricted engine runs the SQL of people who may not use the machine. Even planning it could open a file. */
+    private QueryText screened() {
+        QueryText text = joined(pieces);
+        if (execution.engine().isRestricted()) {
+            QueryValidator.check(execution.workspace(), new TablePlanner(execution, text).withStubs());
+        }
+        return text;
+    }
+
+    private List<EngineType.Member> describe(QueryText text) {
+        return execution.workspace().describe(new TablePlanner(execution, text).withStubs());
+    }
+
+    private static String inNearestType(String value, EngineType.Member column) {
+        return EngineType.parse(Sql.type(column.type().nearest())).equals(column.type())
+                ? value
+                : AssignmentSql.assign(value, column.type(), column.toField());
+    }
+
+    private static QueryText joined(List<QueryText> pieces) {
+        return gaps -> pieces.stream().map(piece -> piece.write(gaps)).collect(joining());
+    }
+}
