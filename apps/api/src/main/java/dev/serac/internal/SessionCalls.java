@@ -1,7 +1,5 @@
 package dev.serac.internal;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.serac.NewTable;
 import dev.serac.Result;
 import dev.serac.Table;
@@ -13,7 +11,7 @@ import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Placeholders;
 import dev.serac.dialect.internal.syntax.Script;
-import dev.serac.dialect.internal.syntax.TypeSyntax;
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.maintenance.CopyTable;
 import dev.serac.maintenance.SnapshotTable;
 import dev.serac.maintenance.internal.upkeep.adopt.FolderSnapshot;
@@ -91,7 +89,7 @@ public abstract class SessionCalls implements TableCatalog {
 
     @Override
     public Table tableAt(String location) {
-        return table(quoted(List.of(LocationCatalog.NAME, Location.fromUser(location))));
+        return table(SqlText.name(List.of(LocationCatalog.NAME, Location.fromUser(location))));
     }
 
     @Override
@@ -106,7 +104,8 @@ public abstract class SessionCalls implements TableCatalog {
 
     @Override
     public Table registerTable(String name, String metadataFile) {
-        execute("CALL system.register_table(" + literal(quoted(name)) + ", " + literal(metadataFile) + ")");
+        execute("CALL system.register_table(" + SqlText.string(quoted(name)) + ", " + SqlText.string(metadataFile)
+                + ")");
         return table(name);
     }
 
@@ -203,10 +202,6 @@ public abstract class SessionCalls implements TableCatalog {
         });
     }
 
-    static String quoted(List<String> parts) {
-        return parts.stream().map(TypeSyntax::quote).collect(joining("."));
-    }
-
     private List<String> column(String statement, int position) {
         return sql(statement).toList().stream()
                 .map(row -> String.valueOf(row.get(position)))
@@ -222,11 +217,7 @@ public abstract class SessionCalls implements TableCatalog {
     }
 
     private static String quoted(String name) {
-        return quoted(parts(name));
-    }
-
-    private static String literal(String text) {
-        return "'" + text.replace("'", "''") + "'";
+        return SqlText.name(parts(name));
     }
 
     private static List<String> parts(String name) {

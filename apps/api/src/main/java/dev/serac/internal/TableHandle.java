@@ -21,6 +21,7 @@ import dev.serac.core.internal.inspect.MetadataTable;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.data.Filter;
 import dev.serac.data.Row;
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.engine.internal.read.ChangeFeed;
 import dev.serac.engine.internal.read.ChangeRelation;
 import dev.serac.engine.internal.sql.FilterSql;
@@ -89,7 +90,7 @@ record TableHandle(
 
     @Override
     public String name() {
-        return SessionCalls.quoted(place.parts());
+        return SqlText.name(place.parts());
     }
 
     @Override
@@ -196,7 +197,7 @@ record TableHandle(
 
     @Override
     public void delete(Filter filter) {
-        calls.execute("DELETE FROM " + SessionCalls.quoted(parts()) + where(filter, schema()));
+        calls.execute("DELETE FROM " + SqlText.name(parts()) + where(filter, schema()));
     }
 
     @Override
@@ -209,10 +210,10 @@ record TableHandle(
         values.forEach((column, value) -> {
             FieldPath path = FieldPath.require(schema.columns(), column);
             Type type = path.leaf().type();
-            assignments.add(SessionCalls.quoted(path.names()) + " = "
+            assignments.add(SqlText.name(path.names()) + " = "
                     + (value == null ? "NULL" : Sql.literal(type, JavaValues.toInternal(type, value))));
         });
-        calls.execute("UPDATE " + SessionCalls.quoted(parts()) + " SET " + assignments + where(filter, schema));
+        calls.execute("UPDATE " + SqlText.name(parts()) + " SET " + assignments + where(filter, schema));
     }
 
     @Override

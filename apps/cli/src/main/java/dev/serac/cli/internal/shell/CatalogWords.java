@@ -4,7 +4,7 @@ import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.inspect.MetadataTable;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Script;
-import dev.serac.dialect.internal.syntax.TypeSyntax;
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -107,8 +107,6 @@ final class CatalogWords {
     }
 
     private static String quoted(String name) {
-        return ShellKeywords.RESERVED.contains(name.toUpperCase(Locale.ROOT))
-                ? "`" + name + "`"
-                : TypeSyntax.quote(name);
+        return ShellKeywords.RESERVED.contains(name.toUpperCase(Locale.ROOT)) ? "`" + name + "`" : SqlText.name(name);
     }
 }

@@ -2,7 +2,7 @@ package dev.serac.explorer.internal.view;
 
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.scan.Scan;
-import dev.serac.dialect.internal.syntax.TypeSyntax;
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.metrics.Metrics;
@@ -49,7 +49,7 @@ public final class FilterHints {
         Type type = column.type();
         return Optional.ofNullable(Texts.bound(type, metrics.lowerBounds().get(column.id())))
                 .filter(value -> NUMBERS.contains(type.kind()) || QUOTED.contains(type.kind()))
-                .map(value -> TypeSyntax.quote(column.name())
+                .map(value -> SqlText.name(column.name())
                         + (Values.isTimestamp(type) ? " >= " : " = ")
                         + (NUMBERS.contains(type.kind()) ? value : Sql.string(value)));
     }

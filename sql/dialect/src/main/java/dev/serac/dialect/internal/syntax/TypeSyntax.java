@@ -70,15 +70,17 @@ public final class TypeSyntax {
             case DECIMAL -> type.toString().toUpperCase(Locale.ROOT).replace(" ", "");
             case FIXED -> "FIXED(" + ((Type.Fixed) type).length() + ")";
             case GEOMETRY ->
-                type.equals(Types.GEOMETRY) ? "GEOMETRY" : "GEOMETRY(" + string(((Type.Geometry) type).crs()) + ")";
+                type.equals(Types.GEOMETRY)
+                        ? "GEOMETRY"
+                        : "GEOMETRY(" + SqlText.string(((Type.Geometry) type).crs()) + ")";
             case GEOGRAPHY ->
                 type.equals(Types.GEOGRAPHY)
                         ? "GEOGRAPHY"
-                        : "GEOGRAPHY(" + string(((Type.Geography) type).crs()) + ", "
-                                + string(((Type.Geography) type).algorithm()) + ")";
+                        : "GEOGRAPHY(" + SqlText.string(((Type.Geography) type).crs()) + ", "
+                                + SqlText.string(((Type.Geography) type).algorithm()) + ")";
             case STRUCT ->
                 children.stream()
-                        .map(field -> quote(field.name()) + ": " + spellWithTraits(field))
+                        .map(field -> SqlText.name(field.name()) + ": " + spellWithTraits(field))
                         .collect(joining(", ", "STRUCT<", ">"));
             case LIST -> "ARRAY<" + spellWithTraits(children.get(0)) + ">";
             case MAP -> "MAP<" + spell(children.get(0).type()) + ", " + spellWithTraits(children.get(1)) + ">";
@@ -89,19 +91,7 @@ public final class TypeSyntax {
     public static String spellWithTraits(Field field) {
         return spell(field.type())
                 + (field.required() ? " NOT NULL" : "")
-                + (field.doc() == null ? "" : " COMMENT " + string(field.doc()));
-    }
-
-    /** A name, in backticks unless it is plain. */
-    public static String quote(String name) {
-        boolean plain = !name.isEmpty()
-                && !Character.isDigit(name.charAt(0))
-                && name.chars().allMatch(c -> c == '_' || (c < 128 && Character.isLetterOrDigit(c)));
-        return plain ? name : "`" + name.replace("`", "``") + "`";
-    }
-
-    private static String string(String text) {
-        return "'" + text.replace("'", "''") + "'";
+                + (field.doc() == null ? "" : " COMMENT " + SqlText.string(field.doc()));
     }
 
     private static Type base(Cursor in, int depth) {

@@ -1,11 +1,10 @@
 package dev.serac.sql.internal.call;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Script;
-import dev.serac.dialect.internal.syntax.TypeSyntax;
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.metadata.Property;
@@ -203,9 +202,7 @@ final class UpkeepProcedures {
 
     /** A file without a time is not known to be old. */
     private static Stream<RemoveOrphanFiles.ListedFile> filesOf(String view, Execution execution) {
-        String name = Script.whole(view, Cursor::dottedName).stream()
-                .map(TypeSyntax::quote)
-                .collect(joining("."));
+        String name = SqlText.name(Script.whole(view, Cursor::dottedName));
         Cursor select =
                 Script.single("SELECT CAST(file_path AS STRING), CAST(last_modified AS TIMESTAMP) FROM " + name);
         String query = execution.queries().plan(Queries.parse(select)).sql();

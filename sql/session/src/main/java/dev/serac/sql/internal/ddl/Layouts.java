@@ -6,8 +6,8 @@ import dev.serac.core.internal.evolve.TableDefinition;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.LayoutSyntax;
 import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.dialect.internal.syntax.Token;
-import dev.serac.dialect.internal.syntax.TypeSyntax;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
@@ -115,8 +115,6 @@ final class Layouts {
     }
 
     private static String column(TableMetadata table, int id) {
-        return table.findField(id)
-                .map(path -> path.names().stream().map(TypeSyntax::quote).collect(joining(".")))
-                .orElse("#" + id);
+        return table.findField(id).map(path -> SqlText.name(path.names())).orElse("#" + id);
     }
 }

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.LayoutSyntax;
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.dialect.internal.syntax.TypeSyntax;
-import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.ViewMetadata;
 import dev.serac.format.internal.value.Bytes;
@@ -132,13 +132,13 @@ public final class Show {
 
     private static String createStatement(Execution execution, List<String> name) {
         Place place = execution.names().locate(name, execution.session().scope());
-        String quoted = place.parts().stream().map(TypeSyntax::quote).collect(joining("."));
+        String quoted = SqlText.name(place.parts());
         ViewMetadata view = place.catalog().findView(place.name()).orElse(null);
         if (view != null) {
             Map<String, String> sql = view.definition().sqlByDialect();
             return "CREATE VIEW " + quoted
                     + view.definition().schema().columns().stream()
-                            .map(column -> TypeSyntax.quote(column.name()) + comment(" ", column.doc()))
+                            .map(column -> SqlText.name(column.name()) + comment(" ", column.doc()))
                             .collect(joining(", ", " (", ")"))
                     + comment("\n", view.properties().get("comment")) + "\nAS "
                     + sql.getOrDefault(
@@ -150,15 +150,15 @@ public final class Show {
                 + table.schema().columns().stream().map(Show::column).collect(joining(",\n  ", " (\n  ", ")"))
                 + "\nUSING iceberg"
                 + (partitioning.isEmpty() ? "" : "\nPARTITIONED BY (" + String.join(", ", partitioning) + ")")
-                + comment("\n", table.properties().get("comment")) + "\nLOCATION " + Sql.string(table.location())
+                + comment("\n", table.properties().get("comment")) + "\nLOCATION " + SqlText.string(table.location())
                 + Layouts.settable(table).entrySet().stream()
-                        .map(entry -> Sql.string(entry.getKey()) + " = " + Sql.string(entry.getValue()))
+                        .map(entry -> SqlText.string(entry.getKey()) + " = " + SqlText.string(entry.getValue()))
                         .collect(joining(",\n  ", "\nTBLPROPERTIES (\n  ", ")"));
     }
 
     private static String column(Field column) {
         String shown = defaultOf(column);
-        return TypeSyntax.quote(column.name()) + " " + TypeSyntax.spellWithTraits(column)
+        return SqlText.name(column.name()) + " " + TypeSyntax.spellWithTraits(column)
                 + (shown == null ? "" : " DEFAULT " + shown);
     }
 
@@ -167,13 +167,13 @@ public final class Show {
         Object value = ValueJson.writeDefault(column);
         return value == null
                 ? null
-                : column.type().isNested()
-                        ? Sql.literal(column.type(), value)
-                        : value instanceof Bytes ? "X'" + value + "'" : Sql.string(Values.text(column.type(), value));
+                : column.type().isNested() || value instanceof Bytes
+                        ? SqlText.literal(column.type(), value)
+                        : SqlText.string(Values.text(column.type(), value));
     }
 
     private static String comment(String before, @Nullable String text) {
-        return text == null ? "" : before + "COMMENT " + Sql.string(text);
+        return text == null ? "" : before + "COMMENT " + SqlText.string(text);
     }
 
     /** Spark's patterns: a star or percent sign for any text, and a bar between choices. */
