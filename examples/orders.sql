@@ -6,7 +6,7 @@ PARTITIONED BY (days(order_date)) TBLPROPERTIES ('format-version' = '3');
 -- Load ten days of orders. Any query can be the source, also read_parquet, read_csv and read_json.
 INSERT INTO prod.analytics.orders
 SELECT n, n % 97, DATE '2026-03-01' + CAST(n % 10 AS INT), 5 + n * 37 % 20000 / 100,
-    ['new', 'paid', 'shipped'][n % 3 + 1], ['eu', 'us', 'apac', 'latam'][n % 4 + 1]
+    array('new', 'paid', 'shipped')[n % 3], array('eu', 'us', 'apac', 'latam')[n % 4]
 FROM range(10000) AS numbers(n);
 
 -- Each commit is a snapshot. This is the second.

@@ -27,7 +27,7 @@ class ExportCommandTest extends TransferCase {
     private static final String ROWS = """
             (1, -9223372036854775808, 0.1, 'NaN', 1234567890123456789012345678.0123456789, true, '0001-01-01', '23:59:59.999999', '1500-03-04 01:02:03.000004',
              '2026-03-04 10:00:00+05:30', '2026-01-01 00:00:00.123456789', ' "a",' || chr(13) || chr(10) || '😀 ', 'f79c3e09-677c-4bbd-a479-3f349cb785e7', X'00ff', X'0001',
-             {'x': 1, 'Y y': [DATE '2026-03-04', NULL]}, map(1, {'z': 'inf'::DOUBLE}), parse_json('{"a":[1,"x"]}'), 'POINT(1 2)'::GEOMETRY),
+             named_struct('x', 1, 'Y y', array(DATE '2026-03-04', NULL)), map(1, named_struct('z', double('inf'))), parse_json('{"a":[1,"x"]}'), st_geomfromtext('POINT(1 2)')),
             (2, 0, '-0.0', 0.30000000000000004, 0, false, '12026-01-01', '00:00:00', NULL, NULL, NULL, '', NULL, X'', NULL, NULL, NULL, parse_json('"5"'), NULL),
             (3, NULL, 3.4028235e38, 5e-324, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 'NA', NULL, NULL, NULL, NULL, NULL, NULL, NULL)""";
 
@@ -47,7 +47,7 @@ class ExportCommandTest extends TransferCase {
     void parquetKeepsNamesThatDifferOnlyByCase() {
         done("export", "SELECT 1 AS a, named_struct('x', 2, 'X', 3) AS A", path("twins.parquet"));
 
-        assertThat(sql("SELECT name FROM parquet_schema('" + path("twins.parquet") + "') OFFSET 1"))
+        assertThat(sql("FROM duckdb(\"SELECT name FROM parquet_schema('" + path("twins.parquet") + "') OFFSET 1\")"))
                 .containsExactly("a", "A", "x", "X");
     }
 
@@ -72,7 +72,7 @@ class ExportCommandTest extends TransferCase {
     @Test
     void marksOnlyTextThatWouldRun() {
         String query =
-                "SELECT unnest(['=1+1', ' @A1', '-A1', '+1-2', '''=1', 'a;=1', '+4912345678', '-', '''tis', 'a=1', 'a;b']) AS `=h`, -1 AS n";
+                "SELECT explode(array('=1+1', ' @A1', '-A1', '+1-2', '''=1', 'a;=1', '+4912345678', '-', '''tis', 'a=1', 'a;b')) AS `=h`, -1 AS n";
         Run export = run(InputStream.nullInputStream(), "export", query, "-");
         assertThat(export.out()).isEqualTo("""
                 "'=h",n
@@ -103,7 +103,7 @@ class ExportCommandTest extends TransferCase {
     @ValueSource(strings = {"out.csv", "out.tsv --trim", "out.csv --verbatim"})
     void everyTextComesBack(String form) {
         sql("""
-                CREATE TABLE db.t AS WITH c(c) AS (SELECT unnest(['', '''', '=', '-', '1', ';', chr(10), '(', '"', chr(9), '＝']))
+                CREATE TABLE db.t AS WITH c(c) AS (SELECT explode(array('', '''', '=', '-', '1', ';', chr(10), '(', '"', chr(9), '＝')))
                 SELECT row_number() OVER () AS id, s AS `=s` FROM (SELECT DISTINCT a.c || b.c || d.c || e.c AS s FROM c a, c b, c d, c e);
                 CREATE TABLE db.back (id BIGINT, `=s` STRING)""");
         List<String> flags = Stream.of(form.split(" ")).skip(1).toList();
@@ -121,7 +121,7 @@ class ExportCommandTest extends TransferCase {
     @ValueSource(strings = {"csv", "parquet"})
     void aFailureLeavesNoHalfFileAndTheOldOneWhole(String format) {
         String old = file("out/a." + format, "old");
-        String late = "SELECT CASE WHEN n = 200000 THEN error('late') ELSE n END FROM range(200001) AS r(n)";
+        String late = "SELECT CASE WHEN n = 200000 THEN raise_error('late') ELSE n END FROM range(200001) AS r(n)";
         assertThat(refused("export", "SELECT 1", old)).contains("--overwrite");
         assertThat(refused("export", late, old, "--overwrite")).contains("late");
         assertThat(Path.of(old)).hasContent("old");
@@ -132,7 +132,7 @@ class ExportCommandTest extends TransferCase {
     @Test
     @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void aWriteThatFailsMidwayAlwaysEnds() {
-        String late = "SELECT CASE WHEN n = 200000 THEN error('late') ELSE n END FROM range(200001) AS r(n)";
+        String late = "SELECT CASE WHEN n = 200000 THEN raise_error('late') ELSE n END FROM range(200001) AS r(n)";
         try (Warehouse warehouse = new SeracBuilder(folder.resolve("w")).open();
                 SqlSession session = warehouse.sqlSession()) {
             Exporter exporter = new Exporter(session, null, false);

@@ -74,7 +74,7 @@ class ImportCommandTest extends TransferCase {
     @ValueSource(strings = {"parquet", "avro", "orc"})
     void readsFilesThatHaveTypes(String format) throws IOException {
         sql("CREATE TABLE db.source USING " + format
-                + " AS SELECT 5000000000 AS BigOne, 1.25::DECIMAL(9,2) AS d, {'l': [1, 2]} AS s");
+                + " AS SELECT 5000000000 AS BigOne, 1.25::DECIMAL(9,2) AS d, named_struct('l', array(1, 2)) AS s");
         String file = Files.copy(Path.of(dataFiles().get(0)), folder.resolve("no extension"))
                 .toString();
         done("import", file, "db.t");
@@ -85,7 +85,7 @@ class ImportCommandTest extends TransferCase {
         assertThat(refused("import", file, "db.narrow"))
                 .contains("no extension, row 1, column 'd': '1.25' has more decimal places");
         done("import", file, "db.narrow", "--round");
-        assertThat(sql("SELECT big_one, d, s.l[2] FROM db.narrow")).containsExactly("5000000000,1.3,2");
+        assertThat(sql("SELECT big_one, d, s.l[1] FROM db.narrow")).containsExactly("5000000000,1.3,2");
     }
 
     @Test

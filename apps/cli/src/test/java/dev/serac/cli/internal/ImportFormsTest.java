@@ -253,7 +253,7 @@ class ImportFormsTest extends TransferCase {
         assertThat(columns("db.t"))
                 .startsWith("id decimal(38,0)", "price decimal(38,2)", "title string", "userId string")
                 .endsWith("any string", "A long", "a_2 long");
-        assertThat(sql("SELECT id, price, title, t.at.x[2], t.at.y, t.any FROM db.t t"))
+        assertThat(sql("SELECT id, price, title, t.at.x[1], t.at.y, t.any FROM db.t t"))
                 .containsExactly(
                         "9007199254740993,0.10,1776,2.5,,\"{\"\"a\"\":1.10}\"",
                         "18446744073709551616,12345678901234567.89,Up,,true,5");
@@ -270,7 +270,7 @@ class ImportFormsTest extends TransferCase {
                                 .mapToObj(i -> "{\"m\":{\"k" + i + "\":" + i + "}}\n")
                                 .collect(joining())),
                 "db.t");
-        assertThat(sql("SELECT sum(map_values(m)[1]), count(m['k599']) FROM db.t"))
+        assertThat(sql("SELECT sum(map_values(m)[0]), count(m['k599']) FROM db.t"))
                 .containsExactly("179700,1");
     }
 

@@ -62,9 +62,7 @@ class ScreenTest {
     void spellsOutControlCharacters(String format) {
         String text = "a\u001b\u0007\u007f\u009b\u202e\r\tb";
         String screen = sql(
-                200,
-                "SELECT '%1$s' AS `%1$s`, map('%1$s', 1) AS m, e'x\\ny' AS y; FROM `%1$s`".formatted(text),
-                format);
+                200, "SELECT '%1$s' AS `%1$s`, map('%1$s', 1) AS m, 'x\\ny' AS y; FROM `%1$s`".formatted(text), format);
         assertThat(screen)
                 .contains("u009b", "u202e", "Unknown table", "at dev.serac")
                 .doesNotContain("x\ny");

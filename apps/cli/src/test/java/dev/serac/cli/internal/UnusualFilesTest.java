@@ -92,7 +92,7 @@ class UnusualFilesTest extends TransferCase {
                 (row, i) -> row.append("s", Binary.fromConstantByteArray("café!".getBytes(ISO_8859_1))));
         String good = parquet("repeated binary s (STRING);", 1, (row, i) -> row.append("s", "ok"));
         done("import", bad, good, "d.t", "--property", "write.parquet.compression-codec=uncompressed");
-        assertThat(sql("SELECT unnest(s) FROM d.t")).containsExactlyInAnyOrder("caf\uFFFD!", "ok");
+        assertThat(sql("SELECT explode(s) FROM d.t")).containsExactlyInAnyOrder("caf\uFFFD!", "ok");
         assertThat(onlyFileOf("d.t")).contains("café!");
 
         done("export", "d.t", path("out.parquet"));
@@ -107,7 +107,7 @@ class UnusualFilesTest extends TransferCase {
                 1,
                 (row, i) -> row.append("id", 0).append("s", Binary.fromConstantByteArray("é".getBytes(ISO_8859_1))));
         adopt(stray);
-        sql("INSERT INTO d.adopted VALUES (1, chr(1113833));" + COMPACT + "; UPDATE d.adopted SET id = id + 1");
+        sql("INSERT INTO d.adopted VALUES (1, '\\U0010FEE9');" + COMPACT + "; UPDATE d.adopted SET id = id + 1");
         assertThat(sql("SELECT s FROM d.adopted WHERE id = 2")).containsExactly(Character.toString(1113833));
 
         // No character has this code point, but a string can.
@@ -199,7 +199,7 @@ class UnusualFilesTest extends TransferCase {
     @Test
     void int96BeforeTheFirstJulianDay() throws IOException {
         importAndAdopt(parquet("required int96 ts;", 1, (row, i) -> row.append("ts", new NanoTime(-1, 0))));
-        inBoth("epoch_us(ts)", String.valueOf(-2_440_589L * 86_400_000_000L));
+        inBoth("unix_micros(ts)", String.valueOf(-2_440_589L * 86_400_000_000L));
     }
 
     @Test
@@ -213,7 +213,7 @@ class UnusualFilesTest extends TransferCase {
                         .append("days", JULIAN_YEAR_1)
                         .append("days", 0));
         done("import", file, "d.imported");
-        assertThat(sql("SELECT d, ts, unnest(days) FROM d.imported"))
+        assertThat(sql("SELECT d, ts, explode(days) FROM d.imported"))
                 .containsExactly(
                         "0001-01-01,0001-01-01T00:00:00.000001,0001-01-01",
                         "0001-01-01,0001-01-01T00:00:00.000001,1970-01-01");
@@ -269,7 +269,7 @@ class UnusualFilesTest extends TransferCase {
                 1,
                 (row, i) -> row.addGroup("l").addGroup(group).append("x", 7)));
         assertThat(columns("d.imported")).containsExactly("l list<struct<x: int>>");
-        inBoth("unnest(l).x", "7");
+        inBoth("explode(l).x", "7");
     }
 
     @Test
@@ -278,7 +278,7 @@ class UnusualFilesTest extends TransferCase {
                 "optional group l (LIST) { repeated group g { repeated int32 x; } }",
                 1,
                 (row, i) -> row.addGroup("l").addGroup("g").append("x", 7).append("x", 8)));
-        inBoth("unnest(l).x", "\"[7,8]\"");
+        inBoth("explode(l).x", "\"[7,8]\"");
     }
 
     @Test
@@ -287,7 +287,7 @@ class UnusualFilesTest extends TransferCase {
                 "repeated group l { required int32 x; }",
                 1,
                 (row, i) -> row.addGroup("l").append("x", 7)));
-        inBoth("unnest(l).x", "7");
+        inBoth("explode(l).x", "7");
     }
 
     @Test

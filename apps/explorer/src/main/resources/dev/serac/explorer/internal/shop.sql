@@ -4,7 +4,7 @@ CREATE NAMESPACE IF NOT EXISTS shop;
 CREATE TABLE shop.customers (customer_id INT, name STRING, country STRING, since DATE)
 COMMENT 'One row for each customer';
 INSERT INTO shop.customers
-SELECT n, 'Customer ' || n, ['DE', 'US', 'JP', 'BR', 'FR'][n % 5 + 1], DATE '2020-01-01' + CAST(n * 7 % 2000 AS INT)
+SELECT n, 'Customer ' || n, array('DE', 'US', 'JP', 'BR', 'FR')[n % 5], DATE '2020-01-01' + CAST(n * 7 % 2000 AS INT)
 FROM range(900) AS numbers(n);
 
 CREATE TABLE shop.orders (order_id BIGINT NOT NULL, customer_id INT, order_date DATE, amount DECIMAL(10,2),
@@ -18,11 +18,11 @@ ALTER TABLE shop.orders SET IDENTIFIER FIELDS order_id;
 
 -- Orders grow more frequent as the year goes on.
 CREATE TEMPORARY VIEW placed AS
-SELECT n + 100000 AS order_id, CAST(hash(n) % 900 AS INT) AS customer_id,
+SELECT n + 100000 AS order_id, pmod(hash(n), 900) AS customer_id,
     DATE '2026-01-01' + CAST(floor(pow(n / 90000, 0.8) * 120) AS INT) AS order_date,
-    CAST(4 + hash(n + 1) % 24000 / 100 AS DECIMAL(10,2)) AS amount,
-    ['new', 'paid', 'shipped', 'shipped'][CAST(hash(n + 2) % 4 + 1 AS INT)] AS state,
-    ['eu', 'eu', 'eu', 'eu', 'us', 'us', 'apac'][CAST(hash(n + 3) % 7 + 1 AS INT)] AS region
+    CAST(4 + pmod(hash(n, 1), 24000) / 100 AS DECIMAL(10,2)) AS amount,
+    array('new', 'paid', 'shipped', 'shipped')[pmod(hash(n, 2), 4)] AS state,
+    array('eu', 'eu', 'eu', 'eu', 'us', 'us', 'apac')[pmod(hash(n, 3), 7)] AS region
 FROM range(90000) AS numbers(n);
 
 -- January arrives in three loads, which a compaction joins.
@@ -37,7 +37,7 @@ ALTER TABLE shop.orders RENAME COLUMN state TO status;
 ALTER TABLE shop.orders DROP COLUMN fax;
 ALTER TABLE shop.orders ADD COLUMN channel STRING;
 ALTER TABLE shop.orders ALTER COLUMN customer_id TYPE BIGINT;
-CREATE TEMPORARY VIEW sold AS SELECT *, ['web', 'app', 'store'][order_id % 3 + 1] AS channel FROM placed;
+CREATE TEMPORARY VIEW sold AS SELECT *, array('web', 'app', 'store')[order_id % 3] AS channel FROM placed;
 INSERT INTO shop.orders SELECT * FROM sold WHERE month(order_date) = 2;
 
 -- A branch tries new prices, while main goes on.
@@ -65,6 +65,6 @@ INSERT INTO shop.orders SELECT * FROM sold WHERE order_date BETWEEN '2026-04-25'
 DELETE FROM shop.orders WHERE customer_id BETWEEN 10 AND 19;
 
 CREATE VIEW shop.revenue AS
-SELECT region, date_trunc('month', order_date) AS month, count(*) AS orders, sum(amount) AS revenue
+SELECT region, trunc(order_date, 'month') AS month, count(*) AS orders, sum(amount) AS revenue
 FROM shop.orders
 GROUP BY ALL;

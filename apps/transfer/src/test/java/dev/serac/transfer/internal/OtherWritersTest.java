@@ -62,7 +62,7 @@ class OtherWritersTest {
                 new SeracBuilder(folder.resolve("w")).notices(notice -> {}).open()) {
             importInto(warehouse, file);
             assertThat(warehouse
-                            .sql("SELECT userName, state, epoch_ms(t.at), counts FROM db.t t")
+                            .sql("SELECT userName, state, unix_millis(t.at), counts FROM db.t t")
                             .toList())
                     .containsExactly(Row.of("Zoë", "PAID", 1500L, Map.of("k", List.of(1, 2))));
         }

@@ -2,13 +2,13 @@ package dev.serac.cli.internal.shell;
 
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.inspect.MetadataTable;
+import dev.serac.dialect.internal.function.Functions;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.name.NameResolver;
 import dev.serac.sql.internal.name.NameScope;
@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 /** The names that completion offers. It asks the catalog for one level at a time, so they are never stale, and a large one is not walked. */
 final class CatalogWords {
     private final SqlSession session;
-    private List<String> functions = List.of();
 
     CatalogWords(SqlSession session) {
         this.session = session;
@@ -66,19 +65,13 @@ final class CatalogWords {
         }
     }
 
-    Stream<String> functions() {
-        if (functions.isEmpty()) {
-            try (Outcome all = session.execute(Script.single("SELECT DISTINCT function_name FROM duckdb_functions()"
-                    + " WHERE function_type IN ('scalar', 'aggregate', 'macro') AND function_name SIMILAR TO '[a-z][a-z0-9_]*'"
-                    + " AND NOT starts_with(function_name, 'icu_') AND NOT starts_with(function_name, 'serac_')"))) {
-                functions = all.rows()
-                        .map(row -> String.valueOf(row.get(0)))
-                        .filter(name -> !ShellKeywords.ALL.contains(name.toUpperCase(Locale.ROOT)))
-                        .map(name -> name + "(")
-                        .toList();
-            }
-        }
-        return functions.stream();
+    /** Operators, and those that are completed as keywords, are left out. */
+    static Stream<String> functions() {
+        return Functions.names().values().stream()
+                .flatMap(List::stream)
+                .filter(name -> name.matches("[a-z]\\w*") && !ShellKeywords.ALL.contains(name.toUpperCase(Locale.ROOT)))
+                .sorted()
+                .map(name -> name + "(");
     }
 
     private Stream<String> namespaces(NameScope parent, String ending) {

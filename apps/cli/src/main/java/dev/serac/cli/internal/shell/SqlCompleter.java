@@ -117,7 +117,7 @@ final class SqlCompleter implements Completer {
                 : Stream.of(
                                 columns,
                                 keywords(ShellKeywords.ALL, typed),
-                                typed.length() > 2 ? words.functions() : Stream.<String>empty())
+                                typed.length() > 2 ? CatalogWords.functions() : Stream.<String>empty())
                         .flatMap(each -> each);
     }
 

@@ -30,9 +30,9 @@ record SqlHighlighter(boolean colours) implements Highlighter {
 
     private static AttributedStyle styleOf(Token token) {
         return switch (token.kind()) {
-            case STRING, VERBATIM, END -> AttributedStyle.DEFAULT.foreground(AttributedStyle.GREEN);
+            case STRING, QUOTED, END -> AttributedStyle.DEFAULT.foreground(AttributedStyle.GREEN);
             case NUMBER -> AttributedStyle.DEFAULT.foreground(AttributedStyle.MAGENTA);
-            case QUOTED, BACKTICKED -> AttributedStyle.DEFAULT.foreground(AttributedStyle.CYAN);
+            case BACKTICKED -> AttributedStyle.DEFAULT.foreground(AttributedStyle.CYAN);
             default ->
                 token.isAny(ShellKeywords.ALL)
                         ? AttributedStyle.BOLD.foreground(AttributedStyle.BLUE)

@@ -76,9 +76,17 @@ class EditingTest {
 
     @Test
     void anEntryEndsAtASemicolonOutsideQuotesAndComments() {
-        assertThat(List.of("", "-- a", "FROM t; -- it's", "SELECT (1;", "\\d t", "quit"))
+        assertThat(List.of(
+                        "", "-- a", "FROM t; -- it's", "SELECT (1;", "SELECT '\\'';", "SELECT r'\\';", "\\d t", "quit"))
                 .allMatch(EntryParser::isComplete);
-        assertThat(List.of("FROM t", "SELECT ';", "SELECT $$;", "FROM t -- ;", "FROM t; /* ;", "FROM t; FROM u"))
+        assertThat(List.of(
+                        "FROM t",
+                        "SELECT ';",
+                        "SELECT '\\';",
+                        "SELECT \"\\\";",
+                        "FROM t -- ;",
+                        "FROM t; /* ;",
+                        "FROM t; FROM u"))
                 .noneMatch(EntryParser::isComplete);
     }
 
