@@ -11,7 +11,7 @@
       <outputDirectory>/</outputDirectory>
     </fileSet>
     <fileSet>
-      <directory>..</directory>
+      <directory>../..</directory>
       <outputDirectory>META-INF</outputDirectory>
       <includes>
         <include>LICENSE</include>

@@ -29,6 +29,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The limits, and each line of defence by itself. */
@@ -56,6 +57,15 @@ class SandboxTest {
     void aStatementStopsAtItsTime() {
         assertThatThrownBy(() -> run(TIGHT, "SELECT count(*) FROM range(1000000000000000) t(n) WHERE n % 7 = 9"))
                 .hasMessageContaining("stopped at the explorer's limit");
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aPatternThatBacktracksStopsAtItsTime() {
+        for (String text : List.of("repeat('a', 60) || id", "'" + "a".repeat(60) + "'")) {
+            assertThatThrownBy(() -> run(TIGHT, "SELECT " + text + " RLIKE r'((a+)+)+\\1b' FROM range(2)"))
+                    .hasMessageContaining("stopped at the explorer's limit");
+        }
     }
 
     @Test

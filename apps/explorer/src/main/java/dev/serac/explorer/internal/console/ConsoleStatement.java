@@ -11,6 +11,7 @@ import dev.serac.format.internal.value.Values;
 import dev.serac.maintenance.internal.health.Amounts;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.StatementKind;
+import dev.serac.sql.internal.query.PlannedQuery;
 import dev.serac.sql.internal.query.Queries;
 import java.util.List;
 import java.util.Locale;
@@ -66,15 +67,11 @@ public final class ConsoleStatement {
     public Tasks.Result run(GrantedSession session, int mostRows) {
         if (kind == Kind.QUERY) {
             return new Tasks.Result(
-                    session.execute(
-                            tokens.script(),
-                            execution -> ResultText.of(
-                                    execution.workspace(),
-                                    execution
-                                            .queries()
-                                            .plan(Queries.parse(tokens))
-                                            .named(),
-                                    mostRows)),
+                    session.execute(tokens.script(), execution -> {
+                        PlannedQuery query = execution.queries().plan(Queries.parse(tokens));
+                        ResultText text = ResultText.of(execution.workspace(), query.sql(), mostRows);
+                        return new ResultText(query.columns(), text.rows(), text.cut());
+                    }),
                     "");
         }
         try (Outcome outcome = session.execute(tokens)) {

@@ -39,6 +39,14 @@ public interface AnalysisContext {
     /** The value of a constant expression. */
     Typed.Literal evaluate(Typed constant);
 
+    /** Whether the SQL is that of someone who may not use the machine, as in the explorer's console. */
+    default boolean isRestricted() {
+        return false;
+    }
+
+    /** Throws once the statement is cancelled. Any thread may call it. */
+    default void checkNotCancelled() {}
+
     default Optional<SessionNames> sessionNames() {
         return Optional.empty();
     }

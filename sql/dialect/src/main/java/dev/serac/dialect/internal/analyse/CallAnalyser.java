@@ -77,6 +77,9 @@ final class CallAnalyser implements Call.Context {
                 filter == null ? null : analyser.expressions.condition(filter, call.at()),
                 over == null ? null : over.window());
         Call resolved = new Call(name, call.at(), arguments, options, this);
+        if (analyser.context.isRestricted()) {
+            ConsoleScreen.check(resolved, call.at());
+        }
         Typed value = Memberships.withNegationMoved(Functions.resolve(resolved));
         if (kind != Functions.Kind.SCALAR) {
             checkNesting(value);
@@ -105,6 +108,11 @@ final class CallAnalyser implements Call.Context {
     @Override
     public Typed.Literal evaluate(Typed constant) {
         return analyser.context.evaluate(constant);
+    }
+
+    @Override
+    public void checkNotCancelled() {
+        analyser.context.checkNotCancelled();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.serac.dialect.internal.function;
 import static dev.serac.dialect.internal.type.DataType.Simple.VOID;
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.dialect.internal.function.text.Regexes;
 import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.type.CommonTypes;
 import dev.serac.dialect.internal.type.DataType;
@@ -36,6 +37,8 @@ public final class Call {
 
         /** The value of a constant expression. */
         Typed.Literal evaluate(Typed constant);
+
+        void checkNotCancelled();
 
         /** The lambda at this position among the arguments, with variables of these types. It may name fewer of them, and then has fewer. */
         Argument lambda(int index, List<DataType> variables);
@@ -72,6 +75,11 @@ public final class Call {
 
     public Optional<SessionNames> sessionNames() {
         return context.sessionNames();
+    }
+
+    /** For one argument that holds a regular expression. A match ends when the statement is cancelled. */
+    Regexes newRegexes() {
+        return new Regexes(context::checkNotCancelled);
     }
 
     /** DISTINCT, FILTER, OVER and their kin. */

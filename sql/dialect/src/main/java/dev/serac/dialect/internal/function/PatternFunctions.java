@@ -37,7 +37,7 @@ final class PatternFunctions {
     private PatternFunctions() {}
 
     static Typed resolve(Call call) {
-        Regexes regexes = new Regexes();
+        Regexes regexes = call.newRegexes();
         return switch (call.name()) {
             case "like", "ilike" -> like(call.takesUpTo(2, STRING, STRING, STRING));
             case "likeany", "likeall", "notlikeany", "notlikeall" ->
@@ -48,7 +48,7 @@ final class PatternFunctions {
                         BOOLEAN,
                         inRe2(call, pattern -> true),
                         "regexp_matches({0}, {1})",
-                        in -> regexes.compiled(in.text(1)).matcher(in.text(0)).find());
+                        in -> regexes.matcher(in.text(0), in.text(1)).find());
             case "regexp_extract" ->
                 either(
                         call.defaults(2, ONE).takes(STRING, STRING, INT),
@@ -179,7 +179,7 @@ final class PatternFunctions {
     }
 
     private static Typed toMap(Call call, Regexes betweenEntries) {
-        Regexes withinEntries = new Regexes();
+        Regexes withinEntries = call.newRegexes();
         return call.expectFrom(0, STRING).java(new DataType.MapOf(STRING, STRING), in -> {
             Set<String> keys = new HashSet<>();
             List<List<String>> entries = new ArrayList<>();

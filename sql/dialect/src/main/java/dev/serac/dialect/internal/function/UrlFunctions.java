@@ -24,7 +24,7 @@ final class UrlFunctions {
             case "url_encode" -> call.takes(STRING).java(STRING, in -> URLEncoder.encode(in.text(0), UTF_8));
             case "url_decode", "try_url_decode" -> call.takes(STRING).javaOrTry(STRING, in -> decoded(in.text(0)));
             case "parse_url", "try_parse_url" -> {
-                Regexes keys = new Regexes();
+                Regexes keys = call.newRegexes();
                 yield call.takesUpTo(2, STRING, STRING, STRING)
                         .javaOrTry(STRING, in -> in.size() == 2 ? part(in.text(0), in.text(1)) : parameter(in, keys));
             }
@@ -49,7 +49,7 @@ final class UrlFunctions {
         if (query == null) {
             return null;
         }
-        var found = keys.compiled("(&|^)" + in.text(2) + "=([^&]*)").matcher(query);
+        var found = keys.matcher(query, "(&|^)" + in.text(2) + "=([^&]*)");
         return found.find() ? found.group(2) : null;
     }
 

@@ -72,7 +72,7 @@ public final class FromParser {
             query = QueryParser.subquery(in)
                     .<Query>map(subquery -> new Query.Aliased(at, subquery, null, List.of()))
                     .orElseGet(() -> in.parenthesised(inner -> ExpressionParser.nested(inner, () -> parse(inner))));
-        } else if (in.accept("VALUES")) {
+        } else if (!in.peek(1).is(".") && in.accept("VALUES")) {
             query = inlineTable(in, at);
         } else {
             Expression computed = Identifiers.computed(in);

@@ -24,6 +24,11 @@ public record Position(@Nullable Script script, int offset) {
         return new UnsupportedFeatureException("Serac does not support " + construct + "." + pointer());
     }
 
+    /** For what Serac can do, but not in a restricted session. */
+    public UnsupportedFeatureException notAllowed(String construct) {
+        return new UnsupportedFeatureException("The console does not allow " + construct + "." + pointer());
+    }
+
     private String pointer() {
         return script == null ? "" : script.pointAt(offset);
     }

@@ -31,6 +31,16 @@ record SessionContext(Execution execution, NameScope scope, boolean stored) impl
     }
 
     @Override
+    public boolean isRestricted() {
+        return execution.engine().isRestricted();
+    }
+
+    @Override
+    public void checkNotCancelled() {
+        execution.progress().checkNotCancelled();
+    }
+
+    @Override
     public Named table(Query.Table table, @Nullable Long timestamp) {
         if (!table.options().isEmpty()) {
             throw table.at().unsupported("the table options " + table.options().keySet());
@@ -76,7 +86,7 @@ record SessionContext(Execution execution, NameScope scope, boolean stored) impl
         return Optional.of(new SessionNames(
                 scope.catalog(),
                 String.join(".", scope.namespace()),
-                execution.engine().isRestricted() ? "anonymous" : System.getProperty("user.name")));
+                isRestricted() ? "anonymous" : System.getProperty("user.name")));
     }
 
     @Override

@@ -16,9 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Java's regular expressions for one argument of one call. A pattern is compiled again only when it differs from the row before. */
 public final class Regexes {
+    private final Runnable checkNotCancelled;
     private volatile @Nullable Pattern last;
 
-    public Pattern compiled(String regex) {
+    public Regexes(Runnable checkNotCancelled) {
+        this.checkNotCancelled = checkNotCancelled;
+    }
+
+    public Matcher matcher(String text, String regex) {
+        return compiled(regex).matcher(new WatchedText(text, checkNotCancelled));
+    }
+
+    private Pattern compiled(String regex) {
         Pattern pattern = last;
         if (pattern == null || !pattern.pattern().equals(regex)) {
             try {
@@ -36,8 +45,7 @@ public final class Regexes {
 
     /** One group of the first so many matches. */
     public List<String> extracted(String text, String regex, int group, long most) {
-        return compiled(regex)
-                .matcher(text)
+        return matcher(text, regex)
                 .results()
                 .limit(most)
                 .map(match -> group(match, group))
@@ -46,12 +54,12 @@ public final class Regexes {
 
     /** From 1, or 0 if there is no match. */
     public int position(String text, String regex) {
-        Matcher matcher = compiled(regex).matcher(text);
+        Matcher matcher = matcher(text, regex);
         return matcher.find() ? text.codePointCount(0, matcher.start()) + 1 : 0;
     }
 
     public String replaced(String text, String regex, String replacement, int position) {
-        Matcher matcher = compiled(regex).matcher(text);
+        Matcher matcher = matcher(text, regex);
         if (position > 1 && position > TextParts.length(text)) {
             return text;
         }
@@ -73,7 +81,8 @@ public final class Regexes {
     /** @param limit the most pieces, if it is positive */
     public List<String> split(String text, String regex, int limit) {
         if (!regex.isEmpty() || text.isEmpty()) {
-            return Arrays.stream(compiled(regex).split(text, limit == 0 ? -1 : limit))
+            return Arrays.stream(
+                            compiled(regex).split(new WatchedText(text, checkNotCancelled), limit == 0 ? -1 : limit))
                     .map(Regexes::wellFormed)
                     .toList();
         }
