@@ -47,8 +47,11 @@ final class CallAnalyser implements Call.Context {
                 context));
     }
 
+    /** Every catalog has the same functions in its namespace {@code system}. */
     static String nameOf(Expression.FunctionCall call) {
-        return String.join(".", call.name()).toLowerCase(Locale.ROOT);
+        List<String> parts = call.name();
+        boolean inCatalog = parts.size() == 3 && parts.get(1).equalsIgnoreCase("system");
+        return String.join(".", parts.subList(inCatalog ? 1 : 0, parts.size())).toLowerCase(Locale.ROOT);
     }
 
     Argument analyse() {

@@ -39,7 +39,7 @@ public final class Casts {
         return call.shown("{0}").cast(call.get(0), type);
     }
 
-    /** Whether CAST takes these types. Extra types go to and from text, and among their kin. */
+    /** Whether CAST takes these types. */
     public static boolean isAllowed(DataType from, DataType to) {
         if (from.isShapedLike(to)) {
             return IntStream.range(0, from.parts().size())
@@ -47,7 +47,9 @@ public final class Casts {
         } else if (from == VARIANT || to == VARIANT) {
             return VariantFunctions.isCast(from, to);
         }
-        return ValueCasts.isAllowed(from, to) || from instanceof DataType.Extra || to instanceof DataType.Extra;
+        return (from instanceof DataType.Extra || to instanceof DataType.Extra)
+                ? ExtraCasts.isAllowed(from, to)
+                : ValueCasts.isAllowed(from, to);
     }
 
     /** The cast must be allowed. */
@@ -65,9 +67,11 @@ public final class Casts {
         } else if (from == VARIANT || to == VARIANT) {
             return VariantFunctions.cast(value, to, false, clock);
         } else if (from instanceof DataType.Extra || to instanceof DataType.Extra) {
-            return Typed.sql(to, "CAST({0} AS {type})", value);
+            return ExtraCasts.cast(value, to, clock);
         }
-        return ScalarCasts.cast(value, to, clock, false);
+        return from.contains(part -> part instanceof DataType.Extra)
+                ? cast(cast(value, withExtrasAsText(from), clock), to, clock)
+                : ScalarCasts.cast(value, to, clock, false);
     }
 
     /** As in {@code DATE '2026-03-01'}, where words such as {@code today} work too. */
@@ -111,6 +115,13 @@ public final class Casts {
      */
     public static Typed storeAssignment(Typed value, DataType to, String column, SessionClock clock) {
         return StoreAssignment.of(value, to, column, clock);
+    }
+
+    private static DataType withExtrasAsText(DataType type) {
+        return type instanceof DataType.Extra
+                ? DataType.Simple.STRING
+                : type.withParts(
+                        type.parts().stream().map(Casts::withExtrasAsText).toList());
     }
 
     static Typed byParts(Typed value, DataType to, BiFunction<Typed, DataType, Typed> cast) {

@@ -49,16 +49,8 @@ public record ColumnAssignment(boolean byPosition, SessionClock clock) {
                     ErrorCode.INCOMPATIBLE_DATA_FOR_TABLE,
                     "The column '" + column
                             + "' has the type unknown, and takes only NULL. Give it a type with ALTER COLUMN.");
-        } else if (isShape(to) && from == DataType.Simple.BINARY) {
-            return Typed.sql(to, "st_geomfromwkb({0})", value);
-        } else if (isShape(from) && to == DataType.Simple.BINARY) {
-            return Typed.sql(to, "st_aswkb({0})", value);
         }
         return StoreAssignment.of(value, to, column, clock);
-    }
-
-    private static boolean isShape(DataType type) {
-        return type instanceof DataType.Extra extra && !(extra.iceberg() instanceof Type.Simple);
     }
 
     /** @param positions for each field, that of the value's member, or -1 for its default */

@@ -8,6 +8,7 @@ import static dev.serac.dialect.internal.type.DataType.Simple.FLOAT;
 import static dev.serac.dialect.internal.type.TypeGroup.DECIMAL;
 
 import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.ExtraTypes;
 import dev.serac.dialect.internal.typed.SortKeys;
 import dev.serac.dialect.internal.typed.Typed;
 import java.math.BigDecimal;
@@ -27,6 +28,12 @@ final class Comparisons {
             return withWhole(call, operator, left, right, true);
         } else if (ordering && right.type().isIntegral() && isWrittenDecimal(left)) {
             return withWhole(call, operator, right, left, false);
+        } else if (ordering && left.type().isTimestamp() && isNanosLiteral(right)) {
+            boolean up = operator.equals("<") || operator.equals(">=");
+            return of(call, operator, left, right.with(NanoTimestamps.rounded(right.value(), up, call.clock())));
+        } else if (ordering && right.type().isTimestamp() && isNanosLiteral(left)) {
+            boolean up = operator.equals(">") || operator.equals("<=");
+            return of(call, operator, left.with(NanoTimestamps.rounded(left.value(), up, call.clock())), right);
         }
         List<Typed> sides =
                 comparable(call, List.of(besideDecimal(call, left, right), besideDecimal(call, right, left)));
@@ -39,7 +46,10 @@ final class Comparisons {
     }
 
     /** Casts values to one type. A literal takes the type of what it is compared with if that holds it exactly, so that no cast hides a column from pruning. */
-    static List<Typed> comparable(Call call, List<Typed> values) {
+    static List<Typed> comparable(Call call, List<Typed> given) {
+        List<Typed> values = given.stream().anyMatch(value -> value.type() instanceof DataType.Extra)
+                ? ExtraCasts.besideEachOther(given, call.clock())
+                : given;
         DataType first = values.get(0).type();
         DataType common = values.stream().allMatch(value -> differsOnlyByNames(value.type(), first))
                 ? first
@@ -88,6 +98,12 @@ final class Comparisons {
         return side.written() && side.type().isIntegral() && DECIMAL.accepts(other.type())
                 ? call.cast(side.value(), DecimalArithmetic.typeOf(side))
                 : side.value();
+    }
+
+    private static boolean isNanosLiteral(Argument side) {
+        return side.value() instanceof Typed.Literal
+                && side.type() instanceof DataType.Extra
+                && ExtraTypes.isNanos(side.type());
     }
 
     private static boolean isWrittenDecimal(Argument side) {

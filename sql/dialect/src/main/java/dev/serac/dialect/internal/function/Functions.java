@@ -6,6 +6,8 @@ import static dev.serac.dialect.internal.type.DataType.Simple.INTERVAL;
 import static dev.serac.dialect.internal.type.DataType.Simple.STRING;
 import static dev.serac.dialect.internal.type.DataType.Simple.VARIANT;
 
+import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.ExtraTypes;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.error.ErrorCode;
 import dev.serac.format.internal.value.Names;
@@ -53,6 +55,8 @@ public final class Functions {
         CSV(Kind.SCALAR, CsvFunctions.NAMES),
         VARIANT(Kind.SCALAR, VariantFunctions.NAMES),
         VARIANT_AGGREGATE(Kind.AGGREGATE, VariantFunctions.AGGREGATES),
+        TRANSFORM(Kind.SCALAR, TransformFunctions.NAMES),
+        SHAPE(Kind.SCALAR, ShapeFunctions.NAMES),
         SESSION(Kind.SCALAR, SessionFunctions.NAMES);
 
         private final Kind kind;
@@ -61,6 +65,10 @@ public final class Functions {
         Family(Kind kind, String names) {
             this.kind = kind;
             this.names = " " + names + " ";
+        }
+
+        boolean takesMicroseconds() {
+            return this == ARITHMETIC || name().startsWith("DATE");
         }
     }
 
@@ -93,6 +101,12 @@ public final class Functions {
                                             .flatMap(List::stream)
                                             .toList()));
         }
+        if (family.takesMicroseconds()
+                && call.values().stream()
+                        .anyMatch(
+                                value -> value.type() instanceof DataType.Extra && ExtraTypes.isNanos(value.type()))) {
+            return NanoTimestamps.resolve(call);
+        }
         return switch (family) {
             case LOGIC -> LogicFunctions.resolve(call);
             case ARITHMETIC -> Arithmetic.resolve(call);
@@ -121,6 +135,8 @@ public final class Functions {
             case JSON -> JsonFunctions.resolve(call);
             case CSV -> CsvFunctions.resolve(call);
             case VARIANT, VARIANT_AGGREGATE -> VariantFunctions.resolve(call);
+            case TRANSFORM -> TransformFunctions.resolve(call);
+            case SHAPE -> ShapeFunctions.resolve(call);
             case SESSION -> SessionFunctions.resolve(call);
         };
     }

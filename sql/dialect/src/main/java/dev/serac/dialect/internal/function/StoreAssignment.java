@@ -7,6 +7,7 @@ import static dev.serac.dialect.internal.type.DataType.Simple.TIMESTAMP_NTZ;
 
 import dev.serac.dialect.internal.type.CommonTypes;
 import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.ExtraTypes;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.dialect.internal.value.SessionClock;
 import dev.serac.dialect.internal.value.TimeText;
@@ -40,6 +41,8 @@ final class StoreAssignment {
             return Casts.cast(value, to, clock);
         } else if (from.isShapedLike(to)) {
             return Casts.byParts(value, to, (part, type) -> of(part, type, column, clock));
+        } else if (from != DataType.Simple.VOID && (ExtraTypes.isNanos(from) || ExtraTypes.isNanos(to))) {
+            return NanoTimestamps.stored(value, to, column, clock);
         } else if (from == STRING && (to.isDateOrTimestamp() || to == TIME || (to.isNumeric() && !to.isIntegral()))) {
             return JavaCalls.of(
                     List.of("store", column, clock.zone()),
@@ -77,7 +80,8 @@ final class StoreAssignment {
                 || (from == STRING && ValueCasts.isAllowed(from, to))
                 || (!from.isNested()
                         && !to.isNested()
-                        && (from instanceof DataType.Extra || to instanceof DataType.Extra));
+                        && (from instanceof DataType.Extra || to instanceof DataType.Extra)
+                        && ExtraCasts.isAssignable(from, to));
     }
 
     private static @Nullable Object exactly(String written, DataType to, String column, SessionClock clock) {
@@ -89,12 +93,16 @@ final class StoreAssignment {
                         ? DATE_ALONE.matcher(text).matches()
                         : !BELOW_MICROS.matcher(text).find() && !(to == TIMESTAMP_NTZ && TimeText.hasZone(text));
         if (!exact) {
-            throw new InvalidInputException(
-                    ErrorCode.CAST_INVALID_INPUT,
-                    "The column " + column + ", which is " + to.sql() + ", would lose a part of '" + written
-                            + "'. Cast the value to allow that.");
+            throw loss(column, to, written);
         }
         return value;
+    }
+
+    static InvalidInputException loss(String column, DataType type, String text) {
+        return new InvalidInputException(
+                ErrorCode.CAST_INVALID_INPUT,
+                "The column " + column + ", which is " + type.sql() + ", would lose a part of '" + text
+                        + "'. Cast the value to allow that.");
     }
 
     private static boolean isSameNumber(String text, @Nullable Object value, DataType type, SessionClock clock) {

@@ -1,10 +1,12 @@
 package dev.serac.dialect.internal.parse;
 
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Expression.FunctionCall;
 import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.tree.Query;
+import dev.serac.dialect.internal.type.DataType;
 import dev.serac.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Tables and joins, as they stand after FROM. */
 public final class FromParser {
+    /** The table function that {@code FROM 'path'} calls. */
+    public static final String FILE = "a path after from";
+
     private FromParser() {}
 
     /** As in Spark, a comma binds no less tightly than JOIN: the condition of a later join sees all the tables before it. */
@@ -74,6 +79,8 @@ public final class FromParser {
                     .orElseGet(() -> in.parenthesised(inner -> ExpressionParser.nested(inner, () -> parse(inner))));
         } else if (!in.peek(1).is(".") && in.accept("VALUES")) {
             query = inlineTable(in, at);
+        } else if (in.peek().kind() == Token.Kind.STRING) {
+            query = file(at, in.string());
         } else {
             Expression computed = Identifiers.computed(in);
             List<String> name = computed == null ? Identifiers.dottedName(in) : List.of();
@@ -130,6 +137,16 @@ public final class FromParser {
         return new Query.Table(at, name, version, timestamp, options);
     }
 
+    /** Its columns can be qualified by the file's name. */
+    private static Query file(Position at, String path) {
+        return new Query.Aliased(
+                at,
+                new Query.TableFunction(
+                        new FunctionCall(at, FILE, List.of(new Expression.Constant(at, DataType.Simple.STRING, path)))),
+                path.substring(path.lastIndexOf('/') + 1).replaceFirst("(?<=.)\\..*", ""),
+                List.of());
+    }
+
     private static Query inlineTable(Cursor in, Position at) {
         List<List<Expression>> rows = new ArrayList<>();
         do {
@@ -141,7 +158,7 @@ public final class FromParser {
 
     private static FunctionCall call(Cursor in, Position at, List<String> name) {
         List<Expression> arguments =
-                in.parenthesised(inner -> inner.atEnd() ? List.of() : inner.separated(CallParser::argument));
+                in.parenthesised(inner -> inner.atEnd() ? List.of() : inner.separated(TableArguments::parse));
         return new FunctionCall(at, name, arguments, Expression.Clauses.NONE);
     }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Queries: WITH, set operations, SELECT, and the clauses that order and limit their rows. */
 public final class QueryParser {
-    private static final Set<String> STARTS = Set.of("SELECT", "WITH", "FROM", "VALUES", "TABLE");
+    private static final Set<String> STARTS = Set.of("SELECT", "WITH", "FROM", "VALUES", "TABLE", "SUMMARIZE");
 
     private QueryParser() {}
 
@@ -31,7 +31,11 @@ public final class QueryParser {
 
     public static Query parse(Cursor in) {
         return ExpressionParser.nested(in, () -> {
-            if (!in.accept("WITH")) {
+            if (in.at("SUMMARIZE")) {
+                Position at = Position.of(in);
+                in.next();
+                return new Query.Summary(at, startsQuery(in.peek()) ? parse(in) : FromParser.item(in));
+            } else if (!in.accept("WITH")) {
                 return body(in);
             }
             boolean recursive = in.at("RECURSIVE") && !in.peek(1).is("AS") && in.accept("RECURSIVE");

@@ -129,6 +129,9 @@ public sealed interface Query {
             @Nullable Integer mostLevels,
             Query query) {}
 
+    /** SUMMARIZE, which gives a row of statistics for each column. */
+    record Summary(Position at, Query input) implements Query {}
+
     /** Keeps each row with this chance. */
     record Sample(
             Position at,

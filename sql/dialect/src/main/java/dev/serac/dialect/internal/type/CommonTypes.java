@@ -39,6 +39,8 @@ public final class CommonTypes {
             return Optional.of(b);
         } else if (a.isNested() || b.isNested()) {
             return ofNested(a, b);
+        } else if (a instanceof DataType.Extra || b instanceof DataType.Extra) {
+            return ExtraTypes.common(a, b);
         } else if (a == STRING || b == STRING) {
             DataType other = a == STRING ? b : a;
             return other instanceof DataType.Interval || other == INTERVAL

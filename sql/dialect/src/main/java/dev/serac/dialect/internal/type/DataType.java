@@ -213,7 +213,8 @@ public sealed interface DataType extends Expected {
         if (given == Simple.STRING) {
             return isNested() || this == Simple.INTERVAL ? null : this;
         }
-        return given.isAssignableTo(this) ? this : null;
+        // Spark reads a UUID as text.
+        return given.isAssignableTo(this) || (this == Simple.BINARY && ExtraTypes.isUuid(given)) ? this : null;
     }
 
     /** Whether a value of this type may be stored in a column of the other. It may still fail to fit. */

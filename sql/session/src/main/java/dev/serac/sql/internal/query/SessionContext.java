@@ -1,8 +1,6 @@
 package dev.serac.sql.internal.query;
 
-import dev.serac.dialect.internal.analyse.Analyser;
 import dev.serac.dialect.internal.analyse.AnalysisContext;
-import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Query;
 import dev.serac.dialect.internal.type.DataType;
@@ -11,11 +9,11 @@ import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.dialect.internal.value.SessionClock;
 import dev.serac.dialect.internal.value.SessionNames;
-import dev.serac.error.ErrorCode;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.query.duckdb.DuckDbQuery;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +42,18 @@ record SessionContext(Execution execution, NameScope scope, boolean stored) impl
     public Named table(Query.Table table, @Nullable Long timestamp) {
         if (!table.options().isEmpty()) {
             throw table.at().unsupported("the table options " + table.options().keySet());
+        }
+        if (FileReaders.namesFiles(table.name())) {
+            String format = table.name().get(0).toLowerCase(Locale.ROOT);
+            String pattern =
+                    new FileReaders(execution, scope).pattern(table.name().get(1), format);
+            return new Table(
+                    table.name(),
+                    tableFunction(new Expression.FunctionCall(
+                                    table.at(),
+                                    "read_" + format,
+                                    List.of(new Expression.Constant(table.at(), DataType.Simple.STRING, pattern))))
+                            .orElseThrow());
         }
         Sources sources = new Sources(execution);
         QuerySource source = sources.find(table.name(), scope, !stored, Sources.travel(table.version(), timestamp));
@@ -91,15 +101,6 @@ record SessionContext(Execution execution, NameScope scope, boolean stored) impl
 
     @Override
     public Optional<Plan.Source> tableFunction(Expression.FunctionCall call) {
-        if (!String.join(".", call.name()).equalsIgnoreCase("duckdb")) {
-            return Optional.empty();
-        }
-        Typed.Literal query = call.arguments().size() == 1
-                ? new Analyser(this).constant(call.arguments().get(0), "duckdb")
-                : null;
-        if (query == null || query.type() != DataType.Simple.STRING || !(query.value() instanceof String text)) {
-            throw call.at().error(ErrorCode.DATATYPE_MISMATCH, "duckdb takes the text of one query.");
-        }
-        return Optional.of(new DuckDbQuery(execution, scope, stored).query(Script.duckDbQuery(text)));
+        return new TableFunctions(this).find(call);
     }
 }

@@ -6,7 +6,6 @@ import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.dialect.internal.type.IcebergTypes;
 import dev.serac.engine.internal.restricted.QueryValidator;
-import dev.serac.engine.internal.sql.AssignmentSql;
 import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
@@ -62,16 +61,7 @@ public final class DuckDbQuery {
         }
         new QueryRewriter(this, execution, new SelectScope(scope), names).query(tokens.copy());
         QueryText text = screened();
-        List<EngineType.Member> given = describe(text);
-        List<String> values = Sql.numbered("c", given.size());
-        String converted = IntStream.range(0, given.size())
-                .mapToObj(i -> inNearestType(values.get(i), given.get(i)))
-                .collect(joining(", ", "SELECT ", " FROM "));
-        return new TextSource(
-                gaps -> converted + Sql.renamed(text.write(gaps), values),
-                given.stream()
-                        .map(column -> IcebergTypes.toSql(column.toField()))
-                        .toList());
+        return TextSource.of(text, describe(text));
     }
 
     /** All rows of a view. */
@@ -178,12 +168,6 @@ public final class DuckDbQuery {
 
     private List<EngineType.Member> describe(QueryText text) {
         return execution.workspace().describe(new TablePlanner(execution, text).withStubs());
-    }
-
-    private static String inNearestType(String value, EngineType.Member column) {
-        return EngineType.parse(Sql.type(column.type().nearest())).equals(column.type())
-                ? value
-                : AssignmentSql.assign(value, column.type(), column.toField());
     }
 
     private static QueryText joined(List<QueryText> pieces) {

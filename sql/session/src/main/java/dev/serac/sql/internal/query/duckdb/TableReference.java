@@ -7,11 +7,11 @@ import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.query.FileReaders;
 import dev.serac.sql.internal.query.QuerySource;
 import dev.serac.sql.internal.query.Sources;
 import dev.serac.sql.internal.query.TablePlanner;
 import dev.serac.sql.internal.query.TextSource;
-import java.io.File;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -46,8 +46,6 @@ record TableReference(QueryRewriter rewriter, Cursor in) {
             "FOR",
             "AT");
 
-    private static final Set<String> FILE_FORMATS = Set.of("parquet", "csv", "json");
-
     static boolean isAlias(Token token) {
         return token.isName() && !token.isAny(AFTER_TABLE) && !token.isAny(QueryRewriter.AFTER_FROM);
     }
@@ -80,12 +78,8 @@ record TableReference(QueryRewriter rewriter, Cursor in) {
                     + String.join(", ", Sql.numbered("col", columns + 1).subList(1, columns + 1)) + "))");
         } else if (isAlias(first)) {
             named(first);
-        } else if (first.kind() == Token.Kind.STRING && first.parameter() == null) {
-            if (RemotePaths.isRemote(first.text())) {
-                new RemotePaths(rewriter, in).writeFile(in.next());
-            } else if (!new ParquetCalls(rewriter, in).writeFile()) {
-                new Spellings(rewriter, in).write();
-            }
+        } else if (first.kind() == Token.Kind.STRING) {
+            new ReaderCalls(rewriter, in).writeFile(in.next().text());
         } else {
             throw in.expected("a table");
         }
@@ -98,22 +92,15 @@ record TableReference(QueryRewriter rewriter, Cursor in) {
         if (in.peek().isParentheses() || rewriter.isCommonTable(name)) {
             in.rewind(start);
             rewriter.select.addOther(first);
-            if (!new RemotePaths(rewriter, in).writeCall() && !new ParquetCalls(rewriter, in).writeCall()) {
+            if (!new ReaderCalls(rewriter, in).writeCall()) {
                 new Spellings(rewriter, in).write();
             }
             return;
         }
         String last = name.get(name.size() - 1);
-        if (name.size() == 2 && FILE_FORMATS.contains(name.get(0).toLowerCase(Locale.ROOT)) && last.contains("/")) {
-            String format = name.get(0).toLowerCase(Locale.ROOT);
+        if (FileReaders.namesFiles(name)) {
             rewriter.select.addOther(first);
-            if (RemotePaths.isRemote(last)) {
-                new RemotePaths(rewriter, in).writeFileOrFolder(format, last);
-                return;
-            }
-            rewriter.out.text(
-                    "read_" + format + "(" + Sql.string(new File(last).isDirectory() ? last + "/**/*." + format : last)
-                            + (format.equals("parquet") ? Sql.WITH_NAN : "") + ")");
+            new ReaderCalls(rewriter, in).writeFileOrFolder(name.get(0).toLowerCase(Locale.ROOT), last);
             return;
         }
         QuerySource source = new Sources(rewriter.execution).find(name, rewriter.scope, !rewriter.isStored(), travel());

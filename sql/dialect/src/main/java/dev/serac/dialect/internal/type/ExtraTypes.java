@@ -1,0 +1,57 @@
+package dev.serac.dialect.internal.type;
+
+import static dev.serac.dialect.internal.type.DataType.Simple.STRING;
+import static dev.serac.dialect.internal.type.DataType.Simple.TIMESTAMP;
+import static dev.serac.dialect.internal.type.DataType.Simple.TIMESTAMP_NTZ;
+
+import dev.serac.format.internal.value.Values;
+import dev.serac.schema.Types;
+import java.util.Optional;
+
+/** Tells the types that Spark lacks apart, and says where they meet others. */
+public final class ExtraTypes {
+    private ExtraTypes() {}
+
+    public static boolean isUuid(DataType type) {
+        return type instanceof DataType.Extra extra && extra.iceberg().equals(Types.UUID);
+    }
+
+    public static boolean isNanos(DataType type) {
+        return type instanceof DataType.Extra extra && Values.isNanos(extra.iceberg());
+    }
+
+    public static boolean isShape(DataType type) {
+        return type instanceof DataType.Extra extra && Values.isShape(extra.iceberg());
+    }
+
+    /** Whether it is a date, or a timestamp of any precision. */
+    public static boolean isPointInTime(DataType type) {
+        return type.isDateOrTimestamp() || isNanos(type);
+    }
+
+    /** The timestamp of microseconds for one of nanoseconds. Any other type stays. */
+    public static DataType inMicros(DataType type) {
+        return type instanceof DataType.Extra extra && isNanos(type)
+                ? Values.isZoned(extra.iceberg()) ? TIMESTAMP : TIMESTAMP_NTZ
+                : type;
+    }
+
+    /** Of two different types, one of which is extra. Spark reads a UUID as text, so those two meet in text. */
+    static Optional<DataType> common(DataType a, DataType b) {
+        if (a == STRING || b == STRING) {
+            return Optional.of(isUuid(a) || isUuid(b) ? STRING : a == STRING ? b : a);
+        } else if (isPointInTime(a) && isPointInTime(b)) {
+            boolean zoned = inMicros(a) == TIMESTAMP || inMicros(b) == TIMESTAMP;
+            return Optional.of(new DataType.Extra(zoned ? Types.TIMESTAMPTZ_NS : Types.TIMESTAMP_NS));
+        }
+        return givesWay(a, b) ? Optional.of(b) : givesWay(b, a) ? Optional.of(a) : Optional.empty();
+    }
+
+    /** A shape from text or bytes has the default system of coordinates, since none was said. */
+    private static boolean givesWay(DataType shape, DataType other) {
+        return shape instanceof DataType.Extra plain
+                && other instanceof DataType.Extra given
+                && (plain.iceberg().equals(Types.GEOMETRY) || plain.iceberg().equals(Types.GEOGRAPHY))
+                && plain.iceberg().kind() == given.iceberg().kind();
+    }
+}
