@@ -1,5 +1,6 @@
 package dev.serac.sql.internal;
 
+import dev.serac.dialect.internal.value.TimeText;
 import dev.serac.error.ErrorCode;
 import dev.serac.format.internal.metadata.Property;
 import dev.serac.format.internal.value.Names;
@@ -8,7 +9,11 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What SET changes. Settings that Spark has too go by its names. */
@@ -25,49 +30,91 @@ public final class SessionSettings {
     /** The dialects, with commas between, whose views run as if they were ours. */
     public static final Property<String> VIEW_DIALECTS = Property.text("serac.view.dialects");
 
-    private static final List<Property<?>> ALL = List.of(TIME_ZONE, OVERWRITE_MODE, WAP_BRANCH, WAP_ID, VIEW_DIALECTS);
+    public static final Property<Boolean> DOUBLE_QUOTED_NAMES =
+            Property.flag("spark.sql.ansi.doubleQuotedIdentifiers", false);
+    static final Property<Boolean> SUBSTITUTION = Property.flag("spark.sql.variable.substitute", true);
 
-    private final Map<String, String> values = new HashMap<>();
+    private static final List<Property<?>> HONOURED =
+            List.of(TIME_ZONE, OVERWRITE_MODE, WAP_BRANCH, WAP_ID, VIEW_DIALECTS, DOUBLE_QUOTED_NAMES, SUBSTITUTION);
+
+    private final Map<String, String> values = new TreeMap<>();
+
+    /** Those that were given from outside the script, which RESET brings back. */
+    private final Map<String, String> given = new HashMap<>();
 
     public <T> T get(Property<T> setting) {
         return setting.in(values);
     }
 
+    /** Whether it means something to Serac or to Spark's SQL, and is no key of the user's own. A slip in such a name is an error. */
+    static boolean isReserved(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        return lower.startsWith("spark.sql.") || lower.startsWith("spark.wap") || lower.startsWith("serac.");
+    }
+
     public void set(String name, String value) {
-        Property<?> setting = named(name);
-        setting.parse(value);
-        values.put(setting.name(), value);
+        String key = keyOf(name);
+        honoured(key)
+                .ifPresentOrElse(setting -> setting.parse(value), () -> SparkSettings.requireImplemented(key, value));
+        values.put(key, value);
+    }
+
+    /** Sets it for the whole session, so that RESET comes back to this value. */
+    void give(String name, String value) {
+        set(name, value);
+        given.put(keyOf(name), value);
     }
 
     public void reset(String name) {
-        values.remove(named(name).name());
+        values.compute(keyOf(name), (key, value) -> given.get(key));
     }
 
+    /** Those that Serac acts on, and any others that are set. */
     public List<String> names() {
-        return ALL.stream().map(Property::name).toList();
+        return Stream.concat(HONOURED.stream().map(Property::name), values.keySet().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The value that was set, or else the one that holds without it. */
+    Optional<String> find(String name) {
+        String key = keyOf(name);
+        return Optional.ofNullable(values.get(key))
+                .or(() -> honoured(key)
+                        .map(setting -> setting.equals(TIME_ZONE)
+                                ? "UTC"
+                                : setting.defaultValue().toString()))
+                .or(() -> SparkSettings.fixedValue(key));
     }
 
     public List<@Nullable Object> show(String name) {
-        Property<?> setting = named(name);
-        return Outcome.row(
-                setting.name(),
-                values.getOrDefault(
-                        setting.name(),
-                        setting.equals(TIME_ZONE)
-                                ? "UTC"
-                                : setting.defaultValue().toString()));
+        return Outcome.row(keyOf(name), find(name).orElse("<undefined>"));
     }
 
-    private Property<?> named(String name) {
-        return ALL.stream()
+    /** Hive and Spark have prefixes for the same keys. */
+    private static String keyOf(String written) {
+        String name = written.replaceFirst("^(hivevar|hiveconf|sparkconf|spark):", "");
+        Optional<Property<?>> setting = honoured(name);
+        if (setting.isEmpty() && isReserved(name) && !SparkSettings.isKnown(name)) {
+            throw Names.unknown(
+                    ErrorCode.SQL_CONF_NOT_FOUND,
+                    "setting",
+                    name,
+                    Stream.concat(HONOURED.stream().map(Property::name), SparkSettings.fixedNames())
+                            .toList());
+        }
+        return setting.map(Property::name).orElse(name);
+    }
+
+    private static Optional<Property<?>> honoured(String name) {
+        return HONOURED.stream()
                 .filter(setting -> setting.name().equalsIgnoreCase(name))
-                .findFirst()
-                .orElseThrow(() -> Names.unknown(ErrorCode.SQL_CONF_NOT_FOUND, "setting", name, names()));
+                .findFirst();
     }
 
     private static ZoneId zone(String text) {
         try {
-            return ZoneId.of(text).normalized();
+            return TimeText.zone(text).normalized();
         } catch (DateTimeException e) {
             throw new IllegalArgumentException(e);
         }

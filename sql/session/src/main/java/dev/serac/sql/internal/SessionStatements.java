@@ -1,8 +1,16 @@
 package dev.serac.sql.internal;
 
+import dev.serac.dialect.internal.parse.ExpressionParser;
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Token;
+import dev.serac.dialect.internal.tree.Expression;
+import dev.serac.dialect.internal.tree.Position;
+import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.typed.Typed;
+import dev.serac.error.ErrorCode;
 import dev.serac.sql.internal.name.NameScope;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -23,19 +31,62 @@ final class SessionStatements {
     }
 
     static Statement set(Cursor in) {
-        if (in.atEnd()) {
+        if (in.atEnd() || in.accept("-", "v")) {
             return execution -> show(execution, execution.session().settings().names());
         }
-        boolean zone = in.accept("TIME", "ZONE");
-        String name = zone ? SessionSettings.TIME_ZONE.name() : text(in.until("="));
-        if (!zone && !in.accept("=")) {
+        if (in.accept("TIME", "ZONE")) {
+            return timeZone(in);
+        }
+        if (in.at("CATALOG") && in.peek(1).isName()) {
+            return use(in);
+        }
+        String name = text(in.until("="));
+        if (!in.accept("=")) {
             return execution -> show(execution, List.of(name));
         }
-        String value = zone && in.accept("LOCAL") ? ZoneId.systemDefault().getId() : text(in.until());
+        Cursor written = in.over(in.remaining());
+        in.rewind(in.position() + in.remaining().size());
+        // As in Spark, the quotes are part of the value of a user's own key.
+        String value = SessionSettings.isReserved(name)
+                        || written.peek().kind() == Token.Kind.BACKTICKED
+                        || written.peek().parameter() != null
+                ? text(written)
+                : in.script().textOf(written.remaining());
         return execution -> {
             execution.session().settings().set(name, value);
             return Outcome.done("");
         };
+    }
+
+    private static Statement timeZone(Cursor in) {
+        Expression zone = in.at("LOCAL") || in.peek().kind() == Token.Kind.QUOTED
+                ? new Expression.Constant(
+                        Position.of(in),
+                        DataType.Simple.STRING,
+                        in.accept("LOCAL") ? ZoneId.systemDefault().getId() : in.string())
+                : ExpressionParser.parse(in);
+        return execution -> {
+            Typed.Literal value = execution.queries().analyser().constant(zone, "SET TIME ZONE");
+            execution.session().settings().set(SessionSettings.TIME_ZONE.name(), zoneName(value, zone.at()));
+            return Outcome.done("");
+        };
+    }
+
+    private static String zoneName(Typed.Literal zone, Position at) {
+        if (zone.type() == DataType.Simple.STRING && zone.value() instanceof String name) {
+            return name;
+        }
+        if (zone.type() instanceof DataType.Interval type
+                && !type.first().countsMonths()
+                && zone.value() instanceof Long micros) {
+            long seconds = micros / 1_000_000;
+            if (micros % 1_000_000 == 0 && Math.abs(seconds) <= ZoneOffset.MAX.getTotalSeconds()) {
+                return ZoneOffset.ofTotalSeconds((int) seconds).getId();
+            }
+        }
+        throw at.error(
+                ErrorCode.INVALID_TIMEZONE,
+                "A time zone is a name such as 'Europe/Oslo', or an interval of whole seconds within 18 hours.");
     }
 
     static Statement reset(Cursor in) {

@@ -10,6 +10,7 @@ import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.dialect.internal.value.SessionClock;
 import dev.serac.dialect.internal.value.SessionNames;
 import dev.serac.sql.internal.Execution;
+import dev.serac.sql.internal.SessionSettings;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.query.duckdb.DuckDbQuery;
 import java.util.List;
@@ -89,6 +90,12 @@ record SessionContext(Execution execution, NameScope scope, boolean stored) impl
     @Override
     public Typed.Literal evaluate(Typed constant) {
         return execution.queries().evaluate(constant);
+    }
+
+    /** A stored view must mean the same in every session. */
+    @Override
+    public boolean doubleQuotesMakeNames() {
+        return !stored && execution.session().settings().get(SessionSettings.DOUBLE_QUOTED_NAMES);
     }
 
     @Override
