@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ClusterBenchmark {
     private static final int GOAL = 2;
     private static final String DIGEST =
-            "SELECT count(*), sum(hash(t)), sum(hash(_row_id, l_orderkey, l_linenumber)) FROM b.t t";
+            "SELECT count(*), sum(hash(*)), sum(hash(_row_id, l_orderkey, l_linenumber)) FROM b.t";
 
     @TempDir
     Path folder;
@@ -100,8 +100,7 @@ class ClusterBenchmark {
 
     private static double overhead(Serac serac, Consumer<String> onCluster) {
         int tasks = 200;
-        serac.execute(
-                "CREATE TABLE b.tiny PARTITIONED BY (id) AS SELECT range AS id, 1 AS n FROM range(" + tasks + ")");
+        serac.execute("CREATE TABLE b.tiny PARTITIONED BY (id) AS SELECT id, 1 AS n FROM range(" + tasks + ")");
         long began = System.nanoTime();
         onCluster.accept(Step.BINPACK.on("b.tiny", "", ""));
         return 2 * (System.nanoTime() - began) / 1e9 / tasks;

@@ -2,6 +2,7 @@ package dev.serac.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.serac.dialect.internal.syntax.SqlText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,7 +69,14 @@ class ImportBenchmark {
         }
         String expected = processes.duckDb(ANSWER + "'rows.parquet'").lines().get(0);
         assertThat(processes
-                        .serac("sql", "-w", "w", "--format", "csv", "-e", ANSWER + "db.t0")
+                        .serac(
+                                "sql",
+                                "-w",
+                                "w",
+                                "--format",
+                                "csv",
+                                "-e",
+                                "FROM duckdb(" + SqlText.string(ANSWER + "db.t0") + ")")
                         .lines())
                 .last()
                 .isEqualTo(expected);

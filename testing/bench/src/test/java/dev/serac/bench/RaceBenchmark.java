@@ -122,7 +122,7 @@ class RaceBenchmark {
             }
             // Every column, so that each encoding counts.
             for (String table : List.of(OURS, THEIRS, OURS, THEIRS)) {
-                Timed read = Timed.bySpark(session, "SELECT sum(CAST(hash(*) AS BIGINT)) FROM " + table);
+                Timed read = Timed.bySpark(session, "SELECT sum(hash(*)) FROM " + table);
                 comparisons.add(
                         "Spark reads all of " + table + " in " + Timed.text(read.seconds()) + ": " + read.answer());
             }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Binpack of twelve files of {@code lineitem} with no deletes, by decoding their rows and by copying their row groups. */
 class RowGroupCopyBenchmark {
     private static final int FILES = 12;
-    private static final String DIGEST = "SELECT count(*), sum(hash(t)) FROM b.t t";
+    private static final String DIGEST = "SELECT count(*), sum(hash(*)) FROM b.t";
 
     @TempDir
     Path folder;

@@ -62,7 +62,8 @@ class ScaleBenchmark {
         if (axis.equals("rows")) {
             return new Shape(new TpchData(data.scale() * times).source("lineitem"), "months(l_shipdate)", 1);
         }
-        String rows = "(FROM " + data.source("lineitem") + " WHERE hash(l_orderkey) % 10 < " + times + ")";
+        // Both engines must choose the same rows, and their hash functions differ.
+        String rows = "(FROM " + data.source("lineitem") + " WHERE l_orderkey % 1009 % 10 < " + times + ")";
         int buckets = (int) (1000 * data.scale());
         return switch (axis) {
             case "partitions" -> new Shape(rows, "bucket(" + buckets * times + ", l_orderkey)", 1);
@@ -85,7 +86,7 @@ class ScaleBenchmark {
                         ? IntStream.range(0, shape.loads)
                                 .mapToObj(i -> step.on(
                                         "b.t",
-                                        shape.rows + " WHERE l_orderkey * " + shape.loads + " // "
+                                        shape.rows + " WHERE l_orderkey * " + shape.loads + " div "
                                                 + (long) (6_000_001
                                                         * TpchData.ofChosenScale()
                                                                 .scale()) + " = " + i,

@@ -26,7 +26,7 @@ class EvolutionBesideSparkTest extends BesideSpark {
         assertBothGive("SELECT * FROM db.t", Row.of(1), Row.of(2), Row.of(3));
         serac.execute("INSERT INTO db.t VALUES (4); DELETE FROM db.t WHERE id = 1");
         assertBothGive("SELECT * FROM db.t WHERE id <> 3", Row.of(2), Row.of(4));
-        assertBothGive("SELECT CAST(sum(record_count) AS BIGINT) FROM db.t.files", Row.of(3L));
+        assertBothGive("SELECT sum(record_count) FROM db.t.files", Row.of(3L));
     }
 
     @Test

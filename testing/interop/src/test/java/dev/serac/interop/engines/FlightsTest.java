@@ -22,9 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** 3,000,000 real US flights, from January 1 to the first minute of July 2001. */
 class FlightsTest {
     private static final Row TOTALS = Row.of(3_000_000L, 20_003_603L, 229L);
-    private static final String TOTALS_QUERY =
-            "SELECT count(*), CAST(sum(delay) AS BIGINT), count(DISTINCT origin) FROM air.flights";
-    private static final String ONE_DAY = "SELECT count(*), CAST(sum(delay) AS BIGINT) FROM air.flights"
+    private static final String TOTALS_QUERY = "SELECT count(*), sum(delay), count(DISTINCT origin) FROM air.flights";
+    private static final String ONE_DAY = "SELECT count(*), sum(delay) FROM air.flights"
             + " WHERE date >= TIMESTAMP_NTZ '2001-03-15 00:00:00' AND date < TIMESTAMP_NTZ '2001-03-16 00:00:00'";
 
     @TempDir

@@ -23,7 +23,7 @@ class ShapesBesideSparkTest extends BesideSpark {
 
         Row[] rows = {Row.of(1, wkb(POINT_1_2)), Row.of(2, null), Row.of(3, wkb(POINT_3_4))};
         assertThat(serac.sql("SELECT * FROM db.t").toList()).containsExactlyInAnyOrder(rows);
-        assertThat(spark.sql("SELECT id, st_asbinary(shape) FROM db.t")).containsExactlyInAnyOrder(rows);
+        assertBothGive("SELECT id, st_asbinary(shape) FROM db.t", rows);
     }
 
     private static byte[] wkb(String hex) {

@@ -146,6 +146,12 @@ class DemoInBrowserTest extends InBrowser {
         click(".progress button");
         sees("Cancelled.");
 
+        type("SELECT r'\\', `it's`, 'a\\'b', regexp_extract_");
+        expect(".cm-string").hasText(new String[] {"r'\\'", "'a\\'b'"});
+        page.keyboard().press("Control+Space");
+        expect(".CodeMirror-hint").hasText("regexp_extract_all(");
+        page.keyboard().press("Escape");
+
         type("DELETE FROM shop.customers WHERE country = 'FR'");
         click("button:text-is('Run')");
         click("dialog button:text-is('Run it')");

@@ -25,8 +25,8 @@ class BusyWriterTest {
     private static final int GROUPS = 101;
     private static final long GONE = -1;
     private static final long PAUSE_NANOS = 100_000_000;
-    private static final String SUMS = "SELECT id % " + GROUPS
-            + " AS g, count(*), CAST(sum(id) AS BIGINT), CAST(sum(v) AS BIGINT) FROM db.t GROUP BY 1 ORDER BY 1";
+    private static final String SUMS =
+            "SELECT id % " + GROUPS + " AS g, count(*), sum(id), sum(v) FROM db.t GROUP BY 1 ORDER BY 1";
 
     /** The value of each id. */
     private final long[] model = new long[ROWS];

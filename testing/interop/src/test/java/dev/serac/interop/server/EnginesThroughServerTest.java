@@ -80,9 +80,7 @@ class EnginesThroughServerTest {
                     .containsExactlyInAnyOrderElementsOf(Stream.of(1, 2, 3, 4, 5, 6, 7, 11, 12, 13, 14)
                             .map(id -> "+I[" + id + "]")
                             .toList());
-            assertThat(serac.sql("SELECT count(*), sum(id)::BIGINT FROM db.events")
-                            .toList())
-                    .containsExactly(Row.of(7L, 28L));
+            assertThat(serac.sql(TOTALS).toList()).containsExactly(Row.of(7L, 28L));
             assertThat(spark.sql(TOTALS)).containsExactly(Row.of(7L, 28L));
             String others = OTHERS + " ORDER BY id";
             assertThat(serac.sql(others).toList())

@@ -218,13 +218,13 @@ class ServerPlanningTest {
     /** Two appends, a position delete, an equality delete and a third append. */
     private static String changedTable(String name, int version) {
         String rows =
-                "SELECT i::INT AS id, ['a', 'b', NULL][i %% 3 + 1] AS shop, TIMESTAMP '2024-03-01 00:00:00' + to_hours(i * 2) AS \"at\","
+                "SELECT i::INT AS id, array('a', 'b', NULL)[i %% 3] AS shop, TIMESTAMP '2024-03-01 00:00:00' + INTERVAL 2 HOURS * i AS at,"
                         + " (i + 0.25)::DECIMAL(9, 2) AS price, if(i = 4, 'NaN'::DOUBLE, i) AS score FROM range(%d, %d) r(i)";
         String table = "db." + name;
         List.of(
                         "CREATE TABLE " + table
-                                + " (id INT NOT NULL, shop STRING, \"at\" TIMESTAMP, price DECIMAL(9, 2), score DOUBLE)"
-                                + " PARTITIONED BY (shop, days(\"at\"), bucket(2, id))"
+                                + " (id INT NOT NULL, shop STRING, at TIMESTAMP, price DECIMAL(9, 2), score DOUBLE)"
+                                + " PARTITIONED BY (shop, days(at), bucket(2, id))"
                                 + " TBLPROPERTIES ('write.delete.mode' = 'merge-on-read', 'format-version' = '"
                                 + version + "')",
                         "INSERT INTO " + table + " " + rows.formatted(0, 12),

@@ -86,10 +86,7 @@ class TransferOnS3Test {
                 Importer importer = new Importer(session, table, APPEND)) {
             importer.run(List.of(files), InputStream.nullInputStream());
         }
-        return warehouse
-                .sql("SELECT count(*), CAST(sum(n) AS BIGINT) FROM " + table)
-                .toList()
-                .get(0);
+        return warehouse.sql("SELECT count(*), sum(n) FROM " + table).toList().get(0);
     }
 
     private static byte[] gzip(String text) throws IOException {

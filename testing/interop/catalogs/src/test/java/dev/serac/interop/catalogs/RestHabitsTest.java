@@ -70,7 +70,7 @@ class RestHabitsTest extends OnReferenceServer {
                         200,
                         id.matcher(next.pass(call).body().replace("served/db/t", "chosen"))
                                 .replaceAll(found -> found.group(1) + (Integer.parseInt(found.group(2)) + 10))));
-        client().run("CREATE TABLE db.t PARTITIONED BY (b) AS SELECT [1, 2] AS a, 'x' AS b");
+        client().run("CREATE TABLE db.t PARTITIONED BY (b) AS SELECT array(1, 2) AS a, 'x' AS b");
         Table table = server.catalog.loadTable(TableIdentifier.of("db", "t"));
         assertThat(table.schema().findField("b").fieldId()).isEqualTo(12);
         assertThat(folder.resolve("chosen/data/b=x")).isNotEmptyDirectory();

@@ -57,7 +57,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ClusterTest {
     private static final String DIGEST =
-            "SELECT count(*), sum(hash(id, part, x, word, _row_id, _last_updated_sequence_number)) FROM ";
+            "SELECT count(*), sum(xxhash64(id, part, x, word, _row_id, _last_updated_sequence_number)::DECIMAL(20)) FROM ";
     private static final String SMALL_FILES =
             "options => map('rewrite-all', 'true', 'target-file-size-bytes', '100000'))";
 
@@ -136,7 +136,7 @@ class ClusterTest {
         assertThat(value("SELECT count(*) FROM " + table + ".delete_files")).isEqualTo("0");
         if (strategy.contains("DESC")) {
             assertThat(value(
-                            "SELECT count(*) > 6, count(*) FILTER (low < lag_high) FROM (SELECT readable_metrics.x.lower_bound AS low,"
+                            "SELECT count(*) > 6, count(*) FILTER (WHERE low < lag_high) FROM (SELECT readable_metrics.x.lower_bound AS low,"
                                     + " lag(readable_metrics.x.upper_bound) OVER (PARTITION BY partition ORDER BY low) AS lag_high FROM "
                                     + table + ".data_files)"))
                     .as("many files, none overlapping")
@@ -182,7 +182,7 @@ class ClusterTest {
                 CREATE TABLE db.kept (id BIGINT NOT NULL, part INT NOT NULL) PARTITIONED BY (part)
                     TBLPROPERTIES ('write.delete.mode' = 'merge-on-read', 'write.format.default' = 'orc');
                 ALTER TABLE db.kept SET IDENTIFIER FIELDS id, part;
-                INSERT INTO db.kept SELECT range, range % 3 FROM range(3000);
+                INSERT INTO db.kept SELECT id, id % 3 FROM range(3000);
                 DELETE FROM db.kept WHERE id % 10 = 1; DELETE FROM db.kept WHERE id % 10 = 2""");
         UpsertWriter upserts = local.table("db.kept").upsertWriter("stream");
         upserts.upsert(Row.of(3L, 0));
@@ -243,7 +243,7 @@ class ClusterTest {
 
         serac("import", "--rejects", rejects.toString(), bucket.location() + "/in", "db.imported");
 
-        assertThat(value("SELECT count(*), count(DISTINCT id), count(*) FILTER (n = 1.5) FROM db.imported"))
+        assertThat(value("SELECT count(*), count(DISTINCT id), count(*) FILTER (WHERE n = 1.5) FROM db.imported"))
                 .isEqualTo("19998,19998,1");
         assertThat(value("SELECT count(*) > 1 FROM db.imported.data_files")).isEqualTo("true");
         assertThat(Files.readAllLines(rejects))
@@ -385,7 +385,7 @@ class ClusterTest {
     /** Three partitions of two files each, with deletion vectors and rows of two ages. Gives its digest. */
     private static String fill(String table) {
         String rows =
-                "SELECT range AS id, CAST(range % 3 AS INT) AS part, CAST(hash(range) % 100000 AS BIGINT) AS x, md5(range || '') AS word FROM range(";
+                "SELECT id, CAST(id % 3 AS INT) AS part, pmod(xxhash64(id), 100000) AS x, md5(id || '') AS word FROM range(";
         local.execute("CREATE TABLE " + table
                 + " PARTITIONED BY (part) TBLPROPERTIES ('format-version' = '3', 'write.delete.mode' = 'merge-on-read') AS "
                 + rows + "60000); INSERT INTO " + table + " " + rows + "60000, 120000); DELETE FROM " + table

@@ -24,12 +24,12 @@ import org.junit.jupiter.api.io.TempDir;
 /** What queries ask of a real S3 store, counted by a proxy in front of it. */
 class QueriesOnMinioTest {
     private static final long MEGABYTE = 1 << 20;
-    private static final String ROWS = "(SELECT range AS id, range % 4 AS part, "
+    private static final String ROWS = "(SELECT id, id % 4 AS part, "
             + IntStream.range(0, 14)
-                    .mapToObj(i -> "CAST(hash(range, " + i + ") >> 1 AS BIGINT) AS c" + i)
+                    .mapToObj(i -> "xxhash64(id, " + i + ") AS c" + i)
                     .collect(joining(", "))
             + " FROM range(200000))";
-    private static final String DIGEST = "SELECT count(*), sum(hash(*COLUMNS(*))) FROM ";
+    private static final String DIGEST = "SELECT count(*), sum(xxhash64(*)::DECIMAL(20)) FROM ";
 
     @TempDir
     Path temp;
@@ -44,7 +44,7 @@ class QueriesOnMinioTest {
 
     @Test
     void aQueryFetchesOnlyWhatItNeedsAndThatOnce() {
-        String twoColumns = "SELECT sum(c1), sum(c9) FROM ";
+        String twoColumns = "SELECT sum(c1::DECIMAL(20)), sum(c9::DECIMAL(20)) FROM ";
         try (Serac serac = open(100 * MEGABYTE)) {
             serac.execute("CREATE TABLE db.t PARTITIONED BY (part) AS FROM " + ROWS);
             long stored = storedBytes(serac);
@@ -106,7 +106,7 @@ class QueriesOnMinioTest {
                 .notices(notice -> {})
                 .open()) {
             serac.execute("""
-                    CREATE TABLE aws.db.t TBLPROPERTIES ('write.delete.mode' = 'merge-on-read') AS SELECT range AS id FROM range(10);
+                    CREATE TABLE aws.db.t TBLPROPERTIES ('write.delete.mode' = 'merge-on-read') AS SELECT id FROM range(10);
                     DELETE FROM aws.db.t WHERE id % 2 = 0;
                     CREATE NAMESPACE azure.db;
                     CALL azure.system.copy_table(source_table => 'aws.db.t', table => 'azure.db.t');

@@ -39,7 +39,7 @@ class VerifyOnMinioTest {
         bucket.properties(proxy).forEach(builder::property);
         serac = builder.open();
         serac.execute(
-                "CREATE TABLE db.t PARTITIONED BY (part) AS SELECT range AS id, 'a/b ' || range % 20 AS part FROM range(40)");
+                "CREATE TABLE db.t PARTITIONED BY (part) AS SELECT id, 'a/b ' || (id % 20) AS part FROM range(40)");
         table = serac.table("db.t");
         storage = ((Warehouse) serac).catalogs().get("local").storage();
         file = (String) serac.sql("SELECT min(file_path) FROM db.t.files")

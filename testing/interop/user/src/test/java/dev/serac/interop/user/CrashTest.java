@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Real processes that are killed, run out of disk, or crowd one table. For a longer run, give {@code -Dkills=N}. */
 class CrashTest {
     private static final int KILLED = 137;
-    private static final String DIGEST = "SELECT count(*), sum(hash(id, part, n)) FROM ";
+    private static final String DIGEST = "SELECT count(*), sum(xxhash64(id, part, n)::DECIMAL(20)) FROM ";
 
     /** @param after a query for the rows that it leaves */
     private record Work(String name, String statement, String after) {}
@@ -152,7 +152,7 @@ class CrashTest {
                 .toList();
         writers.forEach(Environment::await);
         try (Serac serac = open(warehouse)) {
-            assertThat(serac.sql("SELECT count(*), count(DISTINCT id), CAST(sum(n) AS BIGINT), max(n) FROM db.t")
+            assertThat(serac.sql("SELECT count(*), count(DISTINCT id), sum(n), max(n) FROM db.t")
                             .toList())
                     .containsExactly(Row.of(401L, 401L, 8L * 1275 + 400, 400L));
             assertThat(serac.table("db.t").snapshots()).hasSize(801);
@@ -198,8 +198,8 @@ class CrashTest {
 
     private String newRows() {
         long first = 3000L * batches++;
-        return "SELECT range AS id, CAST(range % 6 AS INT) AS part, CAST(hash(range) % 1000 AS BIGINT) AS n FROM range("
-                + first + ", " + (first + 3000) + ")";
+        return "SELECT id, CAST(id % 6 AS INT) AS part, pmod(xxhash64(id), 1000) AS n FROM range(" + first + ", "
+                + (first + 3000) + ")";
     }
 
     /** Of the rows before and after. */

@@ -29,8 +29,8 @@ class ShellTest {
     void editsCompletesAndRemembers() throws IOException {
         try (Tmux tmux = shell()) {
             tmux.enter("CREATE TABLE shop.orders AS").await(">");
-            tmux.type("SELECT 1 AS order_id, e'a;\\tb!' AS note;").await("note;");
-            assertThat(tmux.withColours()).contains("34mCREATE", "32me'a;");
+            tmux.type("SELECT 1 AS order_id, 'a;\\tb!' AS note;").await("note;");
+            assertThat(tmux.withColours()).contains("34mCREATE", "32m'a;");
             tmux.press("Enter").await("1 file.\nlocal>");
 
             tmux.type("sel\t* from sh\tor\to where o.or\t= 1;")
@@ -58,7 +58,7 @@ class ShellTest {
     @Test
     void showsProgressCancelsAndFits() {
         try (Tmux tmux = shell()) {
-            tmux.enter("CREATE TABLE db.t AS SELECT count(*) AS n FROM range(1000000000000000) WHERE hash(range) = 1;")
+            tmux.enter("CREATE TABLE db.t AS SELECT count(*) AS n FROM range(1000000000000000) WHERE id % 7 = 9;")
                     .awaitPattern("Running.* s\\. Ctrl-C cancels\\.");
             assertThat(tmux.press("C-c").await("local>")).contains("Cancelled.").doesNotContain("Running");
             tmux.enter("SHOW TABLES;").await("0 rows.\nlocal>");
@@ -93,7 +93,8 @@ class ShellTest {
     void controlCharactersNeverArrive() throws IOException {
         String steering = "\u001b]0;T\u0007\u009b1m";
         Files.writeString(
-                temp.resolve("names.sql"), "SELECT '%1$s' AS `%1$s`, ['%1$s'] AS l; FROM `%1$s`".formatted(steering));
+                temp.resolve("names.sql"),
+                "SELECT '%1$s' AS `%1$s`, array('%1$s') AS l; FROM `%1$s`".formatted(steering));
         try (Tmux tmux = new Tmux(temp, 200, BASH)) {
             tmux.enter("for f in table csv json jsonl markdown; do serac sql --format $f -f names.sql; done;"
                             + " serac sql --verbose -f names.sql; serac \"$(cat names.sql)\"; echo done $?")
@@ -111,7 +112,7 @@ class ShellTest {
                         temp, "bash", "-c", "echo 'FROM range(100000000)' | serac sql --format csv | head -2")
                 .env("SERAC_JAVA_OPTS", "-Xlog:class+load:file=classes")
                 .run();
-        assertThat(ending).isEqualTo(new Command.Ending(0, "range\n0\n", ""));
+        assertThat(ending).isEqualTo(new Command.Ending(0, "id\n0\n", ""));
         assertThat(temp.resolve("classes"))
                 .content()
                 .contains("picocli.CommandLine source: shared objects file")
