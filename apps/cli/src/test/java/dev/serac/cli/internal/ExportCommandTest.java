@@ -60,10 +60,48 @@ class ExportCommandTest extends TransferCase {
     }
 
     @Test
+    void noFormatLosesAColumnForItsName() {
+        String query =
+                "SELECT 1 AS a, 2 AS a, 3 AS a_1, n + 1, '', 'x\\\\\\'\"', named_struct('k', 4, 'k', 5) AS s FROM (SELECT 5 AS n)";
+        for (String format : List.of("csv", "jsonl", "parquet")) {
+            done("export", query, path("odd." + format));
+        }
+
+        assertThat(Path.of(path("odd.csv")))
+                .content()
+                .startsWith("a,a,a_1,(n + 1),\"\",\"x\\'\"\"\",s\n1,2,3,6,\"\",\"x\\'\"\"\",");
+        assertThat(Path.of(path("odd.jsonl"))).hasContent("""
+                {"a":1,"a_2":2,"a_1":3,"(n + 1)":6,"":"","x\\\\'\\"":"x\\\\'\\"","s":{"k":4,"k_1":5}}""");
+        assertThat(sql("SELECT a, a_2, a_1, `(n + 1)`, _c4, `x\\'\"`, s.* FROM parquet.`" + path("odd.parquet") + "`"))
+                .containsExactly("1,2,3,6,\"\",\"x\\'\"\"\",4,5");
+    }
+
+    @Test
+    void oddNamesAndValuesComeBack() {
+        String table = "`d'\\ b`.`t``\"${x}`";
+        done(
+                "import",
+                file("it's \\ ${x}.csv", "i'd\\,`v`\n1,a\\'b\\\n2,${x}\n"),
+                table,
+                "--verbatim",
+                "--mode",
+                "upsert",
+                "--key",
+                "i'd\\");
+        done("export", table, path("it's \\ out.csv"), "--verbatim");
+
+        assertThat(Path.of(path("it's \\ out.csv")))
+                .content()
+                .hasLineCount(3)
+                .startsWith("i'd\\,`v`\n")
+                .contains("1,a\\'b\\\n", "2,${x}\n");
+    }
+
+    @Test
     void parquetKeepsHugeSums() {
         done(
                 "export",
-                "SELECT sum(n) AS total, NULL AS nothing FROM (VALUES (9223372036854775807), (2)) AS v(n)",
+                "SELECT sum(n) AS total, NULL AS nothing FROM (VALUES (9223372036854775807BD), (2)) AS v(n)",
                 path("a.parquet"));
         done("import", path("a.parquet"), "db.t");
         assertThat(sql("FROM db.t")).containsExactly("9223372036854775809,");
@@ -104,7 +142,7 @@ class ExportCommandTest extends TransferCase {
     void everyTextComesBack(String form) {
         sql("""
                 CREATE TABLE db.t AS WITH c(c) AS (SELECT explode(array('', '''', '=', '-', '1', ';', chr(10), '(', '"', chr(9), '＝')))
-                SELECT row_number() OVER () AS id, s AS `=s` FROM (SELECT DISTINCT a.c || b.c || d.c || e.c AS s FROM c a, c b, c d, c e);
+                SELECT row_number() OVER (ORDER BY s) AS id, s AS `=s` FROM (SELECT DISTINCT a.c || b.c || d.c || e.c AS s FROM c a, c b, c d, c e);
                 CREATE TABLE db.back (id BIGINT, `=s` STRING)""");
         List<String> flags = Stream.of(form.split(" ")).skip(1).toList();
         String file = path(form.split(" ")[0]);

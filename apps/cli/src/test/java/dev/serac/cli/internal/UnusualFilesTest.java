@@ -193,6 +193,8 @@ class UnusualFilesTest extends TransferCase {
     void aStatementCannotMakeAnInfiniteTimestamp() {
         sql("CREATE TABLE d.t AS SELECT TIMESTAMP '2026-01-01 00:00:00' AS ts");
         assertThat(refused("sql", "-e", "UPDATE d.t SET ts = CAST('infinity' AS TIMESTAMP)"))
+                .contains("no valid TIMESTAMP");
+        assertThat(refused("sql", "-e", "UPDATE d.t SET ts = (FROM duckdb(\"SELECT 'infinity'::TIMESTAMPTZ\"))"))
                 .contains("infinite");
     }
 
@@ -269,7 +271,7 @@ class UnusualFilesTest extends TransferCase {
                 1,
                 (row, i) -> row.addGroup("l").addGroup(group).append("x", 7)));
         assertThat(columns("d.imported")).containsExactly("l list<struct<x: int>>");
-        inBoth("explode(l).x", "7");
+        inBoth("explode(l.x)", "7");
     }
 
     @Test
@@ -278,7 +280,7 @@ class UnusualFilesTest extends TransferCase {
                 "optional group l (LIST) { repeated group g { repeated int32 x; } }",
                 1,
                 (row, i) -> row.addGroup("l").addGroup("g").append("x", 7).append("x", 8)));
-        inBoth("explode(l).x", "\"[7,8]\"");
+        inBoth("explode(l.x)", "\"[7,8]\"");
     }
 
     @Test
@@ -287,7 +289,7 @@ class UnusualFilesTest extends TransferCase {
                 "repeated group l { required int32 x; }",
                 1,
                 (row, i) -> row.addGroup("l").append("x", 7)));
-        inBoth("explode(l).x", "7");
+        inBoth("explode(l.x)", "7");
     }
 
     @Test

@@ -80,7 +80,7 @@ class AuditedImportTest {
 
     private static Object rowsOf(String table) {
         return warehouse
-                .sql("SELECT string_agg(id || name, ' ' ORDER BY id, name) FROM " + table)
+                .sql("SELECT string_agg(id || name, ' ') WITHIN GROUP (ORDER BY id, name) FROM " + table)
                 .toList()
                 .get(0)
                 .get(0);

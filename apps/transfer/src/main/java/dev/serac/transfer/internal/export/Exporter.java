@@ -18,8 +18,10 @@ import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.parquet.ParquetFooter;
+import dev.serac.format.internal.value.ValueText;
 import dev.serac.rows.internal.RowFileConverter;
 import dev.serac.schema.Field;
+import dev.serac.schema.Type;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;
@@ -173,7 +175,7 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
     private static long copy(Workspace workspace, PlannedQuery query, Path file) throws IOException {
         List<EngineType.Member> columns = workspace.describe(query.sql());
         List<String> values = Sql.numbered("c", columns.size());
-        List<Field> fields = query.columns();
+        List<Field> fields = withStorableNames(query.columns());
         List<Field> apart = CaseCollisions.apart(fields);
         String typed = IntStream.range(0, columns.size())
                 .mapToObj(
@@ -193,6 +195,21 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
             new RowFileConverter().unescape(Files.copy(file, workspace.newScratchPath("escaped")), file);
         }
         return rows[0];
+    }
+
+    /** Parquet has no place for a column or field without a name, nor for two of one name. */
+    private static List<Field> withStorableNames(List<Field> columns) {
+        List<String> names = ValueText.uniqueNames(IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).name().isEmpty() ? columns.get(i).withName("_c" + i) : columns.get(i))
+                .toList());
+        return IntStream.range(0, names.size())
+                .mapToObj(i -> {
+                    Type type = columns.get(i).type();
+                    return columns.get(i)
+                            .withName(names.get(i))
+                            .withType(type.withChildren(withStorableNames(type.children())));
+                })
+                .toList();
     }
 
     private static void restoreNames(Path file) throws IOException {
