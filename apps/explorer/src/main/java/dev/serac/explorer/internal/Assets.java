@@ -1,10 +1,14 @@
 package dev.serac.explorer.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.serac.error.NotFoundException;
+import dev.serac.format.internal.json.Json;
 import dev.serac.server.internal.http.HttpCall;
 import dev.serac.server.internal.http.RequiredAccess;
 import dev.serac.server.internal.http.Routes;
 import dev.serac.server.internal.reply.Reply;
+import dev.serac.sql.internal.Vocabulary;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -27,6 +31,8 @@ final class Assets {
             "lib/codemirror-sql.js", CODEMIRROR + "mode/sql/sql.js",
             "lib/codemirror-hint.js", CODEMIRROR + "addon/hint/show-hint.js",
             "lib/codemirror-sql-hint.js", CODEMIRROR + "addon/hint/sql-hint.js");
+    private static final String WORDS = "lib/words.js";
+
     private static final Pattern OWN_FILE = Pattern.compile("([a-z]+/)?[a-z-]+\\.(js|css|svg)");
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");
@@ -40,12 +46,24 @@ final class Assets {
             if (!OWN_FILE.matcher(file).matches() && !LIBRARIES.containsKey(file)) {
                 throw missing();
             }
-            return serve(call, LIBRARIES.getOrDefault(file, "page/" + file));
+            return file.equals(WORDS)
+                    ? serve(call, file, words())
+                    : serve(call, LIBRARIES.getOrDefault(file, "page/" + file));
         });
     }
 
+    /** A module with the words that the console's editor colours and completes. */
+    private static byte[] words() {
+        Object words = Json.object(
+                "keywords", Vocabulary.KEYWORDS.stream().sorted().toList(), "functions", Vocabulary.functions());
+        return ("export default " + Json.write(words) + ";").getBytes(UTF_8);
+    }
+
     private static Reply serve(HttpCall call, String resource) {
-        byte[] content = read(resource);
+        return serve(call, resource, read(resource));
+    }
+
+    private static Reply serve(HttpCall call, String resource, byte[] content) {
         String tag = "\"" + UUID.nameUUIDFromBytes(content) + "\"";
         String type = TYPES.get(resource.substring(resource.lastIndexOf('.') + 1)) + "; charset=utf-8";
         return (call.header("If-None-Match").filter(tag::equals).isPresent()

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.data.Row;
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.format.internal.json.JsonObject;
 import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestServer;
@@ -74,7 +75,7 @@ class ConsoleTest {
         assertThat(reader.rows("SELECT system.bucket(4, n), lpad(word, 5, '.') FROM open.t"))
                 .containsExactly(List.of("0", "..one"));
         assertThat(reader.rows("WITH RECURSIVE up AS (SELECT 1 AS n UNION ALL SELECT n + 1 FROM up WHERE n < 3),"
-                        + " again AS (FROM Up) SELECT sum(n) FROM again, range(2), unnest([1])"))
+                        + " again AS (FROM Up) SELECT sum(n) FROM again, range(2), explode(array(1))"))
                 .containsExactly(List.of("12"));
     }
 
@@ -86,10 +87,45 @@ class ConsoleTest {
 
     @Test
     void valuesKeepEveryDigitAndLongOnesAreCut() {
-        assertThat(reader.rows("SELECT 9007199254740993, 12345678901234567890.123456789, NULL, [1, 2], X'00ff'"))
+        assertThat(reader.rows("SELECT 9007199254740993, 12345678901234567890.123456789, NULL, array(1, 2), X'00ff'"))
                 .containsExactly(
                         Arrays.asList("9007199254740993", "12345678901234567890.123456789", null, "[1, 2]", "00ff"));
         assertThat(reader.rows("SELECT repeat('x', 9000)")).containsExactly(List.of("x".repeat(2000) + "…"));
+    }
+
+    @Test
+    void columnsHaveTheirNamesInSpark() {
+        JsonObject result =
+                reader.run("SELECT n, n, n + 1, '', 'a\\\\\\'' FROM open.t").json();
+
+        assertThat(result.objects("columns"))
+                .map(column -> column.string("name"))
+                .containsExactly("n", "n", "(n + 1)", "", "a\\'");
+        assertThat(result.object("rows").raw("items")).isEqualTo(List.of(List.of("1", "1", "2", "", "a\\'")));
+    }
+
+    @Test
+    void largeValuesAreRefusedBeforeTheyAreBuilt() {
+        for (String call : List.of(
+                "repeat('x', 2000000000)",
+                "REPEAT('x', '2000000000')",
+                "lpad('x', 1000 * 1000000, '')",
+                "rpad(word, n)",
+                "space(2000000000)",
+                "randstr(2000000000, 1)",
+                "array_repeat(1, 2000000000)",
+                "array_insert(array(1), -2000000000, 1)",
+                "sequence(1, n * 1000000000)",
+                "sequence(DATE '0001-01-01', DATE '9999-01-01')",
+                "transform(array(1), x -> repeat('x', x))")) {
+            assertThat(reader.refusal("SELECT " + call + " FROM open.t"))
+                    .as(call)
+                    .startsWith("The console does not allow the function");
+        }
+        assertThat(
+                        reader.rows(
+                                "SELECT size(sequence(DATE '2026-01-01', DATE '2026-12-31')), size(sequence(100000, 100002)), space(1 + 1)"))
+                .containsExactly(List.of("365", "3", "  "));
     }
 
     @Test
@@ -135,8 +171,10 @@ class ConsoleTest {
     }
 
     @Test
-    void filesAndSettingsAreOutOfReach() {
-        String folder = secretFile.substring(0, secretFile.indexOf("/data/"));
+    void duckDbsOwnSqlReachesNoFileOrSetting() {
+        assertThat(reader.rows(inDuckDb("SELECT [n][1] FROM open.t, json_each('[1]')")))
+                .containsExactly(List.of("1"));
+        assertThat(reader.refusal(inDuckDb("FROM closed.vault"))).startsWith("Unknown table");
         for (String sql : List.of(
                 "FROM read_csv('" + loose + "')",
                 "FROM system.main.READ_TEXT('" + loose + "')",
@@ -160,7 +198,29 @@ class ConsoleTest {
                 "FROM duckdb_settings()",
                 "FROM enable_logging()",
                 "SELECT repeat('x', 2000000000)",
-                "SELECT range(n * 1000000000) FROM open.t",
+                "SELECT range(n * 1000000000) FROM open.t")) {
+            assertThat(writer.refusal(inDuckDb(sql))).as(sql).startsWith("The console does not allow");
+            assertThat(writer.refusal(sql)).as(sql).doesNotContain(SECRET);
+        }
+    }
+
+    @Test
+    void filesAndSettingsAreOutOfReach() {
+        String folder = secretFile.substring(0, secretFile.indexOf("/data/"));
+        for (String sql : List.of(
+                "FROM read_csv('" + loose + "')",
+                "FROM READ_JSON('" + loose + "')",
+                "FROM '" + loose + "'",
+                "FROM csv.`" + loose + "`",
+                "FROM parquet.`" + secretFile + "`",
+                "FROM IDENTIFIER('csv.`' || '" + loose + "`')",
+                "FROM read_parquet('" + ownFile + "')",
+                "FROM glob('" + loose.getParent() + "/*')",
+                "FROM open.on_file",
+                "FROM explode((SELECT collect_list(word) FROM read_csv('" + loose + "')))",
+                "FROM open.t ORDER BY (FROM read_csv('" + loose + "'))",
+                "FROM duckdb_settings()",
+                "SUMMARIZE FROM read_csv('" + loose + "')",
                 "EXPLAIN FROM read_csv('" + loose + "')",
                 "DESCRIBE FROM read_csv('" + loose + "')",
                 "INSERT INTO work.t SELECT 1, word FROM read_csv('" + loose + "')",
@@ -184,6 +244,8 @@ class ConsoleTest {
                 "FROM `" + folder + "`",
                 "FROM information_schema.tables",
                 "WITH x AS (COPY (SELECT 1) TO '" + ownFile + "') FROM x",
+                inDuckDb("WITH x AS (COPY (SELECT 1) TO '" + ownFile + "') FROM x"),
+                inDuckDb("SELECT 1; COPY (SELECT 1) TO '" + ownFile + "'"),
                 "SELECT 1; COPY (SELECT 1) TO '" + ownFile + "'",
                 "ALTER TABLE work.t SET TBLPROPERTIES ('write.data.path' = '" + folder + "')")) {
             assertThat(writer.refusal(sql)).as(sql).doesNotContain(SECRET);
@@ -207,8 +269,8 @@ class ConsoleTest {
 
     @Test
     void aTypedFilterIsScreenedToo() {
-        for (String subquery :
-                List.of("FROM read_csv('" + loose + "')", "FROM closed.vault", "SELECT current_setting('threads')")) {
+        for (String subquery : List.of(
+                "FROM read_csv('" + loose + "')", "FROM closed.vault", inDuckDb("SELECT current_setting('threads')"))) {
             TestServer.Answer answer =
                     reader.get("open.t", "pruning?filter=" + UrlText.encode("word = (" + subquery + ")"));
             assertThat(answer.errorMessage()).matches("(?s)(The console does not allow|Unknown table).*");
@@ -304,6 +366,10 @@ class ConsoleTest {
 
             assertThat(reader.finish(unread).status()).isEqualTo(200);
         }
+    }
+
+    private static String inDuckDb(String query) {
+        return "FROM duckdb(" + SqlText.string(query) + ")";
     }
 
     private static String firstFile(String table) {

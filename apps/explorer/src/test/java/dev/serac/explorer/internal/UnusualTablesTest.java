@@ -9,6 +9,7 @@ import dev.serac.internal.SeracBuilder;
 import dev.serac.internal.Warehouse;
 import dev.serac.server.internal.ServerSettings;
 import dev.serac.server.internal.TestServer;
+import dev.serac.server.internal.http.UrlText;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -84,6 +85,26 @@ class UnusualTablesTest {
             for (String view : List.of("charts", "diagnosis", "evolution", "filters", "pruning?filter=f%3E1")) {
                 page.view("db.t", view);
             }
+        }
+    }
+
+    @Test
+    void theFiltersThatAreOfferedHoldOddNamesAndValues() {
+        try (TestServer server = new TestServer(folder, new ServerSettings(), Explorer::addTo)) {
+            server.warehouse.execute("""
+                    CREATE TABLE db.t AS SELECT 'a\\\\n\\'"' AS `it's ``x```, 5 AS `null`,
+                        TIMESTAMP '2026-03-04 10:00:00.5+05:30' AS `a.b`, -1.50 AS `from`""");
+            ExplorerClient page = new ExplorerClient(server);
+
+            List<String> filters = page.view("db.t", "filters").strings("filters");
+            server.warehouse.execute("INSERT INTO db.t VALUES ('a\\n', 6, TIMESTAMP '2020-01-01 00:00:00', 2.5)");
+
+            assertThat(filters).hasSize(4).allSatisfy(filter -> {
+                assertThat(page.rows("SELECT `null` FROM db.t WHERE " + filter)).containsExactly(List.of("5"));
+                assertThat(page.view("db.t", "pruning?filter=" + UrlText.encode(filter))
+                                .longValue("read"))
+                        .isEqualTo(1);
+            });
         }
     }
 

@@ -2,7 +2,6 @@ package dev.serac.cli.internal.shell;
 
 import dev.serac.core.internal.catalog.Catalog;
 import dev.serac.core.internal.inspect.MetadataTable;
-import dev.serac.dialect.internal.function.Functions;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.syntax.SqlText;
@@ -36,11 +35,11 @@ final class CatalogWords {
                             namespaces(new NameScope(current.catalog(), List.of()), dot),
                             catalogs.stream()
                                     .filter(name -> catalogs.size() > 1)
-                                    .map(name -> quoted(name) + dot),
+                                    .map(name -> SqlText.name(name) + dot),
                             tables ? members(current) : Stream.<String>empty(),
                             session.temporaryViews().keySet().stream()
                                     .filter(name -> tables)
-                                    .map(CatalogWords::quoted))
+                                    .map(SqlText::name))
                     .flatMap(each -> each);
         }
         List<String> parts = Script.whole(prefix.substring(0, prefix.length() - 1), Cursor::dottedName);
@@ -59,24 +58,15 @@ final class CatalogWords {
     /** None when the name is no table's, as that of a function or a common table expression is not. */
     Stream<String> columns(String table) {
         try {
-            return session.describe(Script.single("FROM " + table)).stream().map(column -> quoted(column.name()));
+            return session.describe(Script.single("FROM " + table)).stream().map(column -> SqlText.name(column.name()));
         } catch (SeracException noTable) {
             return Stream.empty();
         }
     }
 
-    /** Operators, and those that are completed as keywords, are left out. */
-    static Stream<String> functions() {
-        return Functions.names().values().stream()
-                .flatMap(List::stream)
-                .filter(name -> name.matches("[a-z]\\w*") && !ShellKeywords.ALL.contains(name.toUpperCase(Locale.ROOT)))
-                .sorted()
-                .map(name -> name + "(");
-    }
-
     private Stream<String> namespaces(NameScope parent, String ending) {
         return session.catalogs().get(parent.catalog()).listNamespaces(parent.namespace()).stream()
-                .map(levels -> quoted(levels.get(levels.size() - 1)) + ending);
+                .map(levels -> SqlText.name(levels.get(levels.size() - 1)) + ending);
     }
 
     private Stream<String> members(NameScope scope) {
@@ -86,7 +76,7 @@ final class CatalogWords {
                 : Stream.concat(
                                 catalog.listTables(scope.namespace()).stream(),
                                 catalog.listViews(scope.namespace()).stream())
-                        .map(name -> quoted(name.name()));
+                        .map(name -> SqlText.name(name.name()));
     }
 
     private static Stream<String> suffixes(TableMetadata table) {
@@ -95,11 +85,7 @@ final class CatalogWords {
                                 .map(each -> each.name().toLowerCase(Locale.ROOT)),
                         Stream.of("changes"),
                         table.refs().entrySet().stream()
-                                .map(ref -> quoted(ref.getValue().type() + "_" + ref.getKey())))
+                                .map(ref -> SqlText.name(ref.getValue().type() + "_" + ref.getKey())))
                 .flatMap(each -> each);
-    }
-
-    private static String quoted(String name) {
-        return ShellKeywords.RESERVED.contains(name.toUpperCase(Locale.ROOT)) ? "`" + name + "`" : SqlText.name(name);
     }
 }

@@ -6,6 +6,7 @@ import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.error.SeracException;
 import dev.serac.sql.internal.SqlSession;
+import dev.serac.sql.internal.Vocabulary;
 import dev.serac.sql.internal.call.Procedures;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,7 +86,7 @@ final class SqlCompleter implements Completer {
                             : line.line().strip().startsWith("\\d") ? words.under(typed, true) : Stream.empty();
         }
         if (before.isEmpty()) {
-            return keywords(ShellKeywords.STATEMENTS, typed);
+            return keywords(Vocabulary.STATEMENTS, typed);
         }
         Token first = before.get(0);
         Token previous = before.get(before.size() - 1);
@@ -116,8 +117,10 @@ final class SqlCompleter implements Completer {
                 ? columns
                 : Stream.of(
                                 columns,
-                                keywords(ShellKeywords.ALL, typed),
-                                typed.length() > 2 ? CatalogWords.functions() : Stream.<String>empty())
+                                keywords(Vocabulary.KEYWORDS, typed),
+                                typed.length() > 2
+                                        ? Vocabulary.functions().stream().map(name -> name + "(")
+                                        : Stream.<String>empty())
                         .flatMap(each -> each);
     }
 

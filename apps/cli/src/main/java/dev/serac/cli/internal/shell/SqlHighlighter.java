@@ -3,6 +3,7 @@ package dev.serac.cli.internal.shell;
 import dev.serac.cli.internal.output.Cells;
 import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.syntax.Token;
+import dev.serac.sql.internal.Vocabulary;
 import java.util.List;
 import org.jline.reader.Highlighter;
 import org.jline.reader.LineReader;
@@ -34,7 +35,7 @@ record SqlHighlighter(boolean colours) implements Highlighter {
             case NUMBER -> AttributedStyle.DEFAULT.foreground(AttributedStyle.MAGENTA);
             case BACKTICKED -> AttributedStyle.DEFAULT.foreground(AttributedStyle.CYAN);
             default ->
-                token.isAny(ShellKeywords.ALL)
+                token.isAny(Vocabulary.KEYWORDS)
                         ? AttributedStyle.BOLD.foreground(AttributedStyle.BLUE)
                         : AttributedStyle.DEFAULT;
         };

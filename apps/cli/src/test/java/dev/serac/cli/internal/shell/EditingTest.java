@@ -10,8 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
+import org.jline.utils.AttributedString;
+import org.jline.utils.AttributedStyle;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -28,7 +31,7 @@ class EditingTest {
     static void fill(@TempDir Path temp) {
         warehouse = new SeracBuilder(temp).notices(notice -> {}).open();
         warehouse.execute("""
-            CREATE TABLE shop.orders AS SELECT 1 AS order_id, 2 AS `order`, 3 AS `Ship Date`, 4 AS `or\u001b`;
+            CREATE TABLE shop.orders AS SELECT 1 AS order_id, 2 AS `from`, 3 AS `Ship Date`, 4 AS `or\u001b`;
             ALTER TABLE shop.orders CREATE TAG launch;
             CREATE TABLE shop.eu.stock (sku STRING);
             CREATE VIEW shop.open AS SELECT 1 AS total""");
@@ -53,12 +56,14 @@ class EditingTest {
                 "FROM local.SHOP.eu.s^ | local.SHOP.eu.stock",
                 "FROM shop.orders.ta^ | shop.orders.tag_launch",
                 "FROM shop.orders.sn^ | shop.orders.snapshots",
-                "SELECT ^ FROM shop.orders; FROM shop.open | order_id, `order`, `Ship Date`",
+                "SELECT ^ FROM shop.orders; FROM shop.open | order_id, `from`, `Ship Date`",
                 "SELECT `Ship D^ FROM x | ",
                 "FROM shop.orders WHERE `Ship D^ | `Ship Date`",
                 "SELECT v.^ FROM shop.orders o JOIN shop.open AS v | v.total",
                 "SELECT manifest_^ FROM shop.orders.snapshots | manifest_list",
                 "SELECT levens^ | levenshtein(",
+                "SELECT regexp_extract_^ | regexp_extract_all(",
+                "SELECT strpt^ | ",
                 "USE shop.^ | shop.eu",
                 "CALL fast^ | fast_forward(",
                 "CALL local.system.fast^ | local.system.fast_forward(",
@@ -88,6 +93,15 @@ class EditingTest {
                         "FROM t; /* ;",
                         "FROM t; FROM u"))
                 .noneMatch(EntryParser::isComplete);
+    }
+
+    @Test
+    void highlightingEndsTextWhereSparkDoes() {
+        AttributedString shown = new SqlHighlighter(true).highlight(null, "'\\'' r'\\' \"a\" `b` c");
+        AttributedStyle text = shown.styleAt(0);
+
+        assertThat(IntStream.of(3, 5, 8, 11)).allMatch(at -> shown.styleAt(at).equals(text));
+        assertThat(IntStream.of(15, 18)).noneMatch(at -> shown.styleAt(at).equals(text));
     }
 
     @Test

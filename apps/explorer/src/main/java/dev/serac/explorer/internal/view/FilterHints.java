@@ -3,7 +3,6 @@ package dev.serac.explorer.internal.view;
 import dev.serac.core.internal.scan.Manifests;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.dialect.internal.syntax.SqlText;
-import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.metrics.Metrics;
 import dev.serac.format.internal.value.Values;
@@ -51,6 +50,6 @@ public final class FilterHints {
                 .filter(value -> NUMBERS.contains(type.kind()) || QUOTED.contains(type.kind()))
                 .map(value -> SqlText.name(column.name())
                         + (Values.isTimestamp(type) ? " >= " : " = ")
-                        + (NUMBERS.contains(type.kind()) ? value : Sql.string(value)));
+                        + (NUMBERS.contains(type.kind()) ? value : SqlText.string(value)));
     }
 }
