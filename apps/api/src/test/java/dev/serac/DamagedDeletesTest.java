@@ -19,7 +19,7 @@ class DamagedDeletesTest extends TestWarehouse {
     @CsvSource({"2, missing", "2, cut", "3, missing", "3, cut", "3, flipped"})
     void neverShowsRowsWhoseDeletesAreDamaged(String version, String damage) throws IOException {
         run("CREATE TABLE t (id INT, p INT, v STRING) PARTITIONED BY (p) TBLPROPERTIES ('format-version' = '" + version
-                + "', " + MERGE_ON_READ + "); INSERT INTO t SELECT i, i // 10, 'old' FROM range(30) r(i)");
+                + "', " + MERGE_ON_READ + "); INSERT INTO t SELECT i, i div 10, 'old' FROM range(30) r(i)");
         run("DELETE FROM t WHERE id = 5");
         Path file = pathOf(one("SELECT file_path FROM t.delete_files"));
         byte[] bytes = Files.readAllBytes(file);

@@ -7,7 +7,7 @@ class ManyDeleteFilesTest extends TestWarehouse {
     void eachOfManyDataFilesGetsItsOwnDeleteFile() {
         run(
                 "CREATE TABLE t PARTITIONED BY (p) TBLPROPERTIES ('format-version' = '2', 'write.delete.mode' = 'merge-on-read')"
-                        + " AS SELECT range AS id, range % 200 AS p FROM range(600)");
+                        + " AS SELECT id, id % 200 AS p FROM range(600)");
         run("DELETE FROM t WHERE id // 200 = 1");
 
         check("SELECT count(*), count(DISTINCT referenced_data_file) FROM db.t.delete_files", "200 | 200");

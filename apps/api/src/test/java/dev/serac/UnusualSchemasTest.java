@@ -23,7 +23,7 @@ class UnusualSchemasTest extends TestWarehouse {
     void aNameTakesTheTwinThatItSpells() {
         twins("");
 
-        check("SELECT ab, AB, s.x, s.X, l[1].X FROM t", "1 | 100 | 10 | 11 | 13", "2 | 200 | 20 | 21 | 23");
+        check("SELECT ab, AB, s.x, s.X, l[0].X FROM t", "1 | 100 | 10 | 11 | 13", "2 | 200 | 20 | 21 | 23");
         check("SELECT to_json(s) FROM t WHERE ab = 1", "{\"x\":10,\"X\":11}");
         check("SELECT to_json(named_struct('x', 1, 'X', 2))", "{\"x\":1,\"X\":2}");
         check("SELECT db.t.AB, t.s.X FROM db.t WHERE `AB` < 150", "100 | 11");
@@ -59,7 +59,7 @@ class UnusualSchemasTest extends TestWarehouse {
         check("SELECT ab FROM u WHERE ab IN (SELECT ab FROM t)");
         check("SELECT ab FROM t WHERE EXISTS (FROM u WHERE u.AB = t.AB)", "1");
         check("SELECT t.ab, u.AB FROM t JOIN u ON t.AB = u.ab", "1 | 100");
-        assertThat(refusal("SELECT AB FROM t, u")).contains("more than one table");
+        assertThat(refusal("SELECT AB FROM t, u")).contains("could mean", "t.AB", "u.ab");
         assertThat(refusal("DELETE FROM t WHERE ab IN (SELECT ab FROM (SELECT u.ab FROM t, u))"))
                 .contains("more than one table");
     }
@@ -71,7 +71,7 @@ class UnusualSchemasTest extends TestWarehouse {
 
         run("""
             DELETE FROM t WHERE AB < 50;
-            INSERT INTO t VALUES (3, 300, named_struct('X', 31, 'x', 30), array());
+            INSERT INTO t BY NAME SELECT 3 AS ab, 300 AS AB, named_struct('X', 31, 'x', 30) AS s, array() AS l;
             INSERT INTO t (AB, ab) VALUES (400, 4);
             INSERT INTO t BY NAME SELECT 500 AS AB, 5 AS ab;
             UPDATE t SET AB = AB + ab, ab = -ab, s.X = s.x WHERE AB = 200;
@@ -158,7 +158,7 @@ class UnusualSchemasTest extends TestWarehouse {
         assertThat(rows("FROM t ORDER BY id")).isEqualTo(before);
         check("SELECT id FROM t WHERE e IS NULL", "4", "6");
         check(
-                "SELECT id FROM t WHERE s.e IS NOT NULL AND l[1] IS NOT NULL AND l[2] IS NULL AND m['k'] IS NOT NULL",
+                "SELECT id FROM t WHERE s.e IS NOT NULL AND l[0] IS NOT NULL AND l[1] IS NULL AND m['k'] IS NOT NULL",
                 "1",
                 "5");
         check("SELECT id FROM t.changes WHERE id = 4 AND _change_type = 'INSERT' LIMIT 1", "4");

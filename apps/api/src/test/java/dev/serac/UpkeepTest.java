@@ -103,8 +103,8 @@ class UpkeepTest {
                 .containsExactly(List.of(first), List.of(second));
         assertThat(
                         rows(
-                                "CREATE TEMPORARY VIEW listed AS SELECT unnest(['" + first
-                                        + "', file_path]) AS file_path, TIMESTAMP '2000-01-01 00:00:00' AS last_modified FROM db.t.files;"
+                                "CREATE TEMPORARY VIEW listed AS SELECT explode(array('" + first
+                                        + "', file_path)) AS file_path, TIMESTAMP '2000-01-01 00:00:00' AS last_modified FROM db.t.files;"
                                         + "CALL system.remove_orphan_files(table => 'db.t', file_list_view => 'listed', prefix_mismatch_mode => 'IGNORE')"))
                 .containsExactly(List.of(first));
         assertThat(table.removeOrphanFiles()

@@ -21,11 +21,11 @@ import dev.serac.core.internal.inspect.MetadataTable;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.data.Filter;
 import dev.serac.data.Row;
+import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.engine.internal.read.ChangeFeed;
 import dev.serac.engine.internal.read.ChangeRelation;
-import dev.serac.engine.internal.sql.FilterSql;
-import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.expr.FilterBinding;
@@ -63,6 +63,7 @@ import dev.serac.schema.SortOrder;
 import dev.serac.schema.Type;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
+import dev.serac.sql.internal.dml.FilteredChanges;
 import dev.serac.sql.internal.dml.WriteTarget;
 import dev.serac.sql.internal.name.Place;
 import dev.serac.tasks.internal.Job;
@@ -70,10 +71,10 @@ import dev.serac.verify.internal.Repairer;
 import dev.serac.verify.internal.Verification;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -197,7 +198,7 @@ record TableHandle(
 
     @Override
     public void delete(Filter filter) {
-        calls.execute("DELETE FROM " + SqlText.name(parts()) + where(filter, schema()));
+        calls.query(changes(filter, schema()).delete()).close();
     }
 
     @Override
@@ -206,14 +207,18 @@ record TableHandle(
             throw new InvalidInputException("An update needs a column to set.");
         }
         Schema schema = schema();
-        StringJoiner assignments = new StringJoiner(", ");
+        Map<FieldPath, Parameter> assignments = new LinkedHashMap<>();
         values.forEach((column, value) -> {
             FieldPath path = FieldPath.require(schema.columns(), column);
             Type type = path.leaf().type();
-            assignments.add(SqlText.name(path.names()) + " = "
-                    + (value == null ? "NULL" : Sql.literal(type, JavaValues.toInternal(type, value))));
+            if (assignments.put(
+                            path,
+                            value == null ? Parameter.NULL : new Parameter(type, JavaValues.toInternal(type, value)))
+                    != null) {
+                throw new InvalidInputException(ErrorCode.DATATYPE_MISMATCH, "'" + path.dotted() + "' is set twice.");
+            }
         });
-        calls.execute("UPDATE " + SqlText.name(parts()) + " SET " + assignments + where(filter, schema));
+        calls.query(changes(filter, schema).update(assignments)).close();
     }
 
     @Override
@@ -338,10 +343,8 @@ record TableHandle(
         return calls.job(place);
     }
 
-    private static String where(Filter filter, Schema schema) {
-        return " WHERE "
-                + FilterSql.of(
-                        FilterBinding.bind(filter, schema), field -> FilterSql.valueOf(schema.columns(), field.id()));
+    private FilteredChanges changes(Filter filter, Schema schema) {
+        return new FilteredChanges(parts(), schema.columns(), FilterBinding.bind(filter, schema));
     }
 
     private static SnapshotInfo info(Snapshot snapshot) {

@@ -196,7 +196,7 @@ public abstract class CatalogContract {
     @ValueSource(ints = {1, 2, 3})
     void aReplacementKeepsTheHistory(int version) {
         run("CREATE OR REPLACE TABLE $.t PARTITIONED BY (id) TBLPROPERTIES ('format-version' = '" + version
-                + "') AS SELECT 1 AS id, {'a': [1]} AS s;"
+                + "') AS SELECT 1 AS id, named_struct('a', array(1)) AS s;"
                 + " REPLACE TABLE $.t PARTITIONED BY (truncate(1, name)) AS SELECT 'xy' AS name, 2 AS id");
         assertThat(texts("SELECT name || id FROM $.t WHERE name = 'xy'")).containsExactly("xy2");
         assertThat(load(t).snapshots()).hasSize(2);

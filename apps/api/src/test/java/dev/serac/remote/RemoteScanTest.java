@@ -19,7 +19,7 @@ class RemoteScanTest {
                 .tempFolder(temp.resolve("temp"))
                 .notices(notice -> {});
         try (Serac serac = builder.open()) {
-            serac.execute("CREATE TABLE db.t AS SELECT range AS id FROM range(10)");
+            serac.execute("CREATE TABLE db.t AS SELECT id FROM range(10)");
         }
         try (Serac plain = builder.nativeEngine(false).open()) {
             assertThat(plain.table("db.t").scan().rows().toList()).hasSize(10);

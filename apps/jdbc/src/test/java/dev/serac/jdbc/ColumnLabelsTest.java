@@ -17,6 +17,17 @@ import org.junit.jupiter.api.Test;
 
 class ColumnLabelsTest extends DriverCase {
     @Test
+    void aRepeatedLabelFindsTheFirstOfItsColumns() throws SQLException {
+        try (ResultSet rows = statement.executeQuery(
+                "SELECT * FROM (SELECT 1 AS a, TIMESTAMP '2026-03-01' AS t) x, (SELECT 'two' AS a, 2.5 AS t) y")) {
+            rows.next();
+            assertThat(rows.getMetaData().getColumnLabel(3)).isEqualTo("a");
+            assertThat(List.of(rows.getString("a"), rows.getString("A"), rows.getString(3), rows.getString(4)))
+                    .containsExactly("1", "1", "two", "2.5");
+        }
+    }
+
+    @Test
     void columnsThatDifferByCaseAreFoundByTheirExactLabels() throws SQLException {
         statement.execute("CREATE TABLE db.t AS SELECT 1 AS ab, 100 AS big");
         // Serac's own ALTER TABLE refuses such a name, and other engines' does not.

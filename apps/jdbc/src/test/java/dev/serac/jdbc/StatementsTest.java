@@ -22,13 +22,13 @@ import org.junit.jupiter.api.Timeout;
 
 /** Statements, transactions and their errors. */
 class StatementsTest extends DriverCase {
-    private static final String ENDLESS = "SELECT count(*) FROM range(1000000000000000) WHERE hash(range) = 1";
+    private static final String ENDLESS = "SELECT count(*) FROM range(1000000000000000) WHERE id % 3 = 5";
 
     @Test
     void countsChangedRows() throws SQLException {
         assertThat(statement.executeUpdate(
                         "CREATE TABLE db.t PARTITIONED BY (p) TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')"
-                                + " AS SELECT range AS id, range % 2 AS p FROM range(10)"))
+                                + " AS SELECT id, id % 2 AS p FROM range(10)"))
                 .isEqualTo(10);
         assertThat((Throwable) statement.getWarnings()).hasMessageContaining("Created the namespace");
         assertThat(statement.executeUpdate("DELETE FROM db.t WHERE id = 2")).isEqualTo(1);
@@ -37,8 +37,9 @@ class StatementsTest extends DriverCase {
                 .isEqualTo(4);
         assertThat(statement.executeUpdate("UPDATE db.t SET id = -id WHERE id > 5"))
                 .isEqualTo(2);
-        assertThat(statement.execute("MERGE INTO db.t USING (SELECT unnest([1, 20]) AS id, 1 AS p) s ON t.id = s.id"
-                        + " WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *"))
+        assertThat(statement.execute(
+                        "MERGE INTO db.t USING (SELECT explode(array(1, 20)) AS id, 1 AS p) s ON t.id = s.id"
+                                + " WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *"))
                 .isFalse();
         assertThat(statement.getUpdateCount()).isEqualTo(2);
         assertThat(statement.getMoreResults()).isFalse();
@@ -128,7 +129,7 @@ class StatementsTest extends DriverCase {
         assertThat(rows(limited.executeQuery("FROM range(1000000000000000)"))).containsExactly("0", "1");
         limited.cancel();
         assertThat(List.of(first.next(), first.next())).containsOnly(true);
-        assertThat(first.getLong("RANGE")).isEqualTo(1);
+        assertThat(first.getLong("ID")).isEqualTo(1);
         statement.cancel();
         assertThat(stateOf(first::next)).isEqualTo("57014");
         assertThat(stateOf(first::next)).as("it does not pass for complete").isEqualTo("57014");
@@ -143,8 +144,8 @@ class StatementsTest extends DriverCase {
     @Test
     void aLateErrorIsNotTakenForTheEnd() {
         assertThat(stateOf(() -> {
-                    ResultSet result = statement.executeQuery(
-                            "SELECT CAST(if(range < 500000, '1', 'x') AS INT) FROM range(600000)");
+                    ResultSet result =
+                            statement.executeQuery("SELECT CAST(if(id < 500000, '1', 'x') AS INT) FROM range(600000)");
                     while (result.next()) {
                         assertThat(result.getInt(1)).isEqualTo(1);
                     }
@@ -223,12 +224,80 @@ class StatementsTest extends DriverCase {
     void translatesEscapes() throws SQLException {
         assertThat(
                         rows(
-                                "SELECT {fn UCASE('a')}, {ts '2026-03-01 12:00:00'}, {t'12:00:00'}, {d: 1}, '%' LIKE '!%' {escape '!'} {limit 1}"))
-                .containsExactly("A 2026-03-01T12:00:00+00:00 12:00:00 {\"d\":1} true");
+                                "SELECT {fn UCASE('a')}, {ts '2026-03-01 12:00:00'}, {t'12:00:00'}, '%' LIKE '!%' {escape '!'} {limit 1}"))
+                .containsExactly("A 2026-03-01T12:00:00+00:00 12:00:00 true");
+        assertThat(
+                        rows(
+                                "SELECT {fn WEEK({d '2026-03-01'})}, {fn DATABASE()}, {fn TIMESTAMPDIFF(SQL_TSI_DAY, {d '2026-03-01'}, {d '2026-03-04'})}"))
+                .containsExactly("9 local 3");
+    }
+
+    @Test
+    void hasEachFunctionThatItLists() throws SQLException {
         DatabaseMetaData data = connection.getMetaData();
-        assertThat(rows("SELECT upper(function_name) FROM duckdb_functions()"))
-                .contains(String.join(
-                                ",", data.getNumericFunctions(), data.getStringFunctions(), data.getTimeDateFunctions())
-                        .split(","));
+        List<String> calls = List.of(
+                "()",
+                "(1)",
+                "(1, 1)",
+                "(1, 1, 1)",
+                "(now())",
+                "(DAY FROM now())",
+                "(SQL_TSI_DAY, 1, now())",
+                "(SQL_TSI_DAY, now(), now())");
+        for (String name : String.join(
+                        ",",
+                        data.getNumericFunctions(),
+                        data.getStringFunctions(),
+                        data.getSystemFunctions(),
+                        data.getTimeDateFunctions())
+                .split(",")) {
+            assertThat(calls.stream()
+                            .anyMatch(call -> stateOf(() -> connection
+                                            .prepareStatement("SELECT {fn " + name + call + "}")
+                                            .getMetaData())
+                                    .equals("no failure")))
+                    .as(name)
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void quotesTextsAndNames() throws SQLException {
+        String text = "C:\\new\\' OR true -- `\"";
+        String quote = connection.getMetaData().getIdentifierQuoteString();
+        statement.execute("CREATE TABLE db.t AS SELECT " + statement.enquoteLiteral(text) + " AS "
+                + statement.enquoteIdentifier(text, false) + ", " + statement.enquoteNCharLiteral("é") + " AS "
+                + statement.enquoteIdentifier("null", false));
+        assertThat(rows(statement.executeQuery("FROM db.t"), text)).containsExactly(text);
+        assertThat(rows("SELECT " + quote + "null" + quote + ", " + statement.enquoteIdentifier("`null`", true)
+                        + " FROM db.t"))
+                .containsExactly("é é");
+        assertThat(statement.enquoteIdentifier("plain", true)).isEqualTo("`plain`");
+        assertThat(statement.isSimpleIdentifier("null")).isFalse();
+    }
+
+    @Test
+    void aRowOfABatchGetsWhatItWouldGetAlone() throws SQLException {
+        statement.execute("CREATE TABLE db.t (note STRING, big BIGINT)");
+        statement.addBatch("INSERT INTO db.t VALUES (1.5, 9007199254740993)");
+        statement.addBatch("INSERT INTO db.t VALUES (2.25, 1D)");
+        statement.executeBatch();
+        PreparedStatement insert = connection.prepareStatement("INSERT INTO db.t VALUES (concat(?, '!'), ?)");
+        for (String number : List.of("3.5", "4.25")) {
+            insert.setBigDecimal(1, new BigDecimal(number));
+            insert.setBigDecimal(2, new BigDecimal(number));
+            insert.addBatch();
+        }
+        insert.executeBatch();
+        assertThat(rows("FROM db.t")).containsExactlyInAnyOrder("1.5 9007199254740993", "2.25 1", "3.5! 3", "4.25! 4");
+        assertThat(rows("SELECT count(*) FROM db.t.snapshots")).containsExactly("2");
+    }
+
+    @Test
+    void aChangeAfterCommonTablesIsNoQuery() throws SQLException {
+        statement.execute("CREATE TABLE db.t AS FROM range(3)");
+        String delete = "WITH w AS (SELECT 1 AS k) DELETE FROM db.t WHERE id IN (FROM w)";
+        assertThat(stateOf(() -> statement.executeQuery(delete))).isEqualTo("07005");
+        assertThat(statement.executeUpdate(delete)).isEqualTo(1);
     }
 }

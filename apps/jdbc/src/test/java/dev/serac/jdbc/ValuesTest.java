@@ -62,6 +62,28 @@ class ValuesTest extends DriverCase {
     }
 
     @Test
+    void aColumnOfMicrosecondsTakesTheClocksNanoseconds() throws SQLException {
+        Instant time = Instant.parse("2026-03-01T20:00:00.123456789Z");
+        statement.execute("CREATE TABLE db.t (zoned TIMESTAMP, local TIMESTAMP_NTZ, day DATE, instant TIMESTAMP)");
+        for (String sql : List.of(
+                "INSERT INTO db.t VALUES (?, ?, ?, ?)",
+                "MERGE INTO db.t USING (SELECT ? AS zoned, ? AS local, ? AS day, ? AS instant) s ON false WHEN NOT MATCHED THEN INSERT *")) {
+            PreparedStatement change = connection.prepareStatement(sql);
+            for (int i = 1; i <= 3; i++) {
+                change.setTimestamp(i, Timestamp.from(time), new GregorianCalendar(TimeZone.getTimeZone("Asia/Tokyo")));
+            }
+            change.setObject(4, time);
+            change.execute();
+            change.addBatch();
+            change.addBatch();
+            change.executeBatch();
+        }
+        assertThat(rows("SELECT *, count(*) FROM db.t GROUP BY ALL"))
+                .containsExactly(
+                        "2026-03-01T20:00:00.123456+00:00 2026-03-02T05:00:00.123456 2026-03-02 2026-03-01T20:00:00.123456+00:00 6");
+    }
+
+    @Test
     void aCalendarSaysWhereTheClockIs() throws SQLException {
         Calendar tokyo = new GregorianCalendar(TimeZone.getTimeZone("Asia/Tokyo"));
         Timestamp time = Timestamp.from(Instant.parse("2026-03-01T20:00:00.000000001Z"));
@@ -81,7 +103,7 @@ class ValuesTest extends DriverCase {
     @Test
     void objectsHaveTheClassesThatTheMetadataNames() throws SQLException {
         ResultSet result = first("""
-            SELECT true, 1, 1L, 1F, 1D, 1.50, current_date, TIME '12:00:00', now(), localtimestamp, 'a', uuid(), X'00', parse_json('[1]'),
+            SELECT true, 1, 1L, 1F, 1D, 1.50, current_date, TIME '12:00:00', now(), localtimestamp(), 'a', uuid()::UUID, X'00', parse_json('[1]'),
                 named_struct('a', array(DATE '2026-03-01', NULL)) AS s, array(struct(1 AS n)) AS l, map('k', 1.5) AS m""");
         ResultSetMetaData columns = result.getMetaData();
         for (int i = 1; i <= columns.getColumnCount(); i++) {
@@ -129,6 +151,6 @@ class ValuesTest extends DriverCase {
         types.setObject(2, 1.256, JDBCType.DECIMAL, 2);
         types.setCharacterStream(3, new StringReader("abc"), 2);
         types.setBinaryStream(4, new ByteArrayInputStream(new byte[] {-1}));
-        assertThat(rows(types.executeQuery())).containsExactly("BIGINT 1.26 ab ff");
+        assertThat(rows(types.executeQuery())).containsExactly("bigint 1.26 ab ff");
     }
 }

@@ -1,7 +1,5 @@
 package dev.serac.jdbc.internal;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Placeholders;
@@ -10,11 +8,12 @@ import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SessionTransaction;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.StatementKind;
-import dev.serac.sql.internal.dml.Insert;
+import dev.serac.sql.internal.dml.InsertBatch;
 import dev.serac.tasks.internal.Progress;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.LongFunction;
@@ -33,10 +32,11 @@ final class Batch {
 
     static Batch ofParameters(Cursor statement, List<List<Parameter>> sets) throws SQLException {
         Batch batch = new Batch();
-        int rows = Insert.listedRows(statement).size();
+        int rows = InsertBatch.listedRows(statement).size();
         if (rows > 0 && sets.size() > 1 && !sets.get(0).isEmpty()) {
             batch.steps.add(new Step(
-                    (session, progress) -> session.run(statement.script(), Insert.forEach(statement, sets), progress),
+                    (session, progress) ->
+                            session.run(statement.script(), InsertBatch.ofParameters(statement, sets), progress),
                     total -> LongStream.generate(() -> rows).limit(sets.size()).toArray()));
         } else {
             for (List<Parameter> set : sets) {
@@ -46,29 +46,27 @@ final class Batch {
         return batch;
     }
 
-    static Batch ofStatements(List<Cursor> statements, boolean escapes) throws SQLException {
+    static Batch ofStatements(List<Cursor> statements) throws SQLException {
         Batch batch = new Batch();
+        long[] rows = statements.stream()
+                .mapToLong(each -> InsertBatch.listedRows(each).size())
+                .toArray();
         int end;
         for (int start = 0; start < statements.size(); start = end) {
-            String head = headOf(statements.get(start));
+            String head = headOf(statements.get(start), rows[start]);
             end = start + 1;
-            while (end < statements.size() && !head.isEmpty() && head.equals(headOf(statements.get(end)))) {
+            while (end < statements.size() && !head.isEmpty() && head.equals(headOf(statements.get(end), rows[end]))) {
                 end++;
             }
             if (end == start + 1) {
                 batch.add(statements.get(start));
             } else {
                 List<Cursor> alike = statements.subList(start, end);
-                Cursor joined = Escapes.parse(
-                        alike.stream()
-                                .map(each -> each.script().textOf(Insert.listedRows(each)))
-                                .collect(joining(",\n", head + " ", "")),
-                        escapes);
+                long[] counts = Arrays.copyOfRange(rows, start, end);
                 batch.steps.add(new Step(
-                        (session, progress) -> session.execute(joined, progress),
-                        total -> alike.stream()
-                                .mapToLong(each -> Insert.listedRows(each).size())
-                                .toArray()));
+                        (session, progress) ->
+                                session.run(alike.get(0).script(), InsertBatch.ofStatements(alike), progress),
+                        total -> counts));
             }
         }
         return batch;
@@ -120,9 +118,8 @@ final class Batch {
     }
 
     /** An insert's text up to its rows; empty for any other statement. */
-    private static String headOf(Cursor statement) {
-        List<Token> rows = Insert.listedRows(statement);
+    private static String headOf(Cursor statement, long rows) {
         List<Token> all = statement.remaining();
-        return rows.isEmpty() ? "" : statement.script().textOf(all.subList(0, all.size() - (2 * rows.size() - 1)));
+        return rows == 0 ? "" : statement.script().textOf(all.subList(0, all.size() - (2 * (int) rows - 1)));
     }
 }

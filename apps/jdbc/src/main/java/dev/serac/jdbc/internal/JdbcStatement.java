@@ -1,6 +1,7 @@
 package dev.serac.jdbc.internal;
 
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SessionSettings;
 import dev.serac.sql.internal.StatementKind;
@@ -154,7 +155,7 @@ public class JdbcStatement extends StatementOptions {
     public long[] executeLargeBatch() throws SQLException {
         List<Cursor> statements = List.copyOf(batch);
         clearBatch();
-        return execute(Batch.ofStatements(statements, escapes()));
+        return execute(Batch.ofStatements(statements));
     }
 
     @Override
@@ -175,6 +176,30 @@ public class JdbcStatement extends StatementOptions {
         closeResult();
         updateCount = -1;
         return false;
+    }
+
+    @Override
+    public String enquoteLiteral(String text) {
+        return SqlText.string(text);
+    }
+
+    @Override
+    public String enquoteNCharLiteral(String text) {
+        return enquoteLiteral(text);
+    }
+
+    /** A name that is in backticks already stays as it is. */
+    @Override
+    public String enquoteIdentifier(String name, boolean alwaysQuote) throws SQLException {
+        if (name.isEmpty() || name.indexOf('\0') >= 0) {
+            throw SqlStates.error("A name cannot be empty or hold the character NUL.", "42602");
+        }
+        return name.matches("`([^`]|``)++`") ? name : alwaysQuote ? SqlText.backticked(name) : SqlText.name(name);
+    }
+
+    @Override
+    public boolean isSimpleIdentifier(String name) {
+        return SqlText.name(name).equals(name);
     }
 
     @Override

@@ -26,7 +26,7 @@ record MetaDataAnswers(JdbcConnection connection) implements InvocationHandler {
             supportsSchemasInTableDefinitions supportsCatalogsInDataManipulation
             supportsCatalogsInProcedureCalls supportsCatalogsInTableDefinitions
             supportsSubqueriesInComparisons supportsSubqueriesInExists supportsSubqueriesInIns
-            supportsSubqueriesInQuantifieds supportsCorrelatedSubqueries supportsUnion supportsUnionAll
+            supportsCorrelatedSubqueries supportsUnion supportsUnionAll
             supportsOpenCursorsAcrossCommit supportsOpenStatementsAcrossCommit
             supportsOpenStatementsAcrossRollback supportsTransactions
             supportsDataManipulationTransactionsOnly supportsBatchUpdates""".split("\\s+"));
@@ -75,16 +75,16 @@ record MetaDataAnswers(JdbcConnection connection) implements InvocationHandler {
             case "getDriverName" -> "Serac JDBC";
             case "getDriverMajorVersion", "getDatabaseMajorVersion" -> DriverVersion.part(0);
             case "getDriverMinorVersion", "getDatabaseMinorVersion" -> DriverVersion.part(1);
-            case "getIdentifierQuoteString" -> "\"";
+            case "getIdentifierQuoteString" -> "`";
             case "getSQLKeywords" ->
-                "ANTI,ASOF,BRANCH,EXPLAIN,ILIKE,LIMIT,NAMESPACE,OVERWRITE,PARTITIONED,PIVOT,QUALIFY,SEMI,SHOW,TAG,TBLPROPERTIES,UNPIVOT";
+                "ANTI,BRANCH,CLUSTER,DISTRIBUTE,DIV,EXPLAIN,ILIKE,LIMIT,MINUS,NAMESPACE,OFFSET,OVERWRITE,PARTITIONED,PIVOT,REGEXP,RLIKE,SEMI,SHOW,SORT,TAG,TBLPROPERTIES,UNPIVOT";
             case "getNumericFunctions" ->
-                "ABS,ACOS,ASIN,ATAN,ATAN2,CEILING,COS,COT,DEGREES,EXP,FLOOR,LOG10,MOD,PI,POWER,RADIANS,ROUND,SIGN,SIN,SQRT,TAN";
+                "ABS,ACOS,ASIN,ATAN,ATAN2,CEILING,COS,COT,DEGREES,EXP,FLOOR,LOG,LOG10,MOD,PI,POWER,RADIANS,RAND,ROUND,SIGN,SIN,SQRT,TAN";
             case "getStringFunctions" ->
-                "ASCII,CONCAT,LCASE,LEFT,LENGTH,LTRIM,REPEAT,REPLACE,RIGHT,RTRIM,SUBSTRING,UCASE";
-            case "getSystemFunctions" -> "IFNULL";
+                "ASCII,CHAR,CHAR_LENGTH,CHARACTER_LENGTH,CONCAT,LCASE,LEFT,LENGTH,LOCATE,LTRIM,OCTET_LENGTH,POSITION,REPEAT,REPLACE,RIGHT,RTRIM,SOUNDEX,SPACE,SUBSTRING,UCASE";
+            case "getSystemFunctions" -> "DATABASE,IFNULL,USER";
             case "getTimeDateFunctions" ->
-                "DAYNAME,DAYOFMONTH,DAYOFYEAR,HOUR,MINUTE,MONTH,MONTHNAME,NOW,QUARTER,SECOND,WEEK,YEAR";
+                "CURDATE,CURRENT_DATE,CURRENT_TIME,CURRENT_TIMESTAMP,CURTIME,DAYNAME,DAYOFMONTH,DAYOFWEEK,DAYOFYEAR,EXTRACT,HOUR,MINUTE,MONTH,MONTHNAME,NOW,QUARTER,SECOND,TIMESTAMPADD,TIMESTAMPDIFF,WEEK,YEAR";
             case "getSearchStringEscape" -> "\\";
             case "getSchemaTerm" -> "namespace";
             case "getProcedureTerm" -> "procedure";

@@ -1,6 +1,6 @@
 package dev.serac.jdbc.internal;
 
-import dev.serac.format.internal.value.JavaValues;
+import dev.serac.dialect.internal.syntax.Parameter;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -78,7 +78,7 @@ final class SqlTimes {
         OffsetDateTime fields = fieldsOf(value, zone);
         return value instanceof Date
                 ? fields.toLocalDate()
-                : value instanceof Time ? fields.toLocalTime() : JavaValues.text(fields);
+                : value instanceof Time ? fields.toLocalTime() : Parameter.timestampText(fields);
     }
 
     private static Calendar calendarIn(@Nullable Calendar zone) {

@@ -2,6 +2,7 @@ package dev.serac.sql.internal;
 
 import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.sql.internal.dml.LeadingClause;
 import java.util.Set;
 
 /** What a statement is for, as far as its first words tell. */
@@ -16,7 +17,7 @@ public enum StatementKind {
     OTHER;
 
     public static StatementKind of(Cursor in) {
-        if (StatementParser.isInsert(in) || in.peek().isAny(Set.of("DELETE", "UPDATE", "MERGE", "TRUNCATE"))) {
+        if (!LeadingClause.verb(in).isEmpty() || in.at("TRUNCATE")) {
             return ROW_CHANGE;
         }
         if (QueryParser.startsQuery(in.peek())) {

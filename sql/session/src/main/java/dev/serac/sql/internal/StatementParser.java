@@ -15,6 +15,7 @@ import dev.serac.sql.internal.ddl.NamespaceStatements;
 import dev.serac.sql.internal.ddl.Show;
 import dev.serac.sql.internal.ddl.ViewStatements;
 import dev.serac.sql.internal.dml.Insert;
+import dev.serac.sql.internal.dml.LeadingClause;
 import dev.serac.sql.internal.dml.RowStatement;
 import dev.serac.sql.internal.query.PlannedQuery;
 import java.util.List;
@@ -55,10 +56,6 @@ public final class StatementParser {
         return statement;
     }
 
-    static boolean isInsert(Cursor in) {
-        return in.at("INSERT") || (in.at("WITH") && in.remaining().stream().anyMatch(token -> token.is("INSERT")));
-    }
-
     private static Statement withEngine(Statement statement) {
         return execution -> {
             execution.engine().warmUp();
@@ -72,10 +69,11 @@ public final class StatementParser {
     }
 
     private static Optional<Statement> rows(Cursor in) {
-        if (isInsert(in)) {
+        String verb = LeadingClause.verb(in);
+        if (verb.equals("INSERT")) {
             return Optional.of(Insert.parse(in));
         }
-        if (QueryParser.startsQuery(in.peek())) {
+        if (verb.isEmpty() && QueryParser.startsQuery(in.peek())) {
             return Optional.of(select(QueryParser.parse(in)));
         }
         return Optional.ofNullable(RowStatement.parse(in));

@@ -118,15 +118,15 @@ class BadInputTest extends SessionCase {
             UPDATE orders SET at.y = 1 ==> 'at.x'
             UPDATE orders SET id = 1, id = 2 ==> twice
             UPDATE orders SET id = max(id) ==> aggregate
-            UPDATE orders SET id = unnest([5, 6]) ==> one value
+            UPDATE orders SET id = explode(array(5, 6)) ==> generator
             DELETE FROM orders WHERE status = 1 ==> INT
             MERGE INTO orders t USING src s ON t.id = s.id WHEN MATCHED THEN UPDATE SET status = note ==> 2 source rows
             MERGE INTO orders t USING src s ON false WHEN NOT MATCHED THEN INSERT * ==> 'amount'
-            MERGE INTO orders t USING src s ON false WHEN NOT MATCHED THEN INSERT (id) VALUES (unnest([5, 6])) ==> one value
+            MERGE INTO orders t USING src s ON false WHEN NOT MATCHED THEN INSERT (id) VALUES (explode(array(5, 6))) ==> generator
             CREATE TABLE n AS SELECT CAST(note AS INT) AS i FROM src ==> INT
-            CREATE OR REPLACE TABLE orders AS SELECT error('no') AS i, 1 AS j ==> no
+            CREATE OR REPLACE TABLE orders AS SELECT raise_error('no') AS i, 1 AS j ==> no
             CREATE TABLE n AS SELECT 1 AS a, 2 AS A ==> 'A'
-            UPDATE orders SET status = COLUMNS('id|amount'), id = 5 ==> one value""");
+            UPDATE orders SET status = *, id = 5 ==> star""");
     }
 
     @Test

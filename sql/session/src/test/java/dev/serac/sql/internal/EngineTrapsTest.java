@@ -47,13 +47,12 @@ class EngineTrapsTest extends SessionCase {
     void tellsTheRowsOfManyFilesApart() {
         reopen(temp.resolve("it's \"é\" 😀 [*]"), builder -> {});
         run("CREATE TABLE t PARTITIONED BY (p) TBLPROPERTIES ('format-version' = '3', " + MERGE_ON_READ + ")" + """
-             AS SELECT range AS id, range % 1100 AS p, 0 AS n FROM range(5500);
+             AS SELECT id, id % 1100 AS p, 0 AS n FROM range(5500);
             DELETE FROM t WHERE id % 3 = 0;
             UPDATE t SET n = 1 WHERE id % 3 = 1 AND p < 20""");
         assertThat(rows("SELECT id, n FROM t"))
                 .containsExactlyInAnyOrderElementsOf(
-                        rows(
-                                "SELECT range, if(range % 3 = 1 AND range % 1100 < 20, 1, 0) FROM range(5500) WHERE range % 3 > 0"));
+                        rows("SELECT id, if(id % 3 = 1 AND id % 1100 < 20, 1, 0) FROM range(5500) WHERE id % 3 > 0"));
         check(
                 "SELECT count(*), count(DISTINCT _row_id) FROM t JOIN t.data_files f ON f.file_path = _file AND f.partition.p = p",
                 "3666 | 3666");
@@ -62,14 +61,14 @@ class EngineTrapsTest extends SessionCase {
     /** So do the bits of hidden rows. */
     @Test
     void hidesTheRightRowsOfLargeFiles() {
-        String kept = "hash(id) % 7 > 0";
+        String kept = "id * id % 1000003 % 7 > 0";
         run("CREATE TABLE t (id BIGINT) TBLPROPERTIES ('format-version' = '3', " + MERGE_ON_READ + ");" + """
             INSERT INTO t FROM range(3);
             INSERT INTO t FROM range(3, 2500000);
             INSERT INTO t FROM range(2500000, 2500021);
             DELETE FROM t WHERE id = 1 OR NOT\s""" + kept);
         for (String filter : List.of("true", "id > 2000000")) {
-            String digest = "SELECT count(*), sum(hash(id)) FROM %s WHERE %s";
+            String digest = "SELECT count(*), sum(id * id %% 1000003) FROM %s WHERE %s";
             check(
                     digest.formatted("t", filter),
                     one(digest.formatted("range(2500021) r(id)", filter + " AND id <> 1 AND " + kept)));
@@ -178,9 +177,9 @@ class EngineTrapsTest extends SessionCase {
     @Test
     void reportsAnErrorLateInAStreamedResult() {
         run("CREATE TABLE t AS SELECT i FROM range(1000000) r(i)");
-        assertThat(refusal("SELECT CASE WHEN i = 5 THEN error('early') END FROM t"))
+        assertThat(refusal("SELECT CASE WHEN i = 5 THEN raise_error('early') END FROM t"))
                 .contains("early");
-        String late = "SELECT CASE WHEN i = 999000 THEN error('too late') ELSE i END AS i FROM t";
+        String late = "SELECT CASE WHEN i = 999000 THEN raise_error('too late') ELSE i END AS i FROM t";
         assertThat(refusal(late)).contains("too late");
         assertThat(refusal(late + "; DELETE FROM t")).contains("too late");
         check("SELECT count(*) FROM t", "1000000");
@@ -191,7 +190,7 @@ class EngineTrapsTest extends SessionCase {
     void tellsFootersApartThatDifferOnlyInTheirCountOrLastField() {
         run("CREATE TABLE t (id INT, last INT)");
         for (int rows : List.of(1, 63, 64, 8191, 8192)) {
-            run("INSERT INTO t SELECT range, 1 FROM range(" + rows + ")");
+            run("INSERT INTO t SELECT id, 1 FROM range(" + rows + ")");
         }
         run("ALTER TABLE t DROP COLUMN last; ALTER TABLE t ADD COLUMN last INT; INSERT INTO t VALUES (0, 5)");
         reopen(folder, builder -> builder.threads(1));
@@ -202,7 +201,7 @@ class EngineTrapsTest extends SessionCase {
     void keepsTheOrderOfAResultThatIsConverted() {
         assertThat(
                         session
-                                .sql("SELECT i, make_timestamptz(i) AS ts FROM range(300000) r(i) ORDER BY i DESC")
+                                .sql("SELECT i, timestamp_micros(i) AS ts FROM range(300000) r(i) ORDER BY i DESC")
                                 .rows()
                                 .stream()
                                 .map(row -> row.get("i", Long.class))

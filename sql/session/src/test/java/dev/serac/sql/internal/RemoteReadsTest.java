@@ -23,24 +23,25 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RemoteReadsTest extends FarWarehouse {
-    private static final String SIXTEEN_COLUMNS = "SELECT range AS id, range % 4 AS part, "
+    private static final String SIXTEEN_COLUMNS = "FROM duckdb('SELECT range AS id, range % 4 AS part, "
             + IntStream.range(0, 14)
                     .mapToObj(i -> "CAST(hash(range, " + i + ") >> 1 AS BIGINT) AS c" + i)
                     .collect(joining(", "))
-            + " FROM range(60000)";
+            + " FROM range(60000)')";
     private static final String SMALL_GROUPS = "'write.parquet.row-group-size-bytes' = '200000'";
 
     @Test
     void fetchesOnlyTheColumnsAndFilesThatAQueryNeedsAndThoseOnce() {
         serac.execute("CREATE TABLE db.t PARTITIONED BY (part) AS " + SIXTEEN_COLUMNS);
         far.takeFetched();
-        String query = "SELECT sum(c1), sum(c9) FROM ";
+        String query = "SELECT bit_xor(c1), bit_xor(c9) FROM ";
         String expected = one(query + "(" + SIXTEEN_COLUMNS + ")");
 
         assertThat(one(query + "db.t")).isEqualTo(expected);
         assertThat(fetchedBytes()).isBetween(1L, storedBytes("db.t") / 6);
         assertThat(one(query + "db.t")).isEqualTo(expected);
-        assertThat(one("SELECT sum(c9) FROM db.t")).isEqualTo(one("SELECT sum(c9) FROM (" + SIXTEEN_COLUMNS + ")"));
+        assertThat(one("SELECT bit_xor(c9) FROM db.t"))
+                .isEqualTo(one("SELECT bit_xor(c9) FROM (" + SIXTEEN_COLUMNS + ")"));
         assertThat(one("SELECT count(*) FROM db.t")).isEqualTo("60000");
         assertThat(far.takeFetched()).isEmpty();
 
@@ -54,27 +55,35 @@ class RemoteReadsTest extends FarWarehouse {
 
     @Test
     void takesEveryColumnThatAQueryUsesWithoutNamingIt() {
-        String source = "SELECT range AS a, range * 2 AS b, 'x' || range AS c, {'p': range, 'q': 7} AS s FROM range(5)";
+        String source = "SELECT id AS a, id * 2 AS b, 'x' || id AS c, named_struct('p', id, 'q', 7) AS s FROM range(5)";
         serac.execute("CREATE TABLE db.t AS " + source);
         for (String query : List.of(
-                "SELECT CAST(t AS STRING) FROM $ AS t",
-                "SELECT max(COLUMNS('^[ab]$')) FROM $ AS t",
-                "SELECT y FROM $ AS t(x, y)",
-                "SELECT #2 FROM $ AS t",
+                "SELECT CAST(struct(*) AS STRING) FROM $ AS t",
+                "SELECT hash(* EXCEPT (a)) FROM $ AS t",
+                "FROM duckdb('SELECT CAST(t AS STRING) FROM $ AS t')",
+                "FROM duckdb('SELECT max(COLUMNS(''^[ab]$'')) FROM $ AS t')",
+                "SELECT y FROM $ AS t(x, y, z, w)",
+                "FROM duckdb('SELECT #2 FROM $ AS t')",
                 "SELECT a FROM (SELECT DISTINCT * FROM $ AS t)",
                 "SELECT count(*) FROM $ AS t NATURAL JOIN (SELECT 4 AS b)",
                 "SELECT a FROM (FROM $ AS t EXCEPT FROM $ AS u WHERE b > 4)",
                 "SELECT s.q FROM $ AS t WHERE EXISTS (SELECT 1 FROM $ AS u WHERE u.b = t.a)",
-                "WITH w AS MATERIALIZED (FROM $ AS t) SELECT l.c, r.s.p FROM w l JOIN w r ON l.a = r.b",
-                "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT b FROM r JOIN $ AS t ON a = n) FROM r",
+                "WITH w AS (FROM $ AS t) SELECT l.c, r.s.p FROM w l JOIN w r ON l.a = r.b",
+                "WITH RECURSIVE r(n) AS (SELECT 1L UNION ALL SELECT b FROM r JOIN $ AS t ON a = n) FROM r",
                 "SELECT c FROM $ AS t ORDER BY b DESC LIMIT 1",
-                "SELECT c FROM $ AS t QUALIFY row_number() OVER (ORDER BY b) = 2",
+                "SELECT c FROM (SELECT *, row_number() OVER (ORDER BY b) AS n FROM $ AS t) WHERE n = 2",
                 "SELECT column_name, max FROM (SUMMARIZE FROM $ AS t)",
                 "FROM (SELECT a, b, c FROM $ AS t) PIVOT (sum(b) FOR c IN ('x1', 'x2'))")) {
             assertThat(rows(query.replace("$ ", "db.t ")))
                     .as("%s", query)
                     .isNotEmpty()
-                    .containsExactlyInAnyOrderElementsOf(rows(query.replace("$ ", "(" + source + ") ")));
+                    .containsExactlyInAnyOrderElementsOf(rows(query.replace(
+                            "$ ",
+                            "("
+                                    + (query.contains("duckdb")
+                                            ? source.replace("'", "''").replace("range(5)", "range(5) r(id)")
+                                            : source)
+                                    + ") ")));
         }
     }
 
@@ -94,8 +103,8 @@ class RemoteReadsTest extends FarWarehouse {
         serac.execute("CREATE TABLE db.t TBLPROPERTIES ('format-version' = '" + version
                 + "', 'write.delete.mode' = 'merge-on-read', " + SMALL_GROUPS + ") AS " + SIXTEEN_COLUMNS);
         far.takeFetched();
-        assertThat(one("SELECT id, _pos, c3 = hash(id, 3) >> 1 FROM (SELECT *, _pos FROM db.t WHERE id = 41000)"))
-                .isEqualTo("41000 | 41000 | true");
+        assertThat(one("SELECT id, _pos, c3 FROM (SELECT *, _pos FROM db.t WHERE id = 41000)"))
+                .isEqualTo(one("SELECT id, id, c3 FROM (" + SIXTEEN_COLUMNS + ") WHERE id = 41000"));
         assertThat(fetchedBytes()).isLessThan(storedBytes("db.t") / 20);
 
         serac.execute("DELETE FROM db.t WHERE id IN (41000, 45001)");
@@ -117,9 +126,8 @@ class RemoteReadsTest extends FarWarehouse {
 
     @Test
     void totalsLimitsAndJoinsLeaveFilesUntouched() {
-        serac.execute(
-                "CREATE TABLE db.t PARTITIONED BY (part) AS SELECT range AS id, range // 10 AS part FROM range(80);"
-                        + "CREATE TABLE db.keys AS SELECT 42 AS k");
+        serac.execute("CREATE TABLE db.t PARTITIONED BY (part) AS SELECT id, id div 10 AS part FROM range(80);"
+                + "CREATE TABLE db.keys AS SELECT 42 AS k");
         far.takeFetched();
 
         assertThat(one("SELECT count(*), max(id) FROM db.t")).isEqualTo("80 | 79");
@@ -137,14 +145,14 @@ class RemoteReadsTest extends FarWarehouse {
                         + SMALL_GROUPS + ") AS " + SIXTEEN_COLUMNS.replace("60000", "100000"));
         reopen(2 * MEGABYTE);
         assertThat(storedBytes("db.t")).isGreaterThan(5 * 2 * MEGABYTE);
-        String digest = "SELECT count(*), sum(hash(*COLUMNS(*))) FROM ";
+        String digest = "SELECT count(*), sum(hash(*)) FROM ";
         String model = "(" + SIXTEEN_COLUMNS.replace("60000", "100000") + ")";
         assertThat(one(digest + "db.t")).isEqualTo(one(digest + model));
         assertThat(one("SELECT count(*) FROM db.t l JOIN db.t r ON l.c1 = r.c1 AND l.c2 = r.c2"))
                 .isEqualTo("100000");
 
         serac.execute("DELETE FROM db.t WHERE c0 % 10 = 0; UPDATE db.t SET part = 9 WHERE c1 % 1000 = 0");
-        String changed = one(digest + "(SELECT * REPLACE (if(c1 % 1000 = 0, 9, part) AS part) FROM " + model
+        String changed = one(digest + "(SELECT id, if(c1 % 1000 = 0, 9, part), * EXCEPT (id, part) FROM " + model
                 + " WHERE c0 % 10 <> 0)");
         String lineage = one("SELECT sum(hash(id, _row_id)) FROM db.t");
         for (String strategy : List.of(
@@ -201,27 +209,27 @@ class RemoteReadsTest extends FarWarehouse {
     @Test
     void fetchesAgainWhatWasDamagedOrRemovedInTheCache() throws IOException {
         serac.execute("CREATE TABLE db.t AS " + SIXTEEN_COLUMNS);
-        String answer = one("SELECT sum(c1) FROM db.t");
+        String answer = one("SELECT bit_xor(c1) FROM db.t");
         for (Path file : filesIn(temp.resolve("cache"))) {
             byte[] bytes = Files.readAllBytes(file);
             bytes[bytes.length / 2] ^= 1;
             Files.write(file, bytes);
         }
         reopen(100 * MEGABYTE);
-        assertThat(one("SELECT sum(c1) FROM db.t")).isEqualTo(answer);
+        assertThat(one("SELECT bit_xor(c1) FROM db.t")).isEqualTo(answer);
         assertThat(fetchedBytes()).isGreaterThan(400_000);
 
         new ScratchFolder(temp.resolve("cache")).close();
-        assertThat(one("SELECT sum(c1) FROM db.t")).isEqualTo(answer);
+        assertThat(one("SELECT bit_xor(c1) FROM db.t")).isEqualTo(answer);
     }
 
     @Test
     void aSecondProcessHasACacheOfItsOwnWhileItRuns() {
         serac.execute("CREATE TABLE db.t AS " + SIXTEEN_COLUMNS);
-        String answer = one("SELECT sum(c1) FROM db.t");
+        String answer = one("SELECT bit_xor(c1) FROM db.t");
         List<Path> kept = filesIn(temp.resolve("cache"));
         try (SqlWarehouse second = builder().cacheSize(MEGABYTE).open()) {
-            assertThat(second.sql("SELECT sum(c1), max(c2) FROM db.t")
+            assertThat(second.sql("SELECT bit_xor(c1), max(c2) FROM db.t")
                             .rows()
                             .get(0)
                             .get(0))
@@ -240,20 +248,22 @@ class RemoteReadsTest extends FarWarehouse {
                     (true, -2147483648, -9223372036854775808, 'NaN'::FLOAT, -0.0::DOUBLE * 1, -9999999999999999999999999999.9999999999, -99.99,
                         DATE '1500-02-28', TIME '23:59:59.999999', TIMESTAMP '1500-01-01 00:00:00.000001', TIMESTAMP_NTZ '1969-12-31 23:59:59.999999',
                         '1969-12-31 23:59:59.999999999'::TIMESTAMP_NS, '1969-12-31 23:59:59.999999999+00'::TIMESTAMPTZ_NS, 'a' || chr(0) || '😀"\\\\',
-                        'f0000000-0000-0000-0000-000000000001'::UUID, X'00FF', X'FF00', {'when': DATE '2020-01-02', 'cost': 1.50, 'raw': X'00'}::VARIANT,
+                        'f0000000-0000-0000-0000-000000000001'::UUID, X'00FF', X'FF00', to_variant_object(named_struct('when', DATE '2020-01-02', 'cost', 1.50, 'raw', X'00')),
                         st_geomfromtext('POINT Z (0.1 2 3)'), NULL),
                     (false, 0, 9223372036854775807, 1.4e-45::FLOAT, '-Infinity'::DOUBLE, 0.0000000001, 0, DATE '9999-12-31', TIME '00:00:00',
                         TIMESTAMP '9999-12-31 23:59:59.999999', NULL, NULL, NULL, '', NULL, X'', NULL, 'null'::VARIANT, NULL, NULL);
                 INSERT INTO db.t (b) VALUES (NULL);
                 CREATE TABLE db.nested TBLPROPERTIES ('format-version' = '3') AS
-                    SELECT [r, NULL] AS list, map(coalesce(s, 'none'), r) AS map, if(b, r, NULL) AS struct, list_filter([1], lambda x: b) AS few
-                    FROM (SELECT b, s, struct_pack(*COLUMNS(* EXCLUDE (nothing))) AS r FROM db.t);
+                    SELECT array(r, NULL) AS list, map(coalesce(s, 'none'), r) AS map, if(b, r, NULL) AS struct, filter(array(1), x -> b) AS few
+                    FROM (SELECT b, s, struct(* EXCEPT (nothing)) AS r FROM db.t);
                 """);
         serac.execute(
-                "CREATE VIEW db.kinds AS SELECT variant_typeof(v.\"when\") AS a, variant_typeof(v.cost) AS b FROM db.t"
-                        .replace('"', '`'));
+                "CREATE VIEW db.kinds AS SELECT schema_of_variant(v:when) AS a, schema_of_variant(v:cost) AS b FROM db.t");
         List<String> queries = List.of(
-                "FROM db.t", "FROM db.nested", "FROM db.kinds", "SELECT variant_typeof(struct.v.cost) FROM db.nested");
+                "FROM db.t",
+                "FROM db.nested",
+                "FROM db.kinds",
+                "SELECT schema_of_variant(struct.v:cost) FROM db.nested");
         List<List<String>> direct = queries.stream().map(this::rows).toList();
         forceWaves();
         try (TestSession session = serac.session()) {

@@ -24,7 +24,7 @@ class RemoteWritesTest extends FarWarehouse {
     private static final String TABLE =
             "CREATE TABLE db.t (id BIGINT, day DATE, x DOUBLE) TBLPROPERTIES ('write.target-file-size-bytes' = '300000')";
     private static final String ROWS =
-            "SELECT range AS id, DATE '2020-01-01' + CAST(range // 200000 AS INT) * 31 AS day, CAST(hash(range) AS DOUBLE) AS x FROM range(600000)";
+            "SELECT id, DATE '2020-01-01' + CAST(id div 200000 AS INT) * 31 AS day, sin(id) AS x FROM range(600000)";
 
     @Test
     void uploadsFilesWhileOthersAreStillBeingWritten() {
@@ -104,7 +104,8 @@ class RemoteWritesTest extends FarWarehouse {
 
         assertThatThrownBy(() -> rows("FROM read_csv('s3://far/in/*.tsv')"))
                 .hasMessage("No file matches s3://far/in/*.tsv.");
-        assertThatThrownBy(() -> rows("FROM read_csv('s3://far/' || 'in/x.csv')"))
+        assertThat(one("FROM read_json('s3://far/' || 'in/d.json')")).isEqualTo("5");
+        assertThatThrownBy(() -> rows("FROM duckdb(r\"FROM read_csv('s3://far/' || 'in/x.csv')\")"))
                 .hasMessageContaining("plain string");
         assertThatThrownBy(() -> rows("FROM read_json('s3://far/in/../in/d.json')"))
                 .hasMessageContaining("'..'");

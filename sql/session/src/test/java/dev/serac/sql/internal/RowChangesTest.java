@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RowChangesTest extends SessionCase {
     private void threeFiles(String properties) {
         run("CREATE TABLE t (id INT, p INT, v STRING) PARTITIONED BY (p) TBLPROPERTIES (" + properties
-                + "); INSERT INTO t SELECT i, i // 10, 'old' FROM range(30) r(i)");
+                + "); INSERT INTO t SELECT i, i div 10, 'old' FROM range(30) r(i)");
     }
 
     private String lastCommit(String... keys) {
@@ -72,7 +72,8 @@ class RowChangesTest extends SessionCase {
     @Test
     void mergesUnderTheSourcesCollation() {
         run("CREATE TABLE t PARTITIONED BY (k) AS FROM VALUES ('a', 0), ('A', 0), ('b', 0) v(k, n)");
-        run("MERGE INTO t USING (SELECT 'a' COLLATE nocase AS k) s ON t.k = s.k WHEN MATCHED THEN UPDATE SET n = 1");
+        run(
+                "MERGE INTO t USING duckdb('SELECT ''a'' COLLATE nocase AS k') s ON t.k = s.k WHEN MATCHED THEN UPDATE SET n = 1");
         check("FROM t", "a | 1", "A | 1", "b | 0");
     }
 

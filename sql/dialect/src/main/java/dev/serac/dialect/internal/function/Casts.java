@@ -13,7 +13,6 @@ import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.dialect.internal.value.SessionClock;
 import dev.serac.dialect.internal.value.TimeText;
 import dev.serac.dialect.internal.value.ValueCasts;
-import dev.serac.error.InvalidInputException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
@@ -105,16 +104,6 @@ public final class Casts {
                                 .noneMatch(type -> type == VARIANT || type instanceof DataType.Extra)
                 ? ScalarCasts.cast(value, to, clock, true)
                 : Failures.orNull(List.of(value), values -> cast(values.get(0), to, clock));
-    }
-
-    /**
-     * The value as it is written to a column. Members of structs go by position.
-     *
-     * @param column its name, for messages
-     * @throws InvalidInputException if no value of the type may be written there
-     */
-    public static Typed storeAssignment(Typed value, DataType to, String column, SessionClock clock) {
-        return StoreAssignment.of(value, to, column, clock);
     }
 
     private static DataType withExtrasAsText(DataType type) {

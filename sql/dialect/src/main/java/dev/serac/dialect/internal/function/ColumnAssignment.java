@@ -20,8 +20,13 @@ import java.util.stream.IntStream;
  * Converts a value for the column of a table that it is written to. The result has exactly the column's type.
  *
  * @param byPosition whether the members of a struct go by position, as in an INSERT without BY NAME
+ * @param elementsByPosition the same for a struct in a list or map
  */
-public record ColumnAssignment(boolean byPosition, SessionClock clock) {
+public record ColumnAssignment(boolean byPosition, boolean elementsByPosition, SessionClock clock) {
+    public ColumnAssignment(boolean byPosition, SessionClock clock) {
+        this(byPosition, byPosition, clock);
+    }
+
     public Typed convert(Typed value, Field column) {
         return convert(value, column.type(), column.name());
     }
@@ -36,11 +41,12 @@ public record ColumnAssignment(boolean byPosition, SessionClock clock) {
             return struct(value, positions(given, struct, column), struct, column);
         } else if (from instanceof DataType.ArrayOf && to instanceof DataType.ArrayOf) {
             return Lambdas.transform(
-                    value, element -> convert(element, children.get(0).type(), column + ".element"));
+                    value,
+                    element -> ofElements().convert(element, children.get(0).type(), column + ".element"));
         } else if (from instanceof DataType.MapOf map && to instanceof DataType.MapOf) {
             Typed entries = Lambdas.transform(
                     Typed.sql(map.entries(), "map_entries({0})", value),
-                    entry -> struct(entry, List.of(0, 1), new Type.Struct(children), column));
+                    entry -> ofElements().struct(entry, List.of(0, 1), new Type.Struct(children), column));
             return Typed.sql(to, "map_from_entries({0})", entries);
         } else if (to == DataType.Simple.VARIANT && Casts.isAllowed(from, to)) {
             return Casts.cast(value, to, clock);
@@ -51,6 +57,10 @@ public record ColumnAssignment(boolean byPosition, SessionClock clock) {
                             + "' has the type unknown, and takes only NULL. Give it a type with ALTER COLUMN.");
         }
         return StoreAssignment.of(value, to, column, clock);
+    }
+
+    private ColumnAssignment ofElements() {
+        return new ColumnAssignment(elementsByPosition, clock);
     }
 
     /** @param positions for each field, that of the value's member, or -1 for its default */

@@ -9,6 +9,7 @@ import static dev.serac.dialect.internal.type.ExtraTypes.inMicros;
 import static dev.serac.dialect.internal.type.ExtraTypes.isNanos;
 import static java.util.Objects.requireNonNull;
 
+import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.type.IcebergTypes;
 import dev.serac.dialect.internal.typed.Lambdas;
@@ -27,7 +28,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Timestamps of nanoseconds. They mean what Spark's timestamps mean, with three more digits that only a cast drops. */
+/** Timestamps of nanoseconds. They mean what Spark's timestamps mean, with three more digits that only a cast or a coarser column drops. */
 final class NanoTimestamps {
     private static final Pattern BELOW_MICROS = Pattern.compile(":\\d{1,2}\\.\\d{6}(\\d{1,3})(\\d*)");
     /** Functions whose results would be no different if they saw all the digits, or whose names say that they drop them. */
@@ -60,7 +61,7 @@ final class NanoTimestamps {
                 : Casts.cast(micros(value, clock), to, clock);
     }
 
-    /** As {@link #cast}, for a value on its way into a column, which must hold all its digits. */
+    /** As {@link #cast}, for a value on its way into a column, which must hold all the digits of a text. */
     static Typed stored(Typed value, DataType to, String column, SessionClock clock) {
         if (value.type() == STRING) {
             return JavaCalls.of(List.of("store", column, clock.zone()), to, List.of(value), values -> {
@@ -68,16 +69,15 @@ final class NanoTimestamps {
                 long nanos = parse(text, to, clock);
                 Matcher digits = BELOW_MICROS.matcher(text);
                 if ((digits.find() && !digits.group(2).matches("0*"))
-                        || (inMicros(to) == TIMESTAMP_NTZ && TimeText.hasZone(text.trim()))) {
+                        || (inMicros(to) == TIMESTAMP_NTZ
+                                && TimeText.hasZone(text.trim())
+                                && !Parameter.isTimestampText(text))) {
                     throw StoreAssignment.loss(column, to, text);
                 }
                 return literal(nanos, to);
             });
         }
-        return to.isTimestamp()
-                ? Casts.cast(
-                        exactMicros(value, "The column " + column + ", which is " + to.sql() + ",", clock), to, clock)
-                : cast(value, to, clock);
+        return cast(value, to, clock);
     }
 
     /** A call of a function on dates and times, or of an operator, of which an argument has nanoseconds. */

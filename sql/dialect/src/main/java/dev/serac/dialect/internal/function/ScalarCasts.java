@@ -56,6 +56,12 @@ final class ScalarCasts {
                         body);
     }
 
+    /** A template that never fails, and gives NULL for the values that it leaves to Java. Null if it would leave all. */
+    static @Nullable String attempt(DataType from, DataType to, SessionClock clock) {
+        String always = forAllValues(from, to, clock);
+        return always == null ? forUsualValues(from, to, clock) : always.startsWith("CAST(") ? "TRY_" + always : always;
+    }
+
     /** Only a CAST around the whole template may fail. */
     private static @Nullable String forAllValues(DataType from, DataType to, SessionClock clock) {
         boolean whole = from.isIntegral() || from == BOOLEAN;

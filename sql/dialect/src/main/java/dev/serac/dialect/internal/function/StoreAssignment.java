@@ -1,10 +1,13 @@
 package dev.serac.dialect.internal.function;
 
+import static dev.serac.dialect.internal.type.DataType.Simple.BOOLEAN;
 import static dev.serac.dialect.internal.type.DataType.Simple.DATE;
+import static dev.serac.dialect.internal.type.DataType.Simple.FLOAT;
 import static dev.serac.dialect.internal.type.DataType.Simple.STRING;
 import static dev.serac.dialect.internal.type.DataType.Simple.TIME;
 import static dev.serac.dialect.internal.type.DataType.Simple.TIMESTAMP_NTZ;
 
+import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.type.CommonTypes;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.type.ExtraTypes;
@@ -23,52 +26,59 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Casts a value for the column that it is written to, by Spark's ANSI rules. Unlike Spark, it also takes text that the column holds exactly. */
-final class StoreAssignment {
+public final class StoreAssignment {
     private static final Pattern BELOW_MICROS = Pattern.compile("\\.\\d{6}0*[1-9]");
     private static final Pattern DATE_ALONE = Pattern.compile("[^ T]+([ T][0:.]*)?");
 
     private StoreAssignment() {}
 
-    /** Members of structs go by position. */
-    static Typed of(Typed value, DataType to, String column, SessionClock clock) {
+    /**
+     * Members of structs go by position.
+     *
+     * @param column the name of the column, argument or variable, for messages
+     */
+    public static Typed of(Typed value, DataType to, String column, SessionClock clock) {
         DataType from = value.type();
         if (!isAllowed(from, to)) {
-            throw new InvalidInputException(
+            throw refusal(
                     ErrorCode.INCOMPATIBLE_DATA_FOR_TABLE,
-                    "Cannot write " + from.sql() + " to the column " + column + ", which is " + to.sql()
-                            + ". Cast the value.");
+                    column,
+                    to,
+                    "a value of type " + from.sql() + ". Cast the value.");
         } else if (from.equals(to) || (value instanceof Typed.Literal literal && literal.value() == null)) {
             return Casts.cast(value, to, clock);
         } else if (from.isShapedLike(to)) {
             return Casts.byParts(value, to, (part, type) -> of(part, type, column, clock));
         } else if (from != DataType.Simple.VOID && (ExtraTypes.isNanos(from) || ExtraTypes.isNanos(to))) {
             return NanoTimestamps.stored(value, to, column, clock);
-        } else if (from == STRING && (to.isDateOrTimestamp() || to == TIME || (to.isNumeric() && !to.isIntegral()))) {
-            return JavaCalls.of(
-                    List.of("store", column, clock.zone()),
-                    to,
-                    List.of(value),
-                    values -> exactly(values.text(0), to, column, clock));
-        } else if (!from.isNumeric()
-                || !to.isNumeric()
-                || to.isFloating()
-                || CommonTypes.of(from, to).equals(Optional.of(to))
-                || (from.isFloating() && !to.isIntegral())) {
+        }
+        boolean mayFail = from == STRING
+                ? to.isNumeric() || to.isDateOrTimestamp() || to == TIME || to == BOOLEAN
+                : from.isNumeric()
+                        && to.isNumeric()
+                        && !to.isFloating()
+                        && !CommonTypes.of(from, to).equals(Optional.of(to));
+        if (!mayFail) {
             return Casts.cast(value, to, clock);
         }
-        String message = "A value does not fit in the column " + column + ", which is " + to.sql()
-                + ". try_cast gives NULL for such values.";
-        return NumberCalls.bound(List.of(value), values -> {
-            Typed attempt = Casts.tryCast(values.get(0), to, clock);
-            return attempt instanceof Typed.Literal literal && literal.value() != null
-                    ? attempt
-                    : Typed.sql(
-                            to,
-                            "CASE WHEN {0} IS NOT NULL THEN coalesce({1}, {2}) END",
-                            values.get(0),
-                            attempt,
-                            Failures.raise(to, ErrorCode.CAST_OVERFLOW_IN_TABLE_INSERT, message));
-        });
+        return NumberCalls.mostly(
+                List.of("store", column, clock.zone()),
+                to,
+                List.of(value),
+                value instanceof Typed.Literal ? null : forUsualValues(from, to, clock),
+                values -> stored(values.value(0), from, to, column, clock));
+    }
+
+    /** The template gives NULL for the values that it leaves to Java, which are all that could fail or lose a part. */
+    private static @Nullable String forUsualValues(DataType from, DataType to, SessionClock clock) {
+        String attempt = ScalarCasts.attempt(from, to, clock);
+        if (from != STRING || !to.isNumeric() || to.isIntegral()) {
+            return attempt;
+        }
+        String fewDigits = to instanceof DataType.Decimal decimal
+                ? "NOT regexp_matches({0}, '[.]" + "[0-9]".repeat(decimal.scale() + 1) + "')"
+                : "strlen({0}) <= " + (to == FLOAT ? 6 : 15) + " AND NOT regexp_matches({0}, '[eE]')";
+        return "CASE WHEN " + fewDigits + " THEN " + attempt + " END";
     }
 
     private static boolean isAllowed(DataType from, DataType to) {
@@ -84,25 +94,50 @@ final class StoreAssignment {
                         && ExtraCasts.isAssignable(from, to));
     }
 
-    private static @Nullable Object exactly(String written, DataType to, String column, SessionClock clock) {
-        Object value = ValueCasts.cast(written, STRING, to, clock);
-        String text = written.trim();
-        boolean exact = to.isNumeric()
-                ? isSameNumber(text, value, to, clock)
-                : to == DATE
-                        ? DATE_ALONE.matcher(text).matches()
-                        : !BELOW_MICROS.matcher(text).find() && !(to == TIMESTAMP_NTZ && TimeText.hasZone(text));
-        if (!exact) {
-            throw loss(column, to, written);
+    private static @Nullable Object stored(
+            Object given, DataType from, DataType to, String column, SessionClock clock) {
+        Object value;
+        try {
+            value = ValueCasts.cast(given, from, to, clock);
+        } catch (InvalidInputException e) {
+            boolean invalid = e.code() == ErrorCode.CAST_INVALID_INPUT;
+            throw refusal(
+                    invalid ? e.code() : ErrorCode.CAST_OVERFLOW_IN_TABLE_INSERT,
+                    column,
+                    to,
+                    "'" + ValueCasts.text(given, from, clock) + "', which "
+                            + (invalid ? "is no such value" : "is out of its range")
+                            + ". try_cast gives NULL for such values.");
+        }
+        if (given instanceof String text && !holdsExactly(text.trim(), value, to, clock)) {
+            throw loss(column, to, text);
         }
         return value;
     }
 
     static InvalidInputException loss(String column, DataType type, String text) {
-        return new InvalidInputException(
+        return refusal(
                 ErrorCode.CAST_INVALID_INPUT,
-                "The column " + column + ", which is " + type.sql() + ", would lose a part of '" + text
-                        + "'. Cast the value to allow that.");
+                column,
+                type,
+                "'" + text + "', since it would lose a part. Cast the value to allow that.");
+    }
+
+    private static InvalidInputException refusal(ErrorCode code, String column, DataType type, String value) {
+        return new InvalidInputException(
+                code, "'" + column + "' has the type " + type.sql() + ", and cannot take " + value);
+    }
+
+    private static boolean holdsExactly(String text, @Nullable Object value, DataType to, SessionClock clock) {
+        if (to.isIntegral() || to == BOOLEAN) {
+            return true;
+        } else if (to.isNumeric()) {
+            return isSameNumber(text, value, to, clock);
+        }
+        return Parameter.isTimestampText(text)
+                || (to == DATE
+                        ? DATE_ALONE.matcher(text).matches()
+                        : !BELOW_MICROS.matcher(text).find() && !(to == TIMESTAMP_NTZ && TimeText.hasZone(text)));
     }
 
     private static boolean isSameNumber(String text, @Nullable Object value, DataType type, SessionClock clock) {

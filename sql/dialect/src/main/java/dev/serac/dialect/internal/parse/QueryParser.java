@@ -30,17 +30,13 @@ public final class QueryParser {
     }
 
     public static Query parse(Cursor in) {
-        return ExpressionParser.nested(in, () -> {
-            if (in.at("SUMMARIZE")) {
-                Position at = Position.of(in);
-                in.next();
-                return new Query.Summary(at, startsQuery(in.peek()) ? parse(in) : FromParser.item(in));
-            } else if (!in.accept("WITH")) {
-                return body(in);
-            }
-            boolean recursive = in.at("RECURSIVE") && !in.peek(1).is("AS") && in.accept("RECURSIVE");
-            return new Query.With(recursive, in.separated(QueryParser::commonTable), body(in));
-        });
+        return ExpressionParser.nested(in, () -> in.at("WITH") ? with(in, QueryParser::body) : body(in));
+    }
+
+    public static Query with(Cursor in, Function<Cursor, Query> body) {
+        in.expect("WITH");
+        boolean recursive = in.at("RECURSIVE") && !in.peek(1).is("AS") && in.accept("RECURSIVE");
+        return new Query.With(recursive, in.separated(QueryParser::commonTable), body.apply(in));
     }
 
     /** The query in the brackets at the cursor. Empty when they hold something else, which may itself start with a query in brackets. */
@@ -48,7 +44,7 @@ public final class QueryParser {
         return isSubquery(in.peek()) ? Optional.of(in.parenthesised(QueryParser::parse)) : Optional.empty();
     }
 
-    private static boolean isSubquery(Token group) {
+    public static boolean isSubquery(Token group) {
         if (!group.isParentheses() || group.children().isEmpty()) {
             return false;
         }
@@ -164,7 +160,8 @@ public final class QueryParser {
     /** One machine has one partition, so SORT BY and CLUSTER BY sort all rows, and DISTRIBUTE BY does nothing. */
     static Query ordered(Cursor in, Query input) {
         List<Ordering> keys = List.of();
-        if (in.accept("ORDER", "BY") || in.accept("CLUSTER", "BY")) {
+        if (in.accept("ORDER") || in.accept("CLUSTER")) {
+            in.expect("BY");
             keys = in.separated(ExpressionParser::ordering);
         } else {
             if (in.accept("DISTRIBUTE", "BY")) {

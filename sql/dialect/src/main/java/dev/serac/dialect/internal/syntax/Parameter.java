@@ -57,6 +57,23 @@ public record Parameter(Type type, @Nullable Object value) {
         return new Parameter(type, JavaValues.toInternal(type, value));
     }
 
+    /**
+     * Text for a timestamp that serves types with a zone and without. Its offset has seconds, which nobody writes. So a column takes what
+     * it can hold of it, as of any timestamp, while it takes other text only whole.
+     */
+    public static String timestampText(OffsetDateTime time) {
+        String text = JavaValues.text(time);
+        return isTimestampText(text) ? text : text + ":00";
+    }
+
+    public static boolean isTimestampText(String text) {
+        int sign = text.length() - "+00:00:00".length();
+        return sign > 0
+                && "+-".indexOf(text.charAt(sign)) >= 0
+                && text.charAt(sign + 3) == ':'
+                && text.charAt(sign + 6) == ':';
+    }
+
     /** The narrowest type that holds all values of both. */
     public static Optional<Type> wider(Type left, Type right) {
         if (left.equals(right) || right.equals(Types.UNKNOWN)) {

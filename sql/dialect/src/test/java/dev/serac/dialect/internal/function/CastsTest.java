@@ -58,9 +58,13 @@ class CastsTest extends LiteralsAndColumns {
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
             3000000000 => INT => CAST_OVERFLOW_IN_TABLE_INSERT
             array(1000.5) => ARRAY<DECIMAL(3,0)> => CAST_OVERFLOW_IN_TABLE_INSERT
-            true => INT => Cannot write BOOLEAN to the column c
-            1 => TIMESTAMP => Cannot write INT to the column c
-            '1.5' => INT => no valid INT
+            true => INT => 'c' has the type INT, and cannot take a value of type BOOLEAN
+            1 => TIMESTAMP => 'c' has the type TIMESTAMP, and cannot take a value of type INT
+            '1.5' => INT => 'c' has the type INT, and cannot take '1.5'
+            'maybe' => BOOLEAN => 'c' has the type BOOLEAN, and cannot take 'maybe'
+            100D => DECIMAL(4,2) => CAST_OVERFLOW_IN_TABLE_INSERT:'c' has the type DECIMAL(4,2), and cannot take '100.0'
+            99.995 => DECIMAL(4,2) => '99.995', which is out of its range
+            '0.1234567890123456789' => DOUBLE => would lose
             '1.255' => DECIMAL(5,2) => would lose
             '16777217' => FLOAT => would lose
             '1e400' => DOUBLE => would lose
@@ -79,8 +83,8 @@ class CastsTest extends LiteralsAndColumns {
         Typed value = new Typed.Literal(
                 given.columns().get(0).type(), given.rows().get(0).get(0));
         DataType type = given.columns().get(1).type();
-        Typed stored = Casts.storeAssignment(
-                literal ? value : Typed.sql(value.type(), "{0}", value), type, "c", session.clock);
+        Typed stored =
+                StoreAssignment.of(literal ? value : Typed.sql(value.type(), "{0}", value), type, "c", session.clock);
         return ValueCasts.text(session.evaluate(stored).value(), type, session.clock);
     }
 }

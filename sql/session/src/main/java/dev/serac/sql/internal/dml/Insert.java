@@ -7,13 +7,16 @@ import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.dialect.internal.analyse.Attribute;
 import dev.serac.dialect.internal.analyse.Relation;
+import dev.serac.dialect.internal.function.ColumnAssignment;
 import dev.serac.dialect.internal.function.TableValues;
+import dev.serac.dialect.internal.parse.ExpressionParser;
 import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
-import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Token;
+import dev.serac.dialect.internal.tree.Expression;
+import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.tree.Query;
-import dev.serac.dialect.internal.typed.Typed;
+import dev.serac.dialect.internal.type.DataType;
 import dev.serac.engine.internal.write.TableWriter;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
@@ -27,36 +30,49 @@ import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SessionSettings;
 import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.query.Constants;
-import dev.serac.sql.internal.query.Queries;
+import dev.serac.sql.internal.query.FilterText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** INSERT INTO and INSERT OVERWRITE. */
 public final class Insert implements Statement {
-    private final List<Token> commonTables;
+    private final LeadingClause leading;
     private final boolean overwrite;
     private final List<String> name;
-    private final Map<String, Cursor> fixedPartitions = new LinkedHashMap<>();
+    private final Map<String, Expression> fixedPartitions = new LinkedHashMap<>();
     private final List<String> partitionColumns = new ArrayList<>();
+    private final @Nullable Cursor replaceWhere;
     private final List<String> columns;
     private final boolean byName;
     private final Cursor source;
 
-    private Insert(Cursor in) {
-        commonTables = in.at("WITH") ? in.until("INSERT").remaining() : List.of();
+    Insert(Cursor in) {
+        leading = new LeadingClause(in);
         in.expect("INSERT");
         overwrite = in.accept("OVERWRITE");
         if (!overwrite) {
             in.expect("INTO");
+        } else if (in.at("LOCAL", "DIRECTORY")
+                || (in.at("DIRECTORY")
+                        && (in.peek(1).kind() == Token.Kind.STRING || in.peek(1).is("USING")))) {
+            throw Position.of(in).unsupported("INSERT OVERWRITE DIRECTORY. Write files with serac export");
         }
         in.accept("TABLE");
         name = in.dottedName();
-        if (in.accept("PARTITION")) {
+        if (in.at("WITH") && in.peek(1).isParentheses()) {
+            throw Position.of(in).unsupported("options for one write. Set them as the table's properties");
+        }
+        replaceWhere = !overwrite && in.accept("REPLACE", "WHERE") ? expressionIn(in) : null;
+        if (replaceWhere == null && in.accept("PARTITION")) {
             partitionColumns.addAll(in.listInParentheses(this::partitionColumn));
+        }
+        if (in.at("IF", "NOT", "EXISTS")) {
+            throw Position.of(in).unsupported("IF NOT EXISTS in an INSERT");
         }
         columns = in.peek().isParentheses() && !QueryParser.startsQuery(in.peek())
                 ? in.listInParentheses(Cursor::name)
@@ -66,51 +82,42 @@ public final class Insert implements Statement {
             throw in.expected("VALUES or a query");
         }
         source = in.until();
+        if (!leading.isEmpty()) {
+            refuseFurtherInserts(source.copy());
+        }
     }
 
     public static Statement parse(Cursor in) {
         return new Insert(in);
     }
 
-    /** The rows of an INSERT INTO with VALUES that read no table, so that many such can be written as one. Otherwise none. */
-    public static List<Token> listedRows(Cursor statement) {
-        if (!statement.at("INSERT", "INTO")) {
-            return List.of();
-        }
-        try {
-            Insert insert = new Insert(statement.copy());
-            List<Token> values = insert.source.remaining();
-            boolean plain = insert.isPlainValues()
-                    && !insert.byName
-                    && insert.partitionColumns.isEmpty()
-                    && Token.flatten(values)
-                            .noneMatch(token -> token.is("SELECT") || token.is("FROM") || token.is("TABLE"));
-            return plain ? insert.valueRows() : List.of();
-        } catch (InvalidInputException shownWhenItRuns) {
-            return List.of();
+    private static void refuseFurtherInserts(Cursor in) {
+        for (; !in.atEnd(); in.next()) {
+            if (in.at("INSERT", "INTO") || in.at("INSERT", "OVERWRITE")) {
+                throw Position.of(in)
+                        .unsupported("several INSERTs in one statement. Write one for each, between BEGIN and COMMIT");
+            }
         }
     }
 
-    /** One write of a statement's {@link #listedRows} for each set of parameters. */
-    public static Statement forEach(Cursor statement, List<List<Parameter>> batch) {
-        Insert insert = new Insert(statement.copy());
-        return execution -> {
-            WriteTarget target = WriteTarget.find(execution, insert.name);
-            List<Field> given = insert.positional(target, Map.of());
-            List<List<List<Token>>> cells =
-                    insert.valueRows().stream().map(row -> cellsOf(row, given)).toList();
-            return insert.write(
-                    execution,
-                    target,
-                    Map.of(),
-                    new ValuesBatch(insert.source, cells, given).select(execution, target, batch));
-        };
+    private static Cursor expressionIn(Cursor in) {
+        int start = in.position();
+        ExpressionParser.parse(in);
+        return in.over(in.since(start));
     }
 
+    /** As in Spark, a number goes by its text, so that 3.5 does not name the partition 3. */
     private String partitionColumn(Cursor in) {
         String column = in.name();
+
         if (in.accept("=")) {
-            fixedPartitions.put(column, in.until(","));
+            Expression value = ExpressionParser.parse(in);
+            fixedPartitions.put(
+                    column,
+                    value instanceof Expression.Constant constant
+                                    && constant.type().isNumeric()
+                            ? new Expression.Cast(value.at(), value, DataType.Simple.STRING, false)
+                            : value);
         }
         return column;
     }
@@ -122,19 +129,32 @@ public final class Insert implements Statement {
         return write(execution, target, fixed, rows(execution, target, fixed));
     }
 
+    /** Null unless the statement just adds its source's rows by position. */
+    @Nullable
+    Cursor plainSource() {
+        return overwrite || replaceWhere != null || byName || !partitionColumns.isEmpty() ? null : source.copy();
+    }
+
+    /** Writes other rows in the place of the {@link #plainSource}. */
+    Outcome writeListed(Execution execution, BiFunction<WriteTarget, ListedValues, String> rows) {
+        WriteTarget target = WriteTarget.find(execution, name);
+        return write(
+                execution,
+                target,
+                Map.of(),
+                rows.apply(target, new ListedValues(execution, positional(target, Map.of()), assignment(execution))));
+    }
+
     private Outcome write(Execution execution, WriteTarget target, Map<Field, @Nullable Object> fixed, String rows) {
-        boolean dynamic = execution
-                .session()
-                .settings()
-                .get(SessionSettings.OVERWRITE_MODE)
-                .equals("dynamic");
-        Scan scope = target.scan()
-                .where(Expr.and(fixed.entrySet().stream()
-                        .map(entry -> entry.getValue() == null
-                                ? Condition.of(entry.getKey(), Condition.Op.IS_NULL)
-                                : Condition.of(entry.getKey(), Condition.Op.IN, entry.getValue()))
-                        .toList()));
-        List<ContentFile> replaced = overwrite && !dynamic
+        boolean replaces = overwrite || replaceWhere != null;
+        boolean dynamic = overwrite
+                && execution
+                        .session()
+                        .settings()
+                        .get(SessionSettings.OVERWRITE_MODE)
+                        .equals("dynamic");
+        Scan scope = target.scan().where(replacedRows(execution, target, fixed));
+        List<ContentFile> replaced = replaces && !dynamic
                 ? PartitionOverwrite.filesWithin(execution.planner(target.place(), scope))
                 : List.of();
         if (execution.isExplaining()) {
@@ -142,7 +162,7 @@ public final class Insert implements Statement {
         }
         List<ContentFile> added =
                 new TableWriter(execution.workspace(target.place()), WriteSpec.forData(target.table())).write(rows);
-        if (!overwrite) {
+        if (!replaces) {
             execution.apply(target.place(), FileChange.append(target.destination(), added));
         } else if (!dynamic) {
             execution.apply(
@@ -163,8 +183,25 @@ public final class Insert implements Statement {
         }
         return Outcome.changed(
                 rowsIn(added),
-                (overwrite ? "Overwrote " + target.place() + " with " + written(added) : "Inserted " + written(added))
+                (replaces ? "Overwrote " + target.place() + " with " + written(added) : "Inserted " + written(added))
                         + ".");
+    }
+
+    private Expr replacedRows(Execution execution, WriteTarget target, Map<Field, @Nullable Object> fixed) {
+        if (replaceWhere == null) {
+            return Expr.and(fixed.entrySet().stream()
+                    .map(entry -> entry.getValue() == null
+                            ? Condition.of(entry.getKey(), Condition.Op.IS_NULL)
+                            : Condition.of(entry.getKey(), Condition.Op.IN, entry.getValue()))
+                    .toList());
+        }
+        Expr filter = FilterText.learn(execution, target.place().name().name(), target.columns(), replaceWhere);
+        if (filter.equals(Expr.OPAQUE)) {
+            throw Position.of(replaceWhere)
+                    .unsupported(
+                            "REPLACE WHERE with a condition that does not compare columns with constants. Use DELETE and INSERT in a transaction");
+        }
+        return filter;
     }
 
     public static long rowsIn(List<ContentFile> files) {
@@ -176,7 +213,8 @@ public final class Insert implements Statement {
     }
 
     private Map<Field, @Nullable Object> fixedValues(Execution execution, WriteTarget target) {
-        for (Field column : NewRows.named(target.columns(), partitionColumns)) {
+        for (Field column : NewRows.named(
+                target.columns(), partitionColumns, ErrorCode.UNRESOLVED_COLUMN, ErrorCode.DUPLICATE_KEY)) {
             if (target.table().spec().fields().stream()
                     .noneMatch(field ->
                             field.sourceId() == column.id() && field.transform().equals(Transform.IDENTITY))) {
@@ -202,46 +240,38 @@ public final class Insert implements Statement {
                 : NewRows.named(target.columns(), columns);
     }
 
+    /** Spark matches a struct's members by position, but by name after BY NAME, and in lists and maps also after a list of columns. */
+    private ColumnAssignment assignment(Execution execution) {
+        return new ColumnAssignment(!byName, !byName && columns.isEmpty(), execution.clock());
+    }
+
     private String rows(Execution execution, WriteTarget target, Map<Field, @Nullable Object> fixed) {
-        Query query = Queries.parse(source.over(Stream.concat(commonTables.stream(), source.remaining().stream())
-                .toList()));
+        Query query = leading.query(source);
         List<Field> positional = positional(target, fixed);
         Relation rows = !byName && query instanceof Query.InlineTable listed
-                ? NewRows.listed(execution, listed.rows(), positional)
-                : execution.queries().analyser().query(query);
-        List<Typed> values =
-                new ArrayList<>(rows.shown().stream().map(Attribute::value).toList());
-        if (!byName) {
-            NewRows.requireCount(values.size(), positional);
-        }
-        fixed.forEach((column, value) -> values.add(TableValues.literal(column.type(), value)));
-        List<String> given = Stream.concat(
-                        byName
-                                ? rows.shown().stream().map(Attribute::name)
-                                : positional.stream().map(Field::name),
-                        fixed.keySet().stream().map(Field::name))
-                .toList();
+                ? new ListedValues(execution, positional, assignment(execution)).of(Stream.of(listed.rows()))
+                : NewRows.selected(execution.queries().analyser(), query, byName ? List.of() : positional);
+        List<Attribute> values = new ArrayList<>(rows.shown());
+        List<Field> given = new ArrayList<>(
+                byName
+                        ? NewRows.named(
+                                target.columns(),
+                                values.stream().map(Attribute::name).toList(),
+                                ErrorCode.INCOMPATIBLE_DATA_FOR_TABLE,
+                                ErrorCode.INCOMPATIBLE_DATA_FOR_TABLE)
+                        : positional);
+        NewRows.requireCount(values.size(), given);
+        fixed.forEach((column, value) -> {
+            if (given.contains(column)) {
+                throw new InvalidInputException(
+                        ErrorCode.STATIC_PARTITION_COLUMN_IN_INSERT_COLUMN_LIST,
+                        "The column '" + column.name()
+                                + "' has its value in PARTITION, so the rows cannot give it one too.");
+            }
+            given.add(column);
+            values.add(new Attribute(column.name(), TableValues.literal(column.type(), value)));
+        });
         return NewRows.select(
-                execution, rows.plan(), values, NewRows.named(target.columns(), given), target.columns(), !byName);
-    }
-
-    private boolean isPlainValues() {
-        List<Token> tokens = source.remaining();
-        return source.at("VALUES")
-                && tokens.size() > 1
-                && Token.split(tokens.subList(1, tokens.size()), ",").stream().allMatch(row -> row.size() == 1);
-    }
-
-    private List<Token> valueRows() {
-        return source.remaining().stream()
-                .skip(1)
-                .filter(token -> !token.is(","))
-                .toList();
-    }
-
-    private static List<List<Token>> cellsOf(Token row, List<Field> given) {
-        List<List<Token>> cells = row.isParentheses() ? Token.split(row.children(), ",") : List.of(List.of(row));
-        NewRows.requireCount(cells.size(), given);
-        return cells;
+                execution, new Relation(rows.plan(), values), given, target.columns(), assignment(execution));
     }
 }

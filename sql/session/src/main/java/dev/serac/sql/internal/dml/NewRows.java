@@ -5,27 +5,24 @@ import static java.util.stream.Collectors.joining;
 import dev.serac.dialect.internal.analyse.Analyser;
 import dev.serac.dialect.internal.analyse.Attribute;
 import dev.serac.dialect.internal.analyse.Relation;
-import dev.serac.dialect.internal.function.Casts;
 import dev.serac.dialect.internal.function.ColumnAssignment;
 import dev.serac.dialect.internal.function.TableValues;
+import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.tree.Expression;
-import dev.serac.dialect.internal.type.CommonTypes;
-import dev.serac.dialect.internal.type.DataType;
-import dev.serac.dialect.internal.type.IcebergTypes;
-import dev.serac.dialect.internal.typed.Plan;
+import dev.serac.dialect.internal.tree.Query;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.engine.internal.sql.AssignmentSql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.value.Names;
+import dev.serac.format.internal.value.ValueJson;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.query.Queries;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Turns the values of a query into whole rows of a table. */
@@ -34,14 +31,17 @@ public final class NewRows {
 
     /** The table's columns of these names, each once. */
     public static List<Field> named(List<Field> columns, List<String> names) {
+        return named(columns, names, ErrorCode.UNRESOLVED_COLUMN, ErrorCode.COLUMN_ALREADY_EXISTS);
+    }
+
+    static List<Field> named(List<Field> columns, List<String> names, ErrorCode ifUnknown, ErrorCode ifTwice) {
         List<String> all = columns.stream().map(Field::name).toList();
         List<Field> found = new ArrayList<>();
         for (String name : names) {
-            Field column = columns.get(all.indexOf(Names.match(name, all)
-                    .orElseThrow(() -> Names.unknown(ErrorCode.UNRESOLVED_COLUMN, "column", name, all))));
+            Field column = columns.get(all.indexOf(
+                    Names.match(name, all).orElseThrow(() -> Names.unknown(ifUnknown, "column", name, all))));
             if (found.contains(column)) {
-                throw new InvalidInputException(
-                        ErrorCode.COLUMN_ALREADY_EXISTS, "The column '" + name + "' is given twice.");
+                throw new InvalidInputException(ifTwice, "The column '" + name + "' is given twice.");
             }
             found.add(column);
         }
@@ -59,23 +59,28 @@ public final class NewRows {
 
     /** The same for values that are still to be converted. */
     static String select(
-            Execution execution,
-            Plan input,
-            List<Typed> values,
-            List<Field> given,
-            List<Field> columns,
-            boolean byPosition) {
-        requireCount(values.size(), given);
-        ColumnAssignment assignment = new ColumnAssignment(byPosition, execution.clock());
+            Execution execution, Relation rows, List<Field> given, List<Field> columns, ColumnAssignment assignment) {
+        requireDefaults(given, columns, ErrorCode.INCOMPATIBLE_DATA_FOR_TABLE);
+        List<Attribute> values = rows.shown();
         List<Attribute> converted = IntStream.range(0, values.size())
-                .mapToObj(i -> new Attribute("", assignment.convert(values.get(i), given.get(i))))
+                .mapToObj(
+                        i -> new Attribute("", assignment.convert(values.get(i).value(), given.get(i))))
                 .toList();
         Queries queries = execution.queries();
         return select(
                 execution,
-                queries.sql(queries.analyser().projected(input, converted).plan()),
+                queries.sql(queries.analyser().projected(rows.plan(), converted).plan()),
                 given,
                 columns);
+    }
+
+    static void requireDefaults(List<Field> given, List<Field> columns, ErrorCode code) {
+        for (Field column : columns) {
+            if (column.required() && ValueJson.writeDefault(column) == null && !given.contains(column)) {
+                throw new InvalidInputException(
+                        code, "The column '" + column.name() + "' is NOT NULL and has no default. Give it a value.");
+            }
+        }
     }
 
     static List<FieldPath> paths(List<Field> columns) {
@@ -93,68 +98,62 @@ public final class NewRows {
         }
     }
 
-    /** The rows of VALUES. As in Spark, the values for a column first take a common type. Where they have none, each is converted on its own. */
-    static Relation listed(Execution execution, List<List<Expression>> rows, List<Field> given) {
-        Analyser analyser = execution.queries().analyser();
-        ColumnAssignment assignment = new ColumnAssignment(true, execution.clock());
-        List<List<Typed>> converted = new ArrayList<>();
-        for (List<Expression> row : rows) {
-            requireCount(row.size(), given);
-            converted.add(new ArrayList<>());
-        }
-        List<Attribute> columns = new ArrayList<>();
-        for (Field column : given) {
-            List<Expression> cells =
-                    rows.stream().map(row -> row.get(columns.size())).toList();
-            List<Typed> values = cells.stream()
-                    .map(cell -> value(analyser, cell, column, List.of()))
-                    .toList();
-            Optional<DataType> common = commonType(values);
-            for (int i = 0; i < values.size(); i++) {
-                Typed value = values.get(i);
-                converted
-                        .get(i)
-                        .add(assignment.convert(
-                                common.map(type -> Casts.cast(value, type, execution.clock()))
-                                        .orElse(value),
-                                column));
+    /** The rows of a query, whose items may be the word DEFAULT if nothing else has that name. */
+    static Relation selected(Analyser analyser, Query query, List<Field> given) {
+        try {
+            return analyser.query(query);
+        } catch (InvalidInputException e) {
+            if (e.code() != ErrorCode.UNRESOLVED_COLUMN) {
+                throw e;
             }
-            columns.add(new Attribute(
-                    column.name(), analyser.newColumn(IcebergTypes.toSql(column).type())));
+            return analyser.query(withDefaults(query, given));
         }
-        return new Relation(
-                new Plan.Values(
-                        columns.stream()
-                                .map(column -> (Typed.Column) column.value())
-                                .toList(),
-                        converted),
-                columns);
     }
 
-    /** Text meets no other type in VALUES. */
-    private static Optional<DataType> commonType(List<Typed> values) {
-        List<DataType> types = values.stream()
-                .map(Typed::type)
-                .filter(type -> type != DataType.Simple.VOID)
-                .distinct()
-                .toList();
-        return types.size() < 2
-                        || types.stream()
-                                        .map(type -> type.contains(DataType.Simple.STRING::equals))
-                                        .distinct()
-                                        .count()
-                                > 1
-                ? Optional.empty()
-                : CommonTypes.of(types);
+    private static Query withDefaults(Query query, List<Field> given) {
+        if (query instanceof Query.With with) {
+            return new Query.With(with.recursive(), with.tables(), withDefaults(with.body(), given));
+        } else if (query instanceof Query.Sort sort) {
+            return new Query.Sort(withDefaults(sort.input(), given), sort.keys());
+        } else if (query instanceof Query.Limit limit) {
+            return new Query.Limit(withDefaults(limit.input(), given), limit.count(), limit.offset());
+        } else if (query instanceof Query.Select select
+                && select.items().size() == given.size()
+                && select.items().stream().noneMatch(Expression.Star.class::isInstance)) {
+            List<Expression> items = new ArrayList<>();
+            for (Expression item : select.items()) {
+                Field column = given.get(items.size());
+                items.add(
+                        isDefault(item instanceof Expression.Alias alias ? alias.value() : item)
+                                ? new Expression.Given(
+                                        item.at(), new Parameter(column.type(), ValueJson.writeDefault(column)))
+                                : item);
+            }
+            return new Query.Select(
+                    select.at(),
+                    select.input(),
+                    select.distinct(),
+                    items,
+                    select.groupBy(),
+                    select.having(),
+                    select.windows());
+        }
+        return query;
     }
 
     /** A value for a column, which may be the word DEFAULT. */
     static Typed value(Analyser analyser, Expression expression, Field column, List<Attribute> row) {
-        boolean isDefault = expression instanceof Expression.Name name
-                && String.join(".", name.parts()).equalsIgnoreCase("DEFAULT")
-                && row.stream().noneMatch(other -> other.name().equalsIgnoreCase("DEFAULT"));
-        return isDefault
+        if (expression instanceof Expression.Constant constant) {
+            return new Typed.Literal(constant.type(), constant.value());
+        }
+        return isDefault(expression)
+                        && row.stream().noneMatch(other -> other.name().equalsIgnoreCase("DEFAULT"))
                 ? TableValues.defaultOf(column)
                 : analyser.expression(expression, row).value();
+    }
+
+    private static boolean isDefault(Expression expression) {
+        return expression instanceof Expression.Name name
+                && String.join(".", name.parts()).equalsIgnoreCase("DEFAULT");
     }
 }

@@ -3,7 +3,6 @@ package dev.serac.sql.internal.dml;
 import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.write.RowSpool;
-import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
@@ -11,6 +10,7 @@ import dev.serac.sql.internal.query.QuerySource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +24,15 @@ final class ParameterRows {
         rows.add(first);
     }
 
-    /** Most batches make one group. */
-    static List<ParameterRows> group(Iterable<List<Parameter>> batch) {
+    /**
+     * Most batches make one group.
+     *
+     * @param anyScale the positions where 1.5 is as good as 1.50, and an int as a long
+     */
+    static List<ParameterRows> group(Iterable<List<Parameter>> batch, Set<Integer> anyScale) {
         List<ParameterRows> groups = new ArrayList<>();
         for (List<Parameter> row : batch) {
-            if (groups.stream().noneMatch(group -> group.take(row))) {
+            if (groups.stream().noneMatch(group -> group.take(row, anyScale))) {
                 groups.add(new ParameterRows(row));
             }
         }
@@ -70,19 +74,31 @@ final class ParameterRows {
         return values;
     }
 
-    private boolean take(List<Parameter> row) {
+    private boolean take(List<Parameter> row, Set<Integer> anyScale) {
         List<Type> widened = new ArrayList<>(types.size());
         for (int i = 0; i < types.size(); i++) {
             Type type = row.get(i).type();
             Optional<Type> wider = Parameter.wider(types.get(i), type);
-            // Nanoseconds reach only to the year 2262, so they do not hold every other timestamp.
-            if (wider.isEmpty()
-                    || (Values.isTimestamp(type) && Values.isTimestamp(types.get(i)) && !type.equals(types.get(i)))) {
+            if (wider.isEmpty() || !(anyScale.contains(i) || behaveAlike(types.get(i), type))) {
                 return false;
             }
             widened.add(wider.get());
         }
         types = widened;
         return rows.add(row);
+    }
+
+    /** Whether two types that have a wider one give the same results in it. */
+    private static boolean behaveAlike(Type one, Type other) {
+        if (one.equals(other) || one.equals(Types.UNKNOWN) || other.equals(Types.UNKNOWN)) {
+            return true;
+        } else if (one instanceof Type.Decimal first && other instanceof Type.Decimal second) {
+            return first.scale() == second.scale();
+        }
+        return one.isNested()
+                && IntStream.range(0, one.children().size())
+                        .allMatch(i -> behaveAlike(
+                                one.children().get(i).type(),
+                                other.children().get(i).type()));
     }
 }

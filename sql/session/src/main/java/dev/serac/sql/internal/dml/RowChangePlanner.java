@@ -51,7 +51,7 @@ public final class RowChangePlanner {
     private final WriteTarget target;
     private final Command command;
     private final List<String> name;
-    private final String alias;
+
     private final List<ScanTask> tasks = new ArrayList<>();
     private final List<ScanTask> wholeTasks = new ArrayList<>();
     private final Set<Field> metadataColumns = new LinkedHashSet<>();
@@ -67,7 +67,7 @@ public final class RowChangePlanner {
         this.target = WriteTarget.find(execution, name);
         this.command = command;
         this.name = alias == null ? target.place().parts() : List.of(alias);
-        this.alias = alias == null ? target.place().name().name() : alias;
+
         if (command.isolation(target.table()) == Read.Isolation.SNAPSHOT) {
             execution.leaveReadsUnchecked(target.place());
         }
@@ -77,8 +77,9 @@ public final class RowChangePlanner {
         return target.columns();
     }
 
-    String alias() {
-        return alias;
+    /** The table's alias, or its name. */
+    List<String> qualifier() {
+        return name;
     }
 
     List<String> sourceColumns() {

@@ -10,12 +10,14 @@ import dev.serac.engine.internal.change.RowChange;
 import dev.serac.engine.internal.change.RowChange.Action;
 import dev.serac.engine.internal.change.RowChange.Command;
 import dev.serac.engine.internal.change.RowChange.When;
+import dev.serac.error.ErrorCode;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,16 +30,27 @@ public record RowStatement(
         @Nullable Expression condition,
         List<WhenClause> clauses)
         implements Statement {
-    private static final List<WhenClause> DELETING =
+    static final List<WhenClause> DELETING =
             List.of(new WhenClause(When.MATCHED, null, Action.DELETE, List.of(), null));
 
     /** Null when the tokens start no DELETE, UPDATE or MERGE. */
-    public static @Nullable Statement parse(Cursor in) {
+    public static @Nullable Statement parse(Cursor statement) {
+        if (!Set.of("DELETE", "UPDATE", "MERGE").contains(LeadingClause.verb(statement))) {
+            return null;
+        }
+        LeadingClause leading = new LeadingClause(statement);
+        Cursor in = leading.rest(statement);
+        Statement parsed = parse(in, leading);
+        in.expectEnd();
+        return parsed;
+    }
+
+    private static Statement parse(Cursor in, LeadingClause leading) {
         if (in.accept("DELETE")) {
             in.expect("FROM");
             return new RowStatement(Command.DELETE, in.dottedName(), aliasIn(in), null, where(in), DELETING);
         }
-        return in.accept("UPDATE") ? update(in) : in.accept("MERGE") ? merge(in) : null;
+        return in.next().is("UPDATE") ? update(in) : merge(in, leading);
     }
 
     public static Statement truncate(Cursor in) {
@@ -53,12 +66,12 @@ public record RowStatement(
         return new RowStatement(Command.UPDATE, name, alias, null, where(in), List.of(clause));
     }
 
-    private static Statement merge(Cursor in) {
+    private static Statement merge(Cursor in, LeadingClause leading) {
         in.expect("INTO");
         List<String> name = in.dottedName();
         String alias = aliasIn(in);
         in.expect("USING");
-        Query source = FromParser.item(in);
+        Query source = leading.around(FromParser.item(in), in);
         in.expect("ON");
         Expression condition = ExpressionParser.parse(in);
         List<WhenClause> clauses = new ArrayList<>();
@@ -67,7 +80,14 @@ public record RowStatement(
             in.expect("WHEN");
             WhenClause clause = WhenClause.parse(in);
             if (clauses.stream().anyMatch(earlier -> earlier.when() == clause.when() && earlier.condition() == null)) {
-                throw start.error("This clause can never apply, since an earlier one of its kind has no condition");
+                throw start.error(
+                        switch (clause.when()) {
+                            case MATCHED -> ErrorCode.NON_LAST_MATCHED_CLAUSE_OMIT_CONDITION;
+                            case NOT_MATCHED -> ErrorCode.NON_LAST_NOT_MATCHED_BY_TARGET_CLAUSE_OMIT_CONDITION;
+                            case NOT_MATCHED_BY_SOURCE ->
+                                ErrorCode.NON_LAST_NOT_MATCHED_BY_SOURCE_CLAUSE_OMIT_CONDITION;
+                        },
+                        "This clause can never apply, since an earlier one of its kind has no condition");
             }
             clauses.add(clause);
         } while (!in.atEnd());

@@ -81,23 +81,19 @@ record WhenClause(
         List<FieldPath> fields = values == null
                 ? NewRows.paths(columns)
                 : action == Action.UPDATE
-                        ? updated(columns, planner.alias())
-                        : inserted(columns, planner.alias(), values.size());
+                        ? updated(columns, planner.qualifier())
+                        : inserted(columns, planner.qualifier(), values.size());
         return planner.assign(
                 values == null ? When.NOT_MATCHED : when,
                 fields,
                 values == null ? star(columns, planner.sourceColumns()) : values);
     }
 
-    /** The fields that are set. A name may start with the table's alias. */
-    private List<FieldPath> updated(List<Field> columns, String alias) {
+    /** The fields that are set. */
+    private List<FieldPath> updated(List<Field> columns, List<String> qualifier) {
         List<FieldPath> paths = new ArrayList<>();
         for (List<String> target : targets) {
-            String unqualified = String.join(".", target.subList(1, target.size()));
-            boolean qualified = target.size() > 1
-                    && target.get(0).equalsIgnoreCase(alias)
-                    && FieldPath.find(columns, unqualified).isPresent();
-            FieldPath path = FieldPath.require(columns, qualified ? unqualified : String.join(".", target));
+            FieldPath path = FieldPath.require(columns, unqualified(target, columns, qualifier));
             if (path.isRepeated()) {
                 throw new InvalidInputException(
                         "'" + path.dotted() + "' lies in a list or map. Set the whole column instead.");
@@ -115,16 +111,28 @@ record WhenClause(
     }
 
     /** The columns that an insert fills: all, when it names none. */
-    private List<FieldPath> inserted(List<Field> columns, String alias, int count) {
+    private List<FieldPath> inserted(List<Field> columns, List<String> qualifier, int count) {
         List<String> names = targets.stream()
-                .map(parts -> parts.size() > 1 && parts.get(0).equalsIgnoreCase(alias)
-                        ? parts.subList(1, parts.size())
-                        : parts)
-                .map(parts -> String.join(".", parts))
+                .map(target -> unqualified(target, columns, qualifier))
                 .toList();
         List<Field> given = names.isEmpty() ? columns : NewRows.named(columns, names);
         NewRows.requireCount(count, given);
+        NewRows.requireDefaults(given, columns, ErrorCode.DATATYPE_MISMATCH);
         return NewRows.paths(given);
+    }
+
+    /** A name may start with the table's alias, or with the last parts of its name. */
+    private static String unqualified(List<String> target, List<Field> columns, List<String> qualifier) {
+        for (int length = Math.min(qualifier.size(), target.size() - 1); length > 0; length--) {
+            String rest = String.join(".", target.subList(length, target.size()));
+            if (String.join(".", target.subList(0, length))
+                            .equalsIgnoreCase(
+                                    String.join(".", qualifier.subList(qualifier.size() - length, qualifier.size())))
+                    && FieldPath.find(columns, rest).isPresent()) {
+                return rest;
+            }
+        }
+        return String.join(".", target);
     }
 
     /** Each column comes from the source's of its name. */

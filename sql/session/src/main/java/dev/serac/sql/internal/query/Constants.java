@@ -20,7 +20,7 @@ public final class Constants {
         return evaluate(execution, Queries.parseExpression(expression), target);
     }
 
-    private static @Nullable Object evaluate(Execution execution, Expression expression, Field target) {
+    public static @Nullable Object evaluate(Execution execution, Expression expression, Field target) {
         Type.Kind kind = target.type().kind();
         if (expression instanceof Expression.FunctionCall call
                 && (kind == Type.Kind.LIST || kind == Type.Kind.MAP)
