@@ -1,5 +1,6 @@
 package dev.serac.engine.internal;
 
+import dev.serac.engine.internal.sql.FunctionTrait;
 import dev.serac.schema.Type;
 import java.util.List;
 import java.util.function.Function;
@@ -11,4 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param repeatable whether equal arguments give equal results
  */
 public record RowFunction(
-        Type result, List<Type> parameters, boolean repeatable, Function<@Nullable Object[], @Nullable Object> body) {}
+        Type result,
+        List<Type> parameters,
+        boolean repeatable,
+        @Nullable FunctionTrait trait,
+        Function<@Nullable Object[], @Nullable Object> body) {
+    /** The function that a call with this first argument runs. */
+    public static @Nullable RowFunction calledWith(long number) {
+        return RowFunctions.offered(number);
+    }
+}

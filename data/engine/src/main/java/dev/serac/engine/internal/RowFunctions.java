@@ -60,6 +60,10 @@ final class RowFunctions {
         return new Offer(name, number);
     }
 
+    static @Nullable RowFunction offered(long number) {
+        return OFFERED.get(number);
+    }
+
     /** Registers the functions that a statement names, and adds them to those that its DuckDB has. */
     static void register(Connection connection, String sql, Set<String> registered) throws SQLException {
         for (Matcher names = NAME.matcher(sql); names.find(); ) {

@@ -61,6 +61,12 @@ class PruningPropertyTest extends SessionCase {
                             "-i",
                             "i + 1",
                             "i * 2",
+                            "3 - i * -3",
+                            "m * 2 + i",
+                            "m * -1.5 + 1",
+                            "m::DOUBLE",
+                            "m::DECIMAL(38,18)",
+                            "i::BIGINT + 3000000000",
                             "coalesce(i, 0)"),
                     NUMBERS),
             new Family(
@@ -75,10 +81,16 @@ class PruningPropertyTest extends SessionCase {
                             "z::TIMESTAMP_NTZ",
                             "date_trunc('day', z)",
                             "date_trunc('month', n)",
+                            "date_trunc('hour', z)",
+                            "trunc(d, 'week')",
+                            "d + 1",
+                            "n - INTERVAL 5 HOUR",
                             "z + INTERVAL 1 DAY"),
                     TIMES),
-            new Family(List.of("year(d)", "year(z)", "year(n)"), List.of("1969", "1970", "2024")),
-            new Family(List.of("t", "lower(t)", "t COLLATE nocase", "left(t, 1)", "i::STRING"), TEXTS));
+            new Family(
+                    List.of("year(d)", "year(z)", "year(n)", "year(z + INTERVAL 1 HOUR)", "4048 - year(d)"),
+                    List.of("1969", "1970", "2024")),
+            new Family(List.of("t", "lower(t)", "left(t, 1)", "i::STRING"), TEXTS));
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -95,8 +107,8 @@ class PruningPropertyTest extends SessionCase {
         String files = rows("SELECT file_path FROM t.files").stream()
                 .map(file -> "'" + pathOf(file) + "'")
                 .collect(joining(", "));
-        run("CREATE TEMP VIEW plain AS FROM read_parquet([" + files
-                + "], hive_partitioning = false, can_have_nan = true) LIMIT 1000; SET TIME ZONE '" + zone + "'");
+        run("CREATE TEMP VIEW plain AS FROM duckdb(r\"FROM read_parquet([" + files
+                + "], hive_partitioning = false, can_have_nan = true) LIMIT 1000\"); SET TIME ZONE '" + zone + "'");
         int pruned = 0;
         for (int i = 0; i < 35 * ROUNDS; i++) {
             String query = query(random);
@@ -144,8 +156,14 @@ class PruningPropertyTest extends SessionCase {
                         List.of(
                                 "SELECT id FROM $t WHERE %s AND (true OR %s)",
                                 "SELECT id FROM $t WHERE %s OR %s",
+                                "SELECT id FROM (SELECT 1 AS k, * FROM $t UNION ALL SELECT DISTINCT 2, * FROM $t WHERE %s) WHERE (%s) OR id + k = -1",
+                                "SELECT id, k FROM (FROM (SELECT id AS k, i AS j FROM $t) JOIN $t ON i = j) WHERE (%s) AND k + 1 > 9 OR %s",
+                                "SELECT id, k FROM (FROM (SELECT id AS k, i AS j FROM $t) LEFT JOIN $t ON i = j) WHERE (%s) AND k + 1 > 9 OR %s",
+                                "SELECT id, r FROM (SELECT *, count(*) OVER (PARTITION BY i, d, z) AS r FROM $t WHERE %s) WHERE %s",
+                                "SELECT i, k FROM (SELECT i, count(*) AS k FROM $t WHERE %s OR %s GROUP BY ROLLUP (i)) WHERE i + 1 > 1 OR i IS NULL",
+                                "SELECT id FROM $t WHERE %s OR i > (SELECT min(i) FROM $t WHERE %s)",
                                 "WITH c AS (FROM $t) SELECT id FROM c WHERE %s UNION ALL SELECT id FROM c WHERE %s",
-                                "WITH c AS MATERIALIZED (FROM $t) SELECT id FROM c WHERE %s UNION ALL SELECT count(*) FROM c WHERE true OR %s",
+                                "WITH c AS (FROM $t) SELECT id FROM c WHERE %s UNION ALL SELECT count(*) FROM c WHERE true OR %s",
                                 "SELECT id, k FROM $t LEFT JOIN (SELECT id AS k, i AS j FROM $t WHERE %s) ON i = j AND %s",
                                 "SELECT id, k FROM $t FULL JOIN (SELECT id AS k, i AS j FROM $t WHERE %s) ON i = j WHERE %s",
                                 "SELECT id, k FROM $t JOIN (SELECT id AS k, i AS j FROM $t WHERE %s) ON i = j WHERE %s",

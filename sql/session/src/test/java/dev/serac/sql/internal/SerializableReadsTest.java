@@ -48,6 +48,10 @@ class SerializableReadsTest extends SessionCase {
         UPDATE t SET n = (SELECT count(*) FROM t WHERE id > 10) WHERE id = 1     | INSERT INTO t VALUES (13, 1) | true
         MERGE INTO t USING (SELECT 1 AS k, max(id) AS m FROM t) s ON id = k WHEN MATCHED THEN UPDATE SET n = m | INSERT INTO t VALUES (13, 1) | true
         MERGE INTO t USING (VALUES (11), (5)) s(k) ON id = k WHEN NOT MATCHED THEN INSERT VALUES (k, 9) | DELETE FROM t WHERE id > 10 | true
+        FROM t WHERE id < (SELECT max(id) - 10 FROM t WHERE id > 10); WRITE      | INSERT INTO t VALUES (13, 1) | true
+        FROM t WHERE id < (SELECT max(id) - 10 FROM t WHERE id > 10); WRITE      | INSERT INTO t VALUES (0, 1)  | true
+        FROM t WHERE id < (SELECT max(id) - 10 FROM t WHERE id > 10); WRITE      | INSERT INTO t VALUES (5, 1)  | false
+        DELETE FROM t WHERE id < (SELECT max(id) - 10 FROM t WHERE id > 10)      | INSERT INTO t VALUES (13, 1) | true
         DELETE FROM t WHERE id = 7; WRITE                                        | INSERT INTO t VALUES (7, 1)  | true
         DELETE FROM t WHERE id = 7; WRITE                                        | INSERT INTO t VALUES (8, 1)  | false
         SELECT count(*) FROM t; WRITE                                            | INSERT INTO t VALUES (3, 1)  | true

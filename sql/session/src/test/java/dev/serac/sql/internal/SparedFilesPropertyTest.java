@@ -42,10 +42,10 @@ class SparedFilesPropertyTest extends SessionCase {
             "SELECT b.id FROM $s b ANTI JOIN $t a ON %s WHERE %s",
             "SELECT a.id FROM $t a WHERE NOT EXISTS (FROM $s b WHERE %s AND %s)",
             "SELECT a.id, b.id FROM (FROM $t ORDER BY id LIMIT 9) a JOIN $s b ON %s WHERE %s",
-            "SELECT a.id, b.id FROM (SELECT DISTINCT ON (p %% 2) * FROM $t ORDER BY id) a JOIN $s b ON %s WHERE %s",
+            "SELECT a.id, b.id FROM (SELECT *, rank() OVER (PARTITION BY p %% 2 ORDER BY id) AS r FROM $t) a JOIN $s b ON %s WHERE r = 1 AND %s",
             "SELECT c.id, a.id, b.id FROM $s c LEFT JOIN $t a ON a.p = c.p JOIN $s b ON %s WHERE %s",
             "SELECT a.id, b.id FROM $t a, ($s c LEFT JOIN $s b ON b.id = c.id + 3) WHERE %s AND (c.id > 2 OR %s)",
-            "WITH w AS NOT MATERIALIZED (FROM $t) SELECT a.id FROM w a JOIN $s b ON %s WHERE %s UNION ALL SELECT id FROM w");
+            "WITH w AS (FROM $t) SELECT a.id FROM w a JOIN $s b ON %s WHERE %s UNION ALL SELECT id FROM w");
 
     private Random random = new Random(0);
 
@@ -78,6 +78,11 @@ class SparedFilesPropertyTest extends SessionCase {
             compare(table, "SELECT " + total(columns, table) + ", " + total(columns, table) + " FROM $t a" + where);
             compare(table, pick(random, JOINS).formatted(equality(columns), condition("b", columns)));
             compareLimit("SELECT id FROM $t a" + where, table);
+            String key = pick(random, columns).name;
+            compare(
+                    table,
+                    "SELECT count(*) FROM $t WHERE " + key + " > (SELECT min(" + key + ") FROM $s b WHERE "
+                            + condition("b", columns) + ")");
         }
         String key = pick(random, columns).name;
         compare("t", "SELECT id FROM $t WHERE " + key + " NOT IN (SELECT " + key + " FROM $s WHERE p = 1)");
@@ -134,7 +139,7 @@ class SparedFilesPropertyTest extends SessionCase {
                                 "min(%s)",
                                 "max(%s)",
                                 "count(%s)",
-                                "max(%s) FILTER (id > 9)"))
+                                "max(%s) FILTER (WHERE id > 9)"))
                 .formatted(column);
     }
 
@@ -149,7 +154,7 @@ class SparedFilesPropertyTest extends SessionCase {
                         "a.p = b.p AND a.i = b.l",
                         "a.l = b.i",
                         "a.m::INT = b.i",
-                        "a.t = b.t COLLATE nocase"));
+                        "a.t = lower(b.t)"));
     }
 
     private String condition(String alias, List<Column> columns) {

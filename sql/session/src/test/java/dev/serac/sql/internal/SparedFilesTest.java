@@ -25,8 +25,8 @@ class SparedFilesTest extends SessionCase {
     private static final String TEN_PARTS =
             "CREATE TABLE t PARTITIONED BY (part) TBLPROPERTIES ('format-version' = '3', "
                     + MERGE_ON_READ
-                    + ") AS SELECT range AS id, (range // 10)::INT AS part, 'n' || (100 + range) AS name,"
-                    + " range + 0.5::DOUBLE AS x, DATE '2024-01-01' + range::INT AS day FROM range(100)";
+                    + ") AS SELECT id, (id div 10)::INT AS part, 'n' || (100 + id) AS name,"
+                    + " id + 0.5::DOUBLE AS x, DATE '2024-01-01' + id::INT AS day FROM range(100)";
 
     @Test
     void totalsNeedNoFileAndKeepTheirNamesAndTypes() {
@@ -125,7 +125,7 @@ class SparedFilesTest extends SessionCase {
         run("CREATE TABLE t TBLPROPERTIES ('write.format.default' = 'orc') AS FROM range(3)");
         removeFiles("true");
         check("SELECT count(*) FROM t", "3");
-        needsARemovedFile("SELECT max(range) FROM t");
+        needsARemovedFile("SELECT max(id) FROM t");
     }
 
     @Test
@@ -173,7 +173,7 @@ class SparedFilesTest extends SessionCase {
         check("SELECT id FROM t WHERE id IN (SELECT DISTINCT k FROM s WHERE kind = 1)", "31", "72");
         needsARemovedFile("SELECT id FROM t JOIN s ON id = k");
         needsARemovedFile("SELECT id FROM t LEFT JOIN s ON id = k AND kind = 1");
-        needsARemovedFile("SELECT id FROM t JOIN s ON name = label COLLATE nocase WHERE kind = 1");
+        needsARemovedFile("SELECT id FROM t JOIN s ON name = lower(label) WHERE kind = 1");
 
         run("""
             MERGE INTO t USING (SELECT 33 AS k, 9 AS age) ON id = k AND k BETWEEN 1 AND 50 WHEN MATCHED AND age > 1 THEN DELETE;
@@ -182,19 +182,52 @@ class SparedFilesTest extends SessionCase {
     }
 
     @Test
+    void aScalarSubqueryPrunesAsItsValueWould() {
+        run(TEN_PARTS
+                + "; CREATE TABLE watermark AS SELECT DATE '2024-04-07' AS seen UNION ALL SELECT DATE '2024-01-01'");
+        removeFiles("partition.part < 9");
+
+        check("SELECT id FROM t WHERE day > (SELECT max(seen) FROM watermark)", "98", "99");
+        check("SELECT count(*) FROM t WHERE day > coalesce((SELECT max(seen) - 2 FROM watermark), '1900-01-01')", "4");
+        check(
+                "WITH w AS (SELECT max(seen) AS s FROM watermark), x AS (FROM w) SELECT id FROM t WHERE day = (FROM x)",
+                "97");
+        check(
+                "SELECT id FROM t WHERE id = (SELECT max(id) FROM t WHERE day < (SELECT max(seen) FROM watermark) AND part = 9)",
+                "96");
+
+        needsARemovedFile("SELECT id FROM t WHERE day > (SELECT min(seen) FROM watermark)");
+        assertThatThrownBy(() -> rows("SELECT id FROM t WHERE part = 9 AND day > (FROM watermark)"))
+                .hasMessageContaining("one row");
+
+        run("""
+            UPDATE t SET x = 0 WHERE day = (SELECT max(seen) FROM watermark);
+            DELETE FROM t WHERE day > (SELECT max(seen) FROM watermark)""");
+        check("SELECT id, x FROM t WHERE id > 95", "96 | 96.5", "97 | 0");
+    }
+
+    @Test
+    void aScalarSubqueryThatNeedsItsSurroundingsStaysInThem() {
+        run(TEN_PARTS);
+        check("WITH w AS (SELECT rand() AS r, 5 AS k) SELECT id FROM t, w WHERE id = k AND r = (SELECT r FROM w)", "5");
+        check("SELECT k FROM (SELECT 7 AS k) WHERE EXISTS (FROM t WHERE id = (SELECT k + 1))", "7");
+        check("SELECT id FROM (SELECT 7 AS k), LATERAL (FROM t WHERE id = (SELECT k + 1))", "8");
+    }
+
+    @Test
     void aCollationOfAMergesSourceStopsPruning() {
         run("""
             CREATE TABLE t PARTITIONED BY (name) AS FROM (VALUES ('A', 0), ('b', 0)) AS v(name, n);
-            MERGE INTO t USING (SELECT 'a' COLLATE nocase AS k) ON name = k AND k = 'a' WHEN MATCHED THEN UPDATE SET n = 1""");
+            MERGE INTO t USING (FROM duckdb("SELECT 'a' COLLATE nocase AS k")) ON name = k AND k = 'a' WHEN MATCHED THEN UPDATE SET n = 1""");
         check("FROM t", "A | 1", "b | 0");
     }
 
     @Test
     void soDoKeysThatIcebergHasNoValueFor() {
         run("""
-            CREATE TABLE t AS SELECT '24 hours' AS k, TIMESTAMP '2026-01-01 00:00:00' AS ts, 0 AS n;
-            MERGE INTO t USING (SELECT INTERVAL 24 HOUR AS k) s ON t.k = s.k WHEN MATCHED THEN UPDATE SET n = 1;
-            MERGE INTO t USING (SELECT CAST('infinity' AS TIMESTAMP) AS ts UNION ALL SELECT TIMESTAMP '2026-01-01 00:00:00') s
+            CREATE TABLE t AS SELECT '24' AS k, TIMESTAMP '2026-01-01 00:00:00' AS ts, 0 AS n;
+            MERGE INTO t USING (SELECT INTERVAL 24 HOUR AS k) s ON CAST(t.k AS INTERVAL HOUR) = s.k WHEN MATCHED THEN UPDATE SET n = 1;
+            MERGE INTO t USING (FROM duckdb("SELECT CAST('infinity' AS TIMESTAMP) AS ts UNION ALL SELECT TIMESTAMP '2026-01-01 00:00:00'")) s
             ON t.ts = s.ts WHEN MATCHED THEN UPDATE SET n = n + 10""");
         check("SELECT n FROM t", "11");
     }
@@ -202,8 +235,8 @@ class SparedFilesTest extends SessionCase {
     @Test
     void manyKeysPruneAsARange() {
         run("""
-            CREATE TABLE t PARTITIONED BY (part) AS SELECT range AS id, range // 500 AS part FROM range(2000);
-            CREATE TABLE s AS SELECT range AS k FROM range(500, 1000)""");
+            CREATE TABLE t PARTITIONED BY (part) AS SELECT id, id div 500 AS part FROM range(2000);
+            CREATE TABLE s AS SELECT id AS k FROM range(500, 1000)""");
         removeFiles("partition.part <> 1");
         check("SELECT count(*), min(id), max(id) FROM t JOIN s ON id = k", "500 | 500 | 999");
     }

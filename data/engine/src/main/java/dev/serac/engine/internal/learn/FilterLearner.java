@@ -8,7 +8,6 @@ import dev.serac.error.DamagedFileException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
 import dev.serac.schema.Field;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -49,10 +48,7 @@ public final class FilterLearner {
         } catch (DamagedFileException tooDeep) {
             return StubPlan.NONE;
         }
-        return new StubPlan(
-                JsonObject.of(tree, "DuckDB's plan").optionalObjects("plans"),
-                stubs,
-                workspace.zone().normalized().equals(ZoneOffset.UTC));
+        return new StubPlan(JsonObject.of(tree, "DuckDB's plan").optionalObjects("plans"), stubs, workspace.zone());
     }
 
     /** The plan spells NaN as a bare word, which is not JSON. */

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Follows the columns of a plan's operators down to the stubs' columns whose values they have. */
 record PlanColumns(StubPlan plan) {
     /** Joins that give the columns of their left side first, and fill none of them with NULL. */
-    private static final Set<String> KEEPING_LEFT = Set.of("INNER", "LEFT", "SEMI", "ANTI", "MARK");
+    static final Set<String> KEEPING_LEFT = Set.of("INNER", "LEFT", "SEMI", "ANTI", "MARK");
 
     /** @param rowByRow whether leaving out a row of the stub takes away only rows that have its value here */
     record Origin(int stub, Field field, boolean rowByRow) {}
@@ -65,7 +65,7 @@ record PlanColumns(StubPlan plan) {
                             .toList(),
                     true);
         }
-        if (operator.names().stream().anyMatch(name -> name.endsWith("projection_map"))) {
+        if (reorders(operator)) {
             return Outputs.UNKNOWN;
         }
         List<JsonObject> inputs = operator.optionalObjects("children");
@@ -80,6 +80,12 @@ record PlanColumns(StubPlan plan) {
             case "LOGICAL_COMPARISON_JOIN" -> joined(operator.string("join_type"), inputs);
             default -> Outputs.UNKNOWN;
         };
+    }
+
+    /** Whether it gives only some of its inputs' columns, or in another order. */
+    static boolean reorders(JsonObject operator) {
+        return operator.names().stream()
+                .anyMatch(name -> name.endsWith("projection_map") || name.equals("projections"));
     }
 
     private Outputs evaluated(List<JsonObject> expressions, JsonObject input, boolean complete) {
@@ -105,8 +111,16 @@ record PlanColumns(StubPlan plan) {
                 && typeOf(StubPlan.inputOf(expression)).equals("INTEGER");
     }
 
-    private static String typeOf(JsonObject expression) {
-        return expression.has("return_type") ? expression.object("return_type").string("id") : "";
+    static String typeOf(JsonObject expression) {
+        return expression.has("return_type") || StubPlan.is(expression, "VALUE_CONSTANT")
+                ? fullTypeOf(expression).string("id")
+                : "";
+    }
+
+    static JsonObject fullTypeOf(JsonObject expression) {
+        return StubPlan.is(expression, "VALUE_CONSTANT")
+                ? expression.object("value").object("type")
+                : expression.object("return_type");
     }
 
     private static boolean hasCollation(JsonObject reference) {

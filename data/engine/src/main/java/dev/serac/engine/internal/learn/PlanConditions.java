@@ -1,7 +1,9 @@
 package dev.serac.engine.internal.learn;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.serac.engine.internal.RowFunction;
 import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
@@ -14,6 +16,8 @@ import dev.serac.format.internal.value.ValueJson;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
+import java.math.BigDecimal;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -21,10 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Translates the bound expressions of DuckDB's plan. Whatever is not understood exactly stays untranslated.
- *
- * @param utc whether casts between dates and zoned timestamps are plain arithmetic
  */
-record PlanConditions(List<Field> columns, boolean utc) {
+record PlanConditions(List<Field> columns, ZoneId zone) {
     Expr translate(JsonObject node) {
         List<JsonObject> children = node.optionalObjects("children");
         return switch (node.string("type")) {
@@ -35,13 +37,19 @@ record PlanConditions(List<Field> columns, boolean utc) {
             case "OPERATOR_NOT" -> translate(children.get(0)).negate();
             case "OPERATOR_IS_NULL" -> on(children.get(0), field -> Condition.of(field, Condition.Op.IS_NULL));
             case "OPERATOR_IS_NOT_NULL" -> on(children.get(0), field -> Condition.of(field, Condition.Op.NOT_NULL));
-            case "COMPARE_EQUAL" -> either(children, Condition.Op.IN, Condition.Op.IN);
-            case "COMPARE_NOTEQUAL" ->
-                either(children, Condition.Op.IN, Condition.Op.IN).negate();
-            case "COMPARE_LESSTHAN" -> either(children, Condition.Op.LT, Condition.Op.GT);
-            case "COMPARE_LESSTHANOREQUALTO" -> either(children, Condition.Op.LE, Condition.Op.GE);
-            case "COMPARE_GREATERTHAN" -> either(children, Condition.Op.GT, Condition.Op.LT);
-            case "COMPARE_GREATERTHANOREQUALTO" -> either(children, Condition.Op.GE, Condition.Op.LE);
+            case "OPERATOR_COALESCE" ->
+                children.size() == 2 && Boolean.FALSE.equals(PlanConstants.valueOf(children.get(1)))
+                        ? falseForNull(translate(children.get(0)))
+                        : Expr.OPAQUE;
+            case "COMPARE_EQUAL" -> either(children, Condition.Op.IN);
+            case "COMPARE_NOTEQUAL" -> either(children, Condition.Op.IN).negate();
+            case "COMPARE_NOT_DISTINCT_FROM" -> falseForNull(either(children, Condition.Op.IN));
+            case "COMPARE_DISTINCT_FROM" ->
+                falseForNull(either(children, Condition.Op.IN)).negate();
+            case "COMPARE_LESSTHAN" -> either(children, Condition.Op.LT);
+            case "COMPARE_LESSTHANOREQUALTO" -> either(children, Condition.Op.LE);
+            case "COMPARE_GREATERTHAN" -> either(children, Condition.Op.GT);
+            case "COMPARE_GREATERTHANOREQUALTO" -> either(children, Condition.Op.GE);
             case "COMPARE_IN" -> in(children);
             case "COMPARE_NOT_IN" -> in(children).negate();
             case "COMPARE_BETWEEN" ->
@@ -108,10 +116,28 @@ record PlanConditions(List<Field> columns, boolean utc) {
                         : Expr.OPAQUE);
     }
 
-    private Expr either(List<JsonObject> sides, Condition.Op op, Condition.Op flipped) {
+    /** A comparison is unknown just where its field is NULL. */
+    private static Expr falseForNull(Expr test) {
+        return test instanceof Condition condition && !condition.values().isEmpty()
+                ? Expr.and(condition, Condition.of(condition.field(), Condition.Op.NOT_NULL))
+                : Expr.OPAQUE;
+    }
+
+    private Expr either(List<JsonObject> sides, Condition.Op op) {
         return PlanConstants.valueOf(sides.get(0)) == null
                 ? compare(sides.get(0), op, sides.get(1))
-                : compare(sides.get(1), flipped, sides.get(0));
+                : compare(sides.get(1), flipped(op), sides.get(0));
+    }
+
+    /** The same comparison with its sides changed over. */
+    static Condition.Op flipped(Condition.Op op) {
+        return switch (op) {
+            case LT -> Condition.Op.GT;
+            case LE -> Condition.Op.GE;
+            case GT -> Condition.Op.LT;
+            case GE -> Condition.Op.LE;
+            default -> op;
+        };
     }
 
     private Expr in(List<JsonObject> children) {
@@ -137,20 +163,22 @@ record PlanConditions(List<Field> columns, boolean utc) {
         if (constant == null) {
             return Expr.OPAQUE;
         }
-        String function = functionName(left);
-        boolean wrapped = function.equals("year")
-                || (function.equals("__cast") && !left.object("function_data").bool("try_cast"));
-        String constantType = PlanConstants.typeOf(right);
-        return on(wrapped ? left.objects("children").get(0) : left, field -> {
-            if (wrapped
-                    && !utc
-                    && (Values.isZoned(field.type()) || constantType.contains("ZONE") || constantType.contains("TZ"))) {
-                return Expr.OPAQUE;
-            }
-            return ValueInterval.of(field.type(), constant, constantType, function.equals("year"))
-                    .map(interval -> interval.condition(field, op))
-                    .orElse(Expr.OPAQUE);
-        });
+        if (fieldOf(left) != null) {
+            return on(
+                    left,
+                    field -> Condition.of(field, op, requireNonNull(PlanConstants.valueFor(field.type(), right))));
+        } else if (constant instanceof Double number
+                && StubPlan.is(left, "OPERATOR_CAST")
+                && PlanColumns.typeOf(StubPlan.inputOf(left)).equals("FLOAT")) {
+            return on(
+                    StubPlan.inputOf(left),
+                    field -> ValueInterval.ofFloats(number).condition(field, op));
+        }
+        BigDecimal number = PlanConstants.numberOf(right);
+        OrderedExpression expression = OrderedExpression.of(left, zone);
+        return number == null
+                ? Expr.OPAQUE
+                : on(expression.operand(), field -> ValueInterval.solve(expression, field, op, number, zone));
     }
 
     private Expr on(JsonObject node, Function<Field, Expr> condition) {
@@ -181,6 +209,16 @@ record PlanConditions(List<Field> columns, boolean utc) {
                 .toList();
         return matches.size() == 1
                 ? matches.get(0).withName(struct.name() + "." + matches.get(0).name())
+                : null;
+    }
+
+    /** Null unless it is a call of Java code with one argument. */
+    static @Nullable RowFunction calledBy(JsonObject node) {
+        List<JsonObject> arguments = node.optionalObjects("children");
+        return functionName(node).startsWith(Sql.JAVA_FUNCTION)
+                        && arguments.size() == 2
+                        && PlanConstants.valueOf(arguments.get(0)) instanceof BigDecimal number
+                ? RowFunction.calledWith(number.longValue())
                 : null;
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.format.internal.json.JsonObject;
 import dev.serac.format.internal.value.Bytes;
+import dev.serac.schema.Type;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -16,10 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class PlanConstants {
     private PlanConstants() {}
 
-    static String typeOf(JsonObject constant) {
-        return constant.object("value").object("type").string("id");
-    }
-
     /**
      * Exact numbers are {@code BigDecimal}s, dates and times {@code Long}s of their unit, and the rest internal values.
      * Null for NULL, for what is no constant, and for types that are not translated.
@@ -31,7 +28,7 @@ final class PlanConstants {
         }
         JsonObject constant = node.object("value");
         Object raw = constant.raw("value");
-        return switch (typeOf(node)) {
+        return switch (PlanColumns.typeOf(node)) {
             case "BOOLEAN" -> raw;
             case "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT" -> new BigDecimal(integer(constant));
             case "DECIMAL" ->
@@ -52,6 +49,33 @@ final class PlanConstants {
                         integer(constant).shiftRight(64).longValue() ^ Long.MIN_VALUE,
                         integer(constant).longValue());
             default -> null;
+        };
+    }
+
+    /** Null unless it is a finite number, a date or a time. */
+    static @Nullable BigDecimal numberOf(JsonObject node) {
+        Object value = valueOf(node);
+        if (value instanceof Double number) {
+            return Double.isFinite(number) ? new BigDecimal(number) : null;
+        }
+        return value instanceof Long ticks
+                ? BigDecimal.valueOf(ticks)
+                : value instanceof BigDecimal exact ? exact : null;
+    }
+
+    /** The internal value of a constant that has a column's type. */
+    static @Nullable Object valueFor(Type column, JsonObject node) {
+        Object value = valueOf(node);
+        return value instanceof Long ticks
+                ? number(column, BigDecimal.valueOf(ticks))
+                : value instanceof BigDecimal exact ? number(column, exact) : value;
+    }
+
+    static Object number(Type column, BigDecimal value) {
+        return switch (column.kind()) {
+            case DECIMAL -> value;
+            case INT, DATE -> value.intValueExact();
+            default -> value.longValueExact();
         };
     }
 

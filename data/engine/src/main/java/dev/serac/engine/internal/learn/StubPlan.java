@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.json.JsonObject;
 import dev.serac.schema.Field;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,7 +19,7 @@ import java.util.stream.Stream;
 /** DuckDB's plan of a query over the stubs of a {@link FilterLearner}. Stubs go by their numbers. */
 public final class StubPlan {
     /** Of a query that was not planned, or could not be. It says nothing of any stub. */
-    public static final StubPlan NONE = new StubPlan(List.of(), List.of(), true);
+    public static final StubPlan NONE = new StubPlan(List.of(), List.of(), ZoneOffset.UTC);
 
     static final long FIRST_MARK = 4_000_000_000_000_000_000L;
 
@@ -26,17 +28,17 @@ public final class StubPlan {
 
     private final List<JsonObject> roots;
     private final List<List<Field>> stubs;
-    private final boolean utc;
+    private final ZoneId zone;
     private final Map<Integer, Expr> filters = new HashMap<>();
     /** A common table expression may be inlined in several places. */
     private final Set<Integer> repeated = new HashSet<>();
 
     private final List<JsonObject> operators = new ArrayList<>();
 
-    StubPlan(List<JsonObject> roots, List<List<Field>> stubs, boolean utc) {
+    StubPlan(List<JsonObject> roots, List<List<Field>> stubs, ZoneId zone) {
         this.roots = roots;
         this.stubs = stubs;
-        this.utc = utc;
+        this.zone = zone;
         roots.forEach(root -> visit(root, List.of(), 0));
     }
 
@@ -76,12 +78,9 @@ public final class StubPlan {
     /** Empty unless the operator gives one row for each such row of a stub that nothing else reads. */
     Optional<Rows> rowsOf(JsonObject operator) {
         JsonObject below = operator;
-        while (is(below, "LOGICAL_PROJECTION")) {
-            below = inputOf(below);
-        }
-        List<JsonObject> conditions = new ArrayList<>();
-        for (; is(below, "LOGICAL_FILTER"); below = inputOf(below)) {
-            conditions.addAll(below.optionalObjects("expressions"));
+        List<JsonObject> conditions = List.of();
+        for (; is(below, "LOGICAL_PROJECTION") || is(below, "LOGICAL_FILTER"); below = inputOf(below)) {
+            conditions = InputConditions.of(below, 0, conditions);
         }
         int stub = stubAt(below);
         return stub >= 0 && isReadOnce(stub)
@@ -108,18 +107,16 @@ public final class StubPlan {
             return;
         }
         operators.add(node);
-        if (is(node, "LOGICAL_FILTER")) {
-            List<JsonObject> all = Stream.concat(conditions.stream(), node.optionalObjects("expressions").stream())
-                    .toList();
-            node.objects("children").forEach(child -> visit(child, all, others));
-        } else {
-            int above = others + (conditions.isEmpty() && is(node, "LOGICAL_PROJECTION") ? 1 : 2);
-            node.optionalObjects("children").forEach(child -> visit(child, List.of(), above));
+        int above = others
+                + (is(node, "LOGICAL_FILTER") ? 0 : conditions.isEmpty() && is(node, "LOGICAL_PROJECTION") ? 1 : 2);
+        List<JsonObject> inputs = node.optionalObjects("children");
+        for (int i = 0; i < inputs.size(); i++) {
+            visit(inputs.get(i), InputConditions.of(node, i, conditions), above);
         }
     }
 
     private Expr translate(int stub, List<JsonObject> conditions) {
-        PlanConditions translator = new PlanConditions(stubs.get(stub), utc);
+        PlanConditions translator = new PlanConditions(stubs.get(stub), zone);
         return Expr.and(conditions.stream().map(translator::translate).toList());
     }
 }

@@ -62,7 +62,10 @@ final class Comparisons {
                 .map(Typed::type)
                 .distinct()
                 .toList();
-        if (varying.size() != 1 || !keepsOrder(varying.get(0), common)) {
+        boolean rounds = varying.size() == 1
+                && common == DOUBLE
+                && (varying.get(0) == BIGINT || DECIMAL.accepts(varying.get(0)));
+        if (varying.size() != 1 || !(rounds || keepsOrder(varying.get(0), common))) {
             return unified;
         }
         List<Typed> narrowed = IntStream.range(0, values.size())
@@ -71,9 +74,21 @@ final class Comparisons {
                         : values.get(i))
                 .toList();
         return IntStream.range(0, values.size())
-                        .allMatch(i -> call.cast(narrowed.get(i), common).equals(unified.get(i)))
+                                .allMatch(
+                                        i -> call.cast(narrowed.get(i), common).equals(unified.get(i)))
+                        && (!rounds || narrowed.stream().allMatch(Comparisons::isAloneAsDouble))
                 ? narrowed
                 : unified;
+    }
+
+    /** Whether no other value of a literal's type has the same nearest double. */
+    private static boolean isAloneAsDouble(Typed value) {
+        if (!(value instanceof Typed.Literal literal) || literal.value() == null) {
+            return true;
+        }
+        BigDecimal exact = new BigDecimal(literal.value().toString());
+        return exact.add(exact.ulp()).doubleValue() != exact.doubleValue()
+                && exact.subtract(exact.ulp()).doubleValue() != exact.doubleValue();
     }
 
     private static boolean differsOnlyByNames(DataType a, DataType b) {
@@ -89,7 +104,7 @@ final class Comparisons {
         if (narrow instanceof DataType.Decimal from) {
             return wide instanceof DataType.Decimal to && to.scale() >= from.scale();
         }
-        return (narrow.isIntegral() && wide.isNumeric() && !(narrow == BIGINT && wide == DOUBLE))
+        return (narrow.isIntegral() && wide.isNumeric())
                 || (narrow == FLOAT && wide == DOUBLE)
                 || (narrow == DATE && wide.isTimestamp());
     }

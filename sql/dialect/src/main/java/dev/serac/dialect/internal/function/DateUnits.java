@@ -13,6 +13,7 @@ import dev.serac.dialect.internal.typed.DateRanges;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.dialect.internal.value.TimeText;
 import dev.serac.dialect.internal.value.Timestamps;
+import dev.serac.engine.internal.sql.FunctionTrait;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import java.time.LocalDate;
@@ -71,10 +72,13 @@ final class DateUnits {
             return TimeCalls.sameMicros(truncated(name, local), TIMESTAMP);
         }
         ZoneId zone = call.clock().zone();
-        return TimeCalls.java(call, TIMESTAMP, a -> {
+        Typed start = TimeCalls.java(call, TIMESTAMP, a -> {
             TemporalUnit unit = Timestamps.unit(truncatingName(a.text(0)));
             return unit == null ? null : Timestamps.truncated(a.whole(1), unit, zone);
         });
+        return call.get(0) instanceof Typed.Literal && Timestamps.unit(name) != null
+                ? JavaCalls.withTrait(start, new FunctionTrait.Rising())
+                : start;
     }
 
     private static Typed truncated(String unit, Typed value) {

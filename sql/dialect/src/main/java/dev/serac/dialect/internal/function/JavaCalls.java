@@ -3,6 +3,7 @@ package dev.serac.dialect.internal.function;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.JavaFunction;
 import dev.serac.dialect.internal.typed.Typed;
+import dev.serac.engine.internal.sql.FunctionTrait;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Bytes;
 import java.util.ArrayList;
@@ -71,6 +72,17 @@ public final class JavaCalls {
                         varying.stream()
                                 .map(i -> CarriedValues.packed(arguments.get(i)))
                                 .toList()));
+    }
+
+    /**
+     * Tells the engine more of a function, so that filters on it prune.
+     *
+     * @param result of {@link #of}, for arguments that are literals but for one
+     */
+    public static Typed withTrait(Typed result, FunctionTrait trait) {
+        return result.replace(part -> part instanceof Typed.JavaCall call
+                ? new Typed.JavaCall(call.type(), call.function().with(trait), call.children())
+                : null);
     }
 
     private static @Nullable Object normalised(DataType type, @Nullable Object value) {

@@ -13,6 +13,7 @@ import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.dialect.internal.value.SessionClock;
 import dev.serac.dialect.internal.value.ValueCasts;
+import dev.serac.engine.internal.sql.FunctionTrait;
 import dev.serac.error.InvalidInputException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,9 @@ final class ScalarCasts {
         };
         String key = (lenient ? "try_cast in " : "cast in ") + clock.zone();
         String always = forAllValues(from, to, clock);
+        if (always == null && !lenient && from.isDateOrTimestamp() && to.isDateOrTimestamp()) {
+            return JavaCalls.withTrait(JavaCalls.of(key, to, List.of(value), body), new FunctionTrait.Rising());
+        }
         return always == null
                 ? NumberCalls.mostly(key, to, List.of(value), forUsualValues(from, to, clock), body)
                 : NumberCalls.either(

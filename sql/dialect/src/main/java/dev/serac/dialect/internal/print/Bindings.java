@@ -23,6 +23,20 @@ public interface Bindings {
         return query.get();
     }
 
+    /**
+     * A subquery in a condition, which gives one value and names no column of the query just around it.
+     *
+     * @param alone its plan, with the common tables that nothing else reads
+     */
+    default String scalar(Typed.Subquery subquery, Supplier<Plan> alone, Supplier<String> query) {
+        return query.get();
+    }
+
+    /** False when the text is only planned, so that it does not matter what is evaluated first. */
+    default boolean runs() {
+        return true;
+    }
+
     /** A call of a function in Java, on the SQL of its arguments. */
     String javaCall(Typed.JavaCall call, List<String> arguments);
 }

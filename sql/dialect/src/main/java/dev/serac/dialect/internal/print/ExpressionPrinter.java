@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -25,12 +27,19 @@ final class ExpressionPrinter {
 
     private final Bindings bindings;
     private final Function<Plan, String> queries;
+    private final UnaryOperator<Plan> alone;
     /** The SQL of the outer values that columns of subqueries stand for. */
     private final Map<Typed.Column, String> outerValues;
 
     private int names;
+    private boolean inCondition;
 
-    ExpressionPrinter(Bindings bindings, Map<Typed.Column, String> outerValues, Function<Plan, String> queries) {
+    ExpressionPrinter(
+            Bindings bindings,
+            Map<Typed.Column, String> outerValues,
+            Function<Plan, String> queries,
+            UnaryOperator<Plan> alone) {
+        this.alone = alone;
         this.outerValues = new HashMap<>(outerValues);
         this.bindings = bindings;
         this.queries = queries;
@@ -43,7 +52,7 @@ final class ExpressionPrinter {
             return "v" + variable.depth() + "_" + variable.index();
         } else if (value instanceof Typed.Literal literal) {
             return LiteralPrinter.print(literal.type(), literal.value());
-        } else if (value instanceof Typed.Template chain && Connectives.needsOrder(chain)) {
+        } else if (value instanceof Typed.Template chain && bindings.runs() && Connectives.needsOrder(chain)) {
             return Connectives.inOrder(
                     Connectives.wordOf(chain).orElseThrow(),
                     chain.children().stream().map(this::print).toList(),
@@ -65,9 +74,20 @@ final class ExpressionPrinter {
 
     /** That of a filter or join, whose AND and OR stay plain. */
     String condition(Typed value) {
+        return within(true, () -> junction(value));
+    }
+
+    private String within(boolean condition, Supplier<String> text) {
+        boolean before = inCondition;
+        inCondition = condition;
+        String written = text.get();
+        inCondition = before;
+        return written;
+    }
+
+    private String junction(Typed value) {
         return Connectives.wordOf(value)
-                .map(word ->
-                        value.children().stream().map(this::condition).collect(joining(" " + word + " ", "(", ")")))
+                .map(word -> value.children().stream().map(this::junction).collect(joining(" " + word + " ", "(", ")")))
                 .orElseGet(() -> print(value));
     }
 
@@ -177,7 +197,13 @@ final class ExpressionPrinter {
 
     private String subquery(Typed.Subquery subquery) {
         subquery.outer().forEach(used -> outerValues.put(used.column(), print(used.value())));
-        String query = "(" + queries.apply(subquery.plan()) + ")";
+        Supplier<String> written = () -> "(" + within(false, () -> queries.apply(subquery.plan())) + ")";
+        if (inCondition
+                && subquery.kind() == Typed.SubqueryKind.SCALAR
+                && subquery.outer().isEmpty()) {
+            return bindings.scalar(subquery, () -> alone.apply(subquery.plan()), written);
+        }
+        String query = written.get();
         List<Typed> values = subquery.values();
         if (values.size() > 1 && !subquery.outer().isEmpty()) {
             // DuckDB has no correlated IN of several columns.

@@ -9,7 +9,6 @@ import dev.serac.dialect.internal.typed.Typed;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A plan as one query of DuckDB's SQL. Every column has a name of its own, so none needs a table's name before it. */
@@ -18,12 +17,15 @@ public final class PlanPrinter {
 
     private final Bindings bindings;
     private final ExpressionPrinter expressions;
-    private final Set<Typed.Column> used;
+    private final UsedColumns used;
+    /** The common tables written so far. */
+    private final List<Plan.CommonTable> declared = new ArrayList<>();
+
     private int aliases;
 
     private PlanPrinter(Plan plan, Map<Typed.Column, String> names, Bindings bindings) {
         this.bindings = bindings;
-        this.expressions = new ExpressionPrinter(bindings, names, this::query);
+        this.expressions = new ExpressionPrinter(bindings, names, this::query, this::withOwnTables);
         this.used = UsedColumns.of(plan);
     }
 
@@ -51,6 +53,7 @@ public final class PlanPrinter {
 
     private String query(Plan plan) {
         if (plan instanceof Plan.With with) {
+            declared.addAll(with.recursive() ? List.of() : with.tables());
             return with.tables().stream()
                             .map(table -> "t" + table.id() + "(" + expressions.list(table.columns()) + ") AS ("
                                     + query(table.plan()) + ")")
@@ -67,6 +70,20 @@ public final class PlanPrinter {
                     + (limit.offset() == 0 ? "" : " OFFSET " + limit.offset());
         }
         return sorted(plan);
+    }
+
+    /** A subquery with the common tables from around it that only it reads. */
+    private Plan withOwnTables(Plan subquery) {
+        Plan whole = subquery;
+        UsedColumns within = UsedColumns.of(whole);
+        for (int i = declared.size() - 1; i >= 0; i--) {
+            Plan.CommonTable table = declared.get(i);
+            if (within.scansOf(table) > 0 && within.scansOf(table) == used.scansOf(table)) {
+                whole = new Plan.With(List.of(table), false, whole);
+                within = UsedColumns.of(whole);
+            }
+        }
+        return whole;
     }
 
     /** A sort under a projection stays in its SELECT, since a LIMIT in a correlated subquery sees no other. */

@@ -3,21 +3,32 @@ package dev.serac.dialect.internal.print;
 import dev.serac.dialect.internal.tree.DeepStack;
 import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Finds the columns that a plan's expressions name, so that scans give no others. */
+/** Finds the columns that a plan's expressions name, so that scans give no others, and counts the scans of common tables. */
 final class UsedColumns {
     private final Set<Typed.Column> used = new HashSet<>();
+    private final List<Integer> scanned = new ArrayList<>();
     private int depth;
 
     private UsedColumns() {}
 
-    static Set<Typed.Column> of(Plan plan) {
+    static UsedColumns of(Plan plan) {
         UsedColumns finder = new UsedColumns();
         finder.visit(plan);
-        return finder.used;
+        return finder;
+    }
+
+    boolean contains(Typed.Column column) {
+        return used.contains(column);
+    }
+
+    int scansOf(Plan.CommonTable table) {
+        return Collections.frequency(scanned, table.id());
     }
 
     private void visit(Plan plan) {
@@ -65,6 +76,8 @@ final class UsedColumns {
             values.rows().forEach(row -> row.forEach(this::visit));
         } else if (plan instanceof Plan.TableFunction function) {
             visit(function.call());
+        } else if (plan instanceof Plan.CommonTableScan scan) {
+            scanned.add(scan.id());
         }
     }
 

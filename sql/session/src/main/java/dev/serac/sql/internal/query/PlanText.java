@@ -11,7 +11,10 @@ import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.engine.internal.RowFunction;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.format.internal.schema.Transforms;
+import dev.serac.schema.Transform;
 import dev.serac.schema.Type;
+import dev.serac.schema.Types;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +25,8 @@ public final class PlanText {
     private final Workspace workspace;
     private final IdentityHashMap<Plan.Scan, QueryText.Use> uses = new IdentityHashMap<>();
     private final IdentityHashMap<Plan.Group, QueryText.PossibleTotals> totals = new IdentityHashMap<>();
+
+    private final IdentityHashMap<Plan, QueryText.Scalar> scalars = new IdentityHashMap<>();
 
     PlanText(Workspace workspace) {
         this.workspace = workspace;
@@ -74,6 +79,25 @@ public final class PlanText {
         }
 
         @Override
+        public String scalar(Typed.Subquery subquery, Supplier<Plan> alone, Supplier<String> query) {
+            Type type = IcebergTypes.toIceberg(subquery.type());
+            // Others have no literal of the same type, or are not compared with columns.
+            return Transforms.accepts(Transform.IDENTITY, type)
+                            && !type.equals(Types.UNKNOWN)
+                            && IcebergTypes.toSql(type).equals(subquery.type())
+                    ? gaps.scalar(
+                            scalars.computeIfAbsent(
+                                    subquery.plan(), unused -> new QueryText.Scalar(of(alone.get()), type)),
+                            query)
+                    : query.get();
+        }
+
+        @Override
+        public boolean runs() {
+            return gaps.runs();
+        }
+
+        @Override
         public String javaCall(Typed.JavaCall call, List<String> arguments) {
             JavaFunction function = call.function();
             List<Type> parameters = call.children().stream()
@@ -82,7 +106,11 @@ public final class PlanText {
             return workspace.call(
                     function,
                     new RowFunction(
-                            IcebergTypes.toIceberg(call.type()), parameters, function.isRepeatable(), function::apply),
+                            IcebergTypes.toIceberg(call.type()),
+                            parameters,
+                            function.isRepeatable(),
+                            function.trait(),
+                            function::apply),
                     arguments);
         }
     }

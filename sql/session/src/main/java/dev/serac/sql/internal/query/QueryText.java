@@ -1,6 +1,7 @@
 package dev.serac.sql.internal.query;
 
 import dev.serac.schema.Field;
+import dev.serac.schema.Type;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -19,7 +20,20 @@ public interface QueryText {
         default String totals(PossibleTotals part, Supplier<String> query) {
             return query.get();
         }
+
+        /** A subquery whose value may be known. */
+        default String scalar(Scalar part, Supplier<String> query) {
+            return query.get();
+        }
+
+        /** False when the text is only planned. */
+        default boolean runs() {
+            return true;
+        }
     }
+
+    /** A subquery in a condition that gives one value. It is the same object each time. */
+    record Scalar(QueryText alone, Type type) {}
 
     /** One mention of a relation. The same object stands for it each time that the text is written. */
     record Use(QuerySource.Relation relation, List<Field> columns) {}

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Plans the tables of one query, each with the filter that reaches it. */
 public final class TablePlanner {
@@ -32,19 +32,26 @@ public final class TablePlanner {
     private static final Pattern NARROWING =
             Pattern.compile("\\b(WHERE|ON|HAVING|QUALIFY|USING|JOIN|LIMIT|FETCH)\\b", Pattern.CASE_INSENSITIVE);
 
-    /** Possible totals of just one table. */
-    private record Block(PossibleTotals part, Use use, ScanRelation table) {}
+    /** Possible totals of just one table, whose use has this position. */
+    private record Block(PossibleTotals part, int use, ScanRelation table) {}
 
     private final Execution execution;
     private final QueryText text;
     private final List<Use> uses = new ArrayList<>();
     private final List<Block> blocks = new ArrayList<>();
+    private final @Nullable ScalarSubqueries scalars;
     private final String outline;
+    private boolean hasScalars;
 
     public TablePlanner(Execution execution, QueryText text) {
+        this(execution, text, null);
+    }
+
+    private TablePlanner(Execution execution, QueryText text, @Nullable ScalarSubqueries scalars) {
         this.execution = execution;
         this.text = text;
-        this.outline = text.write(new Finder());
+        this.scalars = scalars;
+        this.outline = text.write(filled(new Finder()));
     }
 
     /** The query with stand-ins that have the columns of its tables. Nothing is planned. */
@@ -64,6 +71,11 @@ public final class TablePlanner {
 
     /** The rows of the tables, for the query or for parts of it. */
     public Gaps plan() {
+        if (hasScalars
+                && !execution.isExplaining()
+                && uses.stream().anyMatch(use -> use.relation().gainsFromKeys())) {
+            return new TablePlanner(execution, text, new ScalarSubqueries(execution)).plan();
+        }
         List<RelationUsage> demands = learnColumns();
         IdentityHashMap<Use, String> selects = new IdentityHashMap<>();
         IdentityHashMap<PossibleTotals, ManifestTotals> answered = new IdentityHashMap<>();
@@ -71,8 +83,9 @@ public final class TablePlanner {
             // A subquery that depends on the query around it cannot be planned alone, and so has none.
             Totals.of(learn(block.part.alone())).ifPresent(totals -> {
                 ManifestTotals known = new ManifestTotals(execution, block.table, totals);
-                RelationUsage demand = demands.get(indexOf(block.use)).where(totals.filter());
-                selects.put(block.use, block.table.select(execution, known.toRead(), block.use.columns(), demand));
+                RelationUsage demand = demands.get(block.use).where(totals.filter());
+                Use use = uses.get(block.use);
+                selects.put(use, block.table.select(execution, known.toRead(), use.columns(), demand));
                 if (known.sparesAny()) {
                     answered.put(block.part, known);
                 }
@@ -86,7 +99,7 @@ public final class TablePlanner {
                         uses.get(i), select(uses.get(i), demands.get(i).where(keys.filterOf(i)), RowLimit.on(plan, i)));
             }
         }
-        return new Gaps() {
+        return filled(new Gaps() {
             @Override
             public String rows(Use use) {
                 return requireNonNull(selects.get(use));
@@ -99,7 +112,11 @@ public final class TablePlanner {
                         ? query.get()
                         : known.around(query.get(), part.names().get());
             }
-        };
+        });
+    }
+
+    private Gaps filled(Gaps gaps) {
+        return scalars == null ? gaps : scalars.fill(gaps);
     }
 
     private String select(Use use, RelationUsage demand, Optional<RowLimit> limit) {
@@ -136,16 +153,19 @@ public final class TablePlanner {
     }
 
     /** Stubs are made in the order of the uses, one for each. */
-    private static String withStubs(QueryText query, Function<List<Field>, String> stub) {
+    private String withStubs(QueryText query, Function<List<Field>, String> stub) {
         IdentityHashMap<Use, String> stubs = new IdentityHashMap<>();
-        return query.write(use -> stubs.computeIfAbsent(use, unused -> stub.apply(use.columns())));
-    }
+        return query.write(filled(new Gaps() {
+            @Override
+            public String rows(Use use) {
+                return stubs.computeIfAbsent(use, unused -> stub.apply(use.columns()));
+            }
 
-    private int indexOf(Use use) {
-        return IntStream.range(0, uses.size())
-                .filter(i -> uses.get(i) == use)
-                .findFirst()
-                .orElseThrow();
+            @Override
+            public boolean runs() {
+                return false;
+            }
+        }));
     }
 
     private final class Finder implements Gaps {
@@ -166,9 +186,15 @@ public final class TablePlanner {
             if (uses.size() == before + 1
                     && uses.get(before).relation() instanceof ScanRelation table
                     && table.prunes()) {
-                blocks.add(new Block(part, uses.get(before), table));
+                blocks.add(new Block(part, before, table));
             }
             return written;
+        }
+
+        @Override
+        public String scalar(QueryText.Scalar part, Supplier<String> query) {
+            hasScalars = true;
+            return query.get();
         }
     }
 }
