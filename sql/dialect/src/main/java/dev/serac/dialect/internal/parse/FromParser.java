@@ -79,6 +79,8 @@ public final class FromParser {
                     .orElseGet(() -> in.parenthesised(inner -> ExpressionParser.nested(inner, () -> parse(inner))));
         } else if (!in.peek(1).is(".") && in.accept("VALUES")) {
             query = inlineTable(in, at);
+        } else if (in.peek().parameter() != null) {
+            throw in.expected("a table");
         } else if (in.peek().kind() == Token.Kind.STRING) {
             query = file(at, in.string());
         } else {

@@ -30,7 +30,14 @@ public final class QueryParser {
     }
 
     public static Query parse(Cursor in) {
-        return ExpressionParser.nested(in, () -> in.at("WITH") ? with(in, QueryParser::body) : body(in));
+        return ExpressionParser.nested(in, () -> {
+            if (in.at("SUMMARIZE")) {
+                Position at = Position.of(in);
+                in.next();
+                return new Query.Summary(at, startsQuery(in.peek()) ? parse(in) : FromParser.item(in));
+            }
+            return in.at("WITH") ? with(in, QueryParser::body) : body(in);
+        });
     }
 
     public static Query with(Cursor in, Function<Cursor, Query> body) {
