@@ -2,9 +2,11 @@ package dev.serac.internal;
 
 import dev.serac.Session;
 import dev.serac.core.internal.data.DataEngine;
+import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.name.Place;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The API's calls in one lasting session. */
 final class OpenSession extends SessionCalls implements Session {
@@ -24,6 +26,11 @@ final class OpenSession extends SessionCalls implements Session {
     @Override
     <T> T inSession(Function<SqlSession, T> work) {
         return work.apply(session);
+    }
+
+    @Override
+    public void bind(String name, @Nullable Object value) {
+        session.bind(name, Parameter.of(value));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.serac.cli.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.serac.cli.internal.output.OutputFormat;
@@ -12,6 +13,8 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.internal.Warehouse;
 import dev.serac.sql.internal.SqlSession;
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -26,7 +29,7 @@ import picocli.CommandLine;
             "  serac sql",
             "  serac sql -e \"CREATE TABLE db.trips AS FROM read_parquet('trips.parquet')\"",
             "  serac sql --format csv -e 'SELECT * FROM db.trips LIMIT 10'",
-            "  serac sql -w /data/warehouse -f nightly.sql"
+            "  serac sql -w /data/warehouse -f nightly.sql --var run_date=2026-03-01"
         })
 final class SqlCommand extends WarehouseCommand {
     @CommandLine.Option(
@@ -42,6 +45,12 @@ final class SqlCommand extends WarehouseCommand {
             description = "A file of statements. With -, or with neither option, they come from standard input.")
     @Nullable
     String file;
+
+    @CommandLine.Option(
+            names = "--var",
+            paramLabel = "NAME=VALUE",
+            description = "The text for $${NAME}, and the value of :NAME. Repeat it for more.")
+    Map<String, String> variables = new LinkedHashMap<>();
 
     @CommandLine.Option(
             names = "--format",
@@ -68,10 +77,17 @@ final class SqlCommand extends WarehouseCommand {
         if (statements == null && file == null && terminal.isAttended()) {
             return shell();
         }
-        String text = statements != null ? statements : ScriptFile.read(requireNonNullElse(file, "-"), terminal.in());
-        try (Warehouse opened = open();
-                SqlSession session = opened.sqlSession()) {
-            new ScriptRunner(terminal, session, format.printer(formulas.marks(), terminal.columns()), timing).run(text);
+        try (ScriptFile script =
+                        statements == null ? ScriptFile.open(requireNonNullElse(file, "-"), terminal.in()) : null;
+                Warehouse opened = open();
+                SqlSession session = session(opened)) {
+            ScriptRunner runner =
+                    new ScriptRunner(terminal, session, format.printer(formulas.marks(), terminal.columns()), timing);
+            if (script != null) {
+                runner.run(script);
+            } else {
+                runner.run(requireNonNull(statements));
+            }
             if (session.transaction().isOpen()) {
                 throw new InvalidInputException(
                         "The statements end inside a transaction, so its changes are not kept. End it with COMMIT or ROLLBACK.");
@@ -80,10 +96,17 @@ final class SqlCommand extends WarehouseCommand {
         return CommandLine.ExitCode.OK;
     }
 
+    private SqlSession session(Warehouse warehouse) {
+        SqlSession session = warehouse.sqlSession();
+        session.settings().showProcess();
+        variables.forEach(session::define);
+        return session;
+    }
+
     /** A statement that fails does not end it, nor change its exit status. */
     private int shell() throws IOException {
         try (Warehouse opened = open();
-                SqlSession session = opened.sqlSession()) {
+                SqlSession session = session(opened)) {
             new Shell(
                             terminal,
                             session,

@@ -7,9 +7,12 @@ import dev.serac.cli.internal.output.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -141,6 +144,53 @@ class CommandLineTest {
         assertThat(sql("", "-f", script.toString()).err()).contains("not UTF-8");
         assertThat(sql("", "-f", temp + "/missing.sql"))
                 .matches(run -> run.status() == 1 && run.err().contains("missing.sql"));
+    }
+
+    @Test
+    void variablesComeFromTheCommandLine() {
+        String[] options = {"--format", "csv", "--var", "day=2026-03-01", "--var", "who=O'Neil; --=${x}"};
+        assertThat(sql("SELECT DATE '${day}' + 1 AS d, :who AS w; RESET; SELECT '${hivevar:day}' AS d", options))
+                .isEqualTo(new Run(0, "d,w\n2026-03-02,\"O'Neil; --=${x}\"\nd\n2026-03-01\n", ""));
+        assertThat(sql("SELECT '${system:java.version}' AS v", options).out())
+                .contains(System.getProperty("java.version"));
+        assertThat(sql("SELECT 1;\nSELECT '${dya}'", options))
+                .matches(run -> run.status() == 1
+                        && run.err().contains("${dya} has no value")
+                        && run.err().contains("line 2, column 9"));
+        assertThat(sql("", "--var", "day").status()).isEqualTo(2);
+    }
+
+    @Test
+    void statementsOnAPipeRunAsTheyArrive() {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        List<String> printedBefore = new ArrayList<>();
+        Iterator<String> parts = List.of("SELECT 1 AS a; SELECT 'x;", "y' AS b;\n-- no; end", "\n", "SELECT nope")
+                .iterator();
+        // Like a pipe, it has nothing at hand until it is read.
+        InputStream pipe = new InputStream() {
+            private InputStream part = InputStream.nullInputStream();
+
+            @Override
+            public int read() throws IOException {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : one[0];
+            }
+
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                if (part.available() == 0 && parts.hasNext()) {
+                    printedBefore.add(out.toString(UTF_8));
+                    part = new ByteArrayInputStream(parts.next().getBytes(UTF_8));
+                }
+                return part.read(bytes, offset, length);
+            }
+        };
+        String[] arguments = {"sql", "-w", temp.toString(), "--format", "csv", "-f", "-"};
+        assertThat(Main.run(new Terminal(pipe, out, err, false), arguments)).isEqualTo(1);
+        String both = "a\n1\nb\n\"x;y\"\n";
+        assertThat(printedBefore).containsExactly("", "a\n1\n", both, both);
+        assertThat(err.toString(UTF_8)).contains("line 3, column 8");
     }
 
     @Test

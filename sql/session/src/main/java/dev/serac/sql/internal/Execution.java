@@ -15,6 +15,7 @@ import dev.serac.dialect.internal.value.SessionClock;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.EngineFailure;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -141,6 +142,10 @@ public final class Execution implements AutoCloseable {
     /** The place of a table that must exist and is about to change. */
     public Place toChange(List<String> name) {
         session.requireWritable();
+        if (name.size() == 1 && session.temporaryViews().containsKey(name.get(0))) {
+            throw new InvalidInputException(
+                    ErrorCode.EXPECT_TABLE_NOT_VIEW, name.get(0) + " is a view, and this needs a table.");
+        }
         Place place = names.locate(name, session.scope());
         place.catalog().requireWritable();
         names.require(place);

@@ -42,6 +42,8 @@ public final class SessionSettings {
     /** Those that were given from outside the script, which RESET brings back. */
     private final Map<String, String> given = new HashMap<>();
 
+    private boolean seesProcess;
+
     public <T> T get(Property<T> setting) {
         return setting.in(values);
     }
@@ -85,6 +87,24 @@ public final class SessionSettings {
                                 ? "UTC"
                                 : setting.defaultValue().toString()))
                 .or(() -> SparkSettings.fixedValue(key));
+    }
+
+    /** Lets a script read <code>${env:NAME}</code> and <code>${system:name}</code>. Only for scripts of the user who owns the process. */
+    public void showProcess() {
+        seesProcess = true;
+    }
+
+    /** The text for <code>${name}</code>. */
+    Optional<String> substitute(String name) {
+        String key = name.substring(name.indexOf(':') + 1);
+        Optional<String> set = find(name);
+        if (set.isPresent() || !seesProcess || key.isEmpty()) {
+            return set;
+        }
+        return Optional.ofNullable(
+                name.startsWith("env:")
+                        ? System.getenv(key)
+                        : name.startsWith("system:") ? System.getProperty(key) : null);
     }
 
     public List<@Nullable Object> show(String name) {

@@ -8,7 +8,9 @@ import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.error.ErrorCode;
+import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.script.VariableStatements;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -37,6 +39,9 @@ final class SessionStatements {
         if (in.accept("TIME", "ZONE")) {
             return timeZone(in);
         }
+        if ((in.peek(1).isName() || in.peek(1).isParentheses()) && in.acceptAny("VAR", "VARIABLE")) {
+            return VariableStatements.set(in);
+        }
         if (in.at("CATALOG") && in.peek(1).isName()) {
             return use(in);
         }
@@ -53,6 +58,13 @@ final class SessionStatements {
                 ? text(written)
                 : in.script().textOf(written.remaining());
         return execution -> {
+            if (execution
+                    .session()
+                    .variables()
+                    .find(List.of(name.split("\\.", -1)))
+                    .isPresent()) {
+                throw new UnsupportedFeatureException(name + " is a variable of DECLARE. Change it with SET VAR.");
+            }
             execution.session().settings().set(name, value);
             return Outcome.done("");
         };
@@ -99,6 +111,10 @@ final class SessionStatements {
     }
 
     static Statement transaction(Cursor in, Consumer<SessionTransaction> action, String status) {
+        if (in.peek(-1).is("BEGIN") && !in.atEnd() && !in.at("TRANSACTION") && !in.at("WORK")) {
+            throw Position.of(in)
+                    .unsupported("compound statements, BEGIN ... END. Write the statements one after another");
+        }
         in.acceptAny("TRANSACTION", "WORK");
         return execution -> {
             action.accept(execution.session().transaction());

@@ -4,8 +4,12 @@ import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.commit.Backoff;
 import dev.serac.core.internal.commit.Tables;
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Parameter;
+import dev.serac.dialect.internal.syntax.Placeholders;
 import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.syntax.TextVariables;
 import dev.serac.dialect.internal.tree.DeepStack;
+import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Query;
 import dev.serac.engine.internal.Engine;
 import dev.serac.error.CommitConflictException;
@@ -16,16 +20,20 @@ import dev.serac.schema.Field;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.query.Queries;
 import dev.serac.sql.internal.query.QuerySource;
+import dev.serac.sql.internal.script.FunctionStatements;
+import dev.serac.sql.internal.script.SessionVariables;
 import dev.serac.tasks.internal.Job;
 import dev.serac.tasks.internal.Progress;
 import dev.serac.tasks.internal.TaskRunner;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The state between statements: the current namespace, settings, temporary views and any open transaction. One thread uses it; any may cancel. */
+/** The state between statements: the current namespace, settings, variables, temporary views and functions, and any open transaction. One thread uses it; any may cancel. */
 public final class SqlSession implements AutoCloseable {
 
     private final Catalogs catalogs;
@@ -35,6 +43,9 @@ public final class SqlSession implements AutoCloseable {
     private final TaskRunner.Factory runners;
     private final SessionSettings settings = new SessionSettings();
     private final Map<String, QuerySource> temporaryViews = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Parameter> parameters = new HashMap<>();
+    private final SessionVariables variables = new SessionVariables();
+    private final Map<String, FunctionStatements.Defined> functions = new TreeMap<>();
     private final SessionTransaction transaction;
     private NameScope scope;
     private boolean refusesWrites;
@@ -63,14 +74,57 @@ public final class SqlSession implements AutoCloseable {
 
     /** @param progress by which the caller can stop this statement alone, also before it starts */
     public Outcome execute(Cursor tokens, Progress progress) {
-        return run(tokens.script(), StatementParser.parse(tokens.copy()), progress);
+        Cursor statement = resolved(tokens, progress);
+        return run(statement.script(), StatementParser.parse(statement), progress);
+    }
+
+    /** A statement with the session's values for its <code>${name}</code>, {@code :name} and {@code IDENTIFIER(...)}. */
+    public Cursor resolved(Cursor tokens, Progress progress) {
+        return resolved(tokens, parameters, progress);
+    }
+
+    /** The same with other values for {@code :name}. */
+    public Cursor resolved(Cursor tokens, Map<String, Parameter> named, Progress progress) {
+        Cursor statement = tokens.script().mentionsVariables() && settings.get(SessionSettings.SUBSTITUTION)
+                ? TextVariables.substitute(tokens, settings::substitute)
+                : tokens;
+        return (named.isEmpty() ? statement : Placeholders.bind(statement, named))
+                .with(text -> computedName(text, progress));
+    }
+
+    private List<String> computedName(Cursor tokens, Progress progress) {
+        List<String> parts = new ArrayList<>();
+        Expression text;
+        try {
+            text = Queries.parseExpression(tokens);
+        } catch (InvalidInputException noExpression) {
+            return parts;
+        }
+        Statement naming = execution -> {
+            parts.addAll(execution.queries().analyser().identifier(text));
+            return Outcome.done("");
+        };
+        run(tokens.script(), naming, progress).close();
+        return parts;
+    }
+
+    /** Gives {@code :name} a value in all later statements. */
+    public void bind(String name, Parameter value) {
+        parameters.put(name, value);
+    }
+
+    /** Gives text to both <code>${name}</code> and {@code :name}. */
+    public void define(String name, String value) {
+        settings.give(name, value);
+        bind(name, Parameter.of(value));
     }
 
     /** The columns of a query, which is not run. */
     public List<Field> describe(Cursor query) {
-        Query parsed = Queries.parse(query);
+        Progress progress = new Progress(listener);
+        Query parsed = Queries.parse(resolved(query, progress));
         Statement describing = execution -> Outcome.of(execution.queries().describe(parsed), Stream.empty());
-        try (Outcome outcome = run(query.script(), describing, new Progress(listener))) {
+        try (Outcome outcome = run(query.script(), describing, progress)) {
             return outcome.columns();
         }
     }
@@ -149,6 +203,15 @@ public final class SqlSession implements AutoCloseable {
 
     public Map<String, QuerySource> temporaryViews() {
         return temporaryViews;
+    }
+
+    public SessionVariables variables() {
+        return variables;
+    }
+
+    /** By their names in lower case. */
+    public Map<String, FunctionStatements.Defined> functions() {
+        return functions;
     }
 
     public SessionTransaction transaction() {

@@ -8,7 +8,7 @@ import java.util.Set;
 /** What a statement is for, as far as its first words tell. */
 public enum StatementKind {
     QUERY,
-    /** It gives rows, or may: SHOW, DESCRIBE, EXPLAIN, CALL and SET. */
+    /** It gives rows, or may: SHOW, DESCRIBE, EXPLAIN, CALL, SET and EXECUTE IMMEDIATE. */
     REPORT,
     /** INSERT, DELETE, UPDATE, MERGE and TRUNCATE. */
     ROW_CHANGE,
@@ -26,6 +26,8 @@ public enum StatementKind {
         if (in.peek().isAny(Set.of("BEGIN", "START", "COMMIT", "ROLLBACK"))) {
             return TRANSACTION;
         }
-        return in.peek().isAny(Set.of("SHOW", "DESCRIBE", "DESC", "EXPLAIN", "CALL", "SET")) ? REPORT : OTHER;
+        return in.peek().isAny(Set.of("SHOW", "DESCRIBE", "DESC", "EXPLAIN", "CALL", "SET", "EXECUTE"))
+                ? REPORT
+                : OTHER;
     }
 }

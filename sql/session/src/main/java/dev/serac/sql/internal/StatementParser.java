@@ -9,6 +9,9 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.sql.internal.call.Procedures;
 import dev.serac.sql.internal.ddl.AlterTable;
+import dev.serac.sql.internal.ddl.AnalyzeTable;
+import dev.serac.sql.internal.ddl.CacheStatements;
+import dev.serac.sql.internal.ddl.CommentOn;
 import dev.serac.sql.internal.ddl.CreateTable;
 import dev.serac.sql.internal.ddl.Describe;
 import dev.serac.sql.internal.ddl.NamespaceStatements;
@@ -18,6 +21,9 @@ import dev.serac.sql.internal.dml.Insert;
 import dev.serac.sql.internal.dml.LeadingClause;
 import dev.serac.sql.internal.dml.RowStatement;
 import dev.serac.sql.internal.query.PlannedQuery;
+import dev.serac.sql.internal.script.ExecuteImmediate;
+import dev.serac.sql.internal.script.FunctionStatements;
+import dev.serac.sql.internal.script.VariableStatements;
 import java.util.List;
 import java.util.Optional;
 
@@ -42,6 +48,13 @@ public final class StatementParser {
             "USE",
             "SET",
             "RESET",
+            "DECLARE",
+            "EXECUTE",
+            "ANALYZE",
+            "CACHE",
+            "UNCACHE",
+            "REFRESH",
+            "COMMENT",
             "BEGIN",
             "COMMIT",
             "ROLLBACK");
@@ -49,11 +62,16 @@ public final class StatementParser {
     private StatementParser() {}
 
     public static Statement parse(Cursor in) {
-        Statement statement = in.accept("EXPLAIN")
-                ? explain(in)
-                : rows(in).map(StatementParser::withEngine).orElseGet(() -> other(in));
-        in.expectEnd();
-        return statement;
+        Cursor whole = in.copy();
+        try {
+            Statement statement = in.accept("EXPLAIN")
+                    ? explain(in)
+                    : rows(in).map(StatementParser::withEngine).orElseGet(() -> other(in));
+            in.expectEnd();
+            return statement;
+        } catch (InvalidInputException failure) {
+            throw UnsupportedStatements.refusal(whole).orElse(failure);
+        }
     }
 
     private static Statement withEngine(Statement statement) {
@@ -99,13 +117,18 @@ public final class StatementParser {
                 NamespaceStatements.accept(in)
                         ? NamespaceStatements.alter(in)
                         : in.accept("VIEW") ? ViewStatements.alter(in) : AlterTable.parse(in);
-            case "DROP" ->
-                NamespaceStatements.accept(in)
-                        ? NamespaceStatements.drop(in)
-                        : in.accept("VIEW") ? ViewStatements.drop(in) : AlterTable.drop(in);
+            case "DROP" -> drop(in);
+            case "DECLARE" -> VariableStatements.declare(in);
+            case "EXECUTE" -> ExecuteImmediate.parse(in);
             case "TRUNCATE" -> RowStatement.truncate(in);
             case "SHOW" -> Show.parse(in);
             case "DESCRIBE", "DESC" -> Describe.parse(in);
+            case "COMMENT" -> CommentOn.parse(in);
+            case "ANALYZE" -> AnalyzeTable.parse(in);
+            case "CACHE" -> CacheStatements.cache(in);
+            case "UNCACHE" -> CacheStatements.uncache(in);
+            case "CLEAR" -> CacheStatements.clear(in);
+            case "REFRESH" -> CacheStatements.refresh(in);
             case "CALL" -> Procedures.parse(in);
             case "USE" -> SessionStatements.use(in);
             case "SET" -> SessionStatements.set(in);
@@ -128,9 +151,25 @@ public final class StatementParser {
         }
         boolean replace = in.accept("OR", "REPLACE");
         boolean temporary = in.acceptAny("TEMPORARY", "TEMP");
+        if (temporary && in.accept("FUNCTION")) {
+            return FunctionStatements.create(in, replace);
+        }
         if (temporary || in.at("VIEW")) {
             return ViewStatements.create(in, replace, temporary);
         }
         return CreateTable.parse(in, replace ? CreateTable.Mode.CREATE_OR_REPLACE : CreateTable.Mode.CREATE);
+    }
+
+    private static Statement drop(Cursor in) {
+        if (in.acceptAny("TEMPORARY", "TEMP")) {
+            if (in.acceptAny("VARIABLE", "VAR")) {
+                return VariableStatements.drop(in);
+            }
+            in.expect("FUNCTION");
+            return FunctionStatements.drop(in);
+        }
+        return NamespaceStatements.accept(in)
+                ? NamespaceStatements.drop(in)
+                : in.accept("VIEW") ? ViewStatements.drop(in) : AlterTable.drop(in);
     }
 }

@@ -42,12 +42,30 @@ public final class ScriptRunner {
     }
 
     public void run(String text) throws IOException {
+        run(new Script(text));
+    }
+
+    public void run(ScriptFile file) throws IOException {
+        for (Optional<Script> piece = file.next(); piece.isPresent(); piece = file.next()) {
+            run(piece.get());
+            // Nothing runs while more is awaited, so an interrupt ends the process at once.
+            terminal.onInterrupt(null);
+            if (stopped) {
+                throw new CancelledException();
+            }
+        }
+    }
+
+    private void run(Script script) throws IOException {
         terminal.onInterrupt(this::cancel);
-        runEach(text);
+        runEach(script);
     }
 
     public void runEach(String text) throws IOException {
-        Script script = new Script(text);
+        runEach(new Script(text));
+    }
+
+    private void runEach(Script script) throws IOException {
         while (true) {
             long start = System.nanoTime();
             Optional<Cursor> statement = script.next();

@@ -7,7 +7,6 @@ import dev.serac.cli.internal.script.ScriptRunner;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Names;
 import dev.serac.sql.internal.SqlSession;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -65,7 +64,7 @@ public final class ShellCommands {
                 if (argument.isEmpty() || argument.equals("-")) {
                     throw new InvalidInputException("\\i needs the name of a file.");
                 }
-                return ScriptFile.read(argument, InputStream.nullInputStream());
+                return ScriptFile.read(argument);
             }
             case "\\format" ->
                 format = OutputFormat.valueOf(Names.match(argument, formats())

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Analyser {
     final AnalysisContext context;
     final ExpressionAnalyser expressions;
-    /** The views whose queries this one is in. */
+    /** The views and functions whose bodies this one is in. */
     final List<List<String>> views;
 
     final Complexity complexity;
@@ -62,6 +62,11 @@ public final class Analyser {
         return expressions.constant(expression, place);
     }
 
+    /** The name that an {@code IDENTIFIER} makes of this text. */
+    public List<String> identifier(Expression text) {
+        return expressions.identifier(text);
+    }
+
     /** All rows of a source. Its plan is a {@link Plan.Scan}. */
     public Relation scan(Plan.Source source) {
         return new TableAnalyser(this, Scope.EMPTY).scan(source);
@@ -69,6 +74,11 @@ public final class Analyser {
 
     public Relation view(AnalysisContext.View view) {
         return complexity.step(Position.NONE, () -> new TableAnalyser(this, Scope.EMPTY).view(view, Position.NONE));
+    }
+
+    /** Refuses a function whose body is wrong, and gives it with the type that it returns. */
+    public SqlFunction checked(SqlFunction function) {
+        return new SqlFunctionAnalyser(this, new AnalysisContext.Routine(function, context), function.at()).checked();
     }
 
     public Typed.Column newColumn(DataType type) {
@@ -101,11 +111,20 @@ public final class Analyser {
     }
 
     Analyser inside(AnalysisContext.View view) {
+        return inside(view.name(), view.context());
+    }
+
+    Analyser inside(List<String> name, AnalysisContext other) {
         return new Analyser(
-                view.context(),
+                other,
                 ids,
                 complexity,
-                Stream.concat(views.stream(), Stream.of(view.name())).toList());
+                Stream.concat(views.stream(), Stream.of(name)).toList());
+    }
+
+    /** The SQL function that is called, if it is one. */
+    AnalysisContext.@Nullable Routine routine(Expression.FunctionCall call) {
+        return context.function(CallAnalyser.nameOf(call)).orElse(null);
     }
 
     Typed cast(Typed value, DataType type) {
@@ -140,6 +159,11 @@ public final class Analyser {
             return new PivotAnalyser(this, scope).pivot(pivot);
         } else if (query instanceof Query.Unpivot unpivot) {
             return new PivotAnalyser(this, scope).unpivot(unpivot);
+        } else if (query instanceof Query.TableFunction table) {
+            AnalysisContext.Routine routine = routine(table.call());
+            if (routine != null) {
+                return new SqlFunctionAnalyser(this, routine, table.call().at()).table(table.call(), scope);
+            }
         }
         return new TableAnalyser(this, scope).analyse(query);
     }

@@ -31,6 +31,9 @@ public interface AnalysisContext {
             List<String> queryColumns)
             implements Named {}
 
+    /** @param context in which the names of its body are looked up */
+    record Routine(SqlFunction definition, AnalysisContext context) {}
+
     SessionClock clock();
 
     /** @param timestamp the value of its TIMESTAMP AS OF, in microseconds */
@@ -51,8 +54,8 @@ public interface AnalysisContext {
         return Optional.empty();
     }
 
-    /** The value of {@code :name}. */
-    default Optional<Typed.Literal> parameter(String name) {
+    /** @param name in lower case */
+    default Optional<Routine> function(String name) {
         return Optional.empty();
     }
 

@@ -70,7 +70,10 @@ final class ExpressionAnalyser {
         SessionClock clock = analyser.context.clock();
         Position at = expression.at();
         if (expression instanceof Expression.FunctionCall call) {
-            return new CallAnalyser(analyser, call, scope).analyse();
+            AnalysisContext.Routine routine = analyser.routine(call);
+            return routine == null
+                    ? new CallAnalyser(analyser, call, scope).analyse()
+                    : new SqlFunctionAnalyser(analyser, routine, at).scalar(call, scope);
         } else if (expression instanceof Expression.Name name) {
             return name(name, scope);
         } else if (expression instanceof Expression.Constant constant) {
@@ -94,14 +97,9 @@ final class ExpressionAnalyser {
                     value.text() + " AS " + alias.names().get(0),
                     alias.names().get(0));
         } else if (expression instanceof Expression.Marker marker) {
-            return Argument.of(
-                    analyser.context
-                            .parameter(marker.name())
-                            .orElseThrow(() -> at.error(
-                                    ErrorCode.UNBOUND_SQL_PARAMETER,
-                                    "The parameter " + (marker.name().isEmpty() ? "?" : ":" + marker.name())
-                                            + " has no value.")),
-                    clock);
+            throw at.error(
+                    ErrorCode.UNBOUND_SQL_PARAMETER,
+                    "The parameter " + (marker.name().isEmpty() ? "?" : ":" + marker.name()) + " has no value.");
         } else if (expression instanceof Expression.ScalarSubquery scalar) {
             return new SubqueryAnalyser(analyser, at, scope)
                     .analyse(Typed.SubqueryKind.SCALAR, scalar.query(), List.of());

@@ -6,6 +6,7 @@ import dev.serac.dialect.internal.function.Functions;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Position;
 import dev.serac.error.ErrorCode;
+import dev.serac.format.internal.value.Names;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +29,27 @@ final class NamedArguments {
         }
         Signature signature = signature(function, call.at());
         List<String> names = signature.names;
+        Map<Integer, Expression> placed = placed(function, names, call);
+        if (!placed.containsKey(0)) {
+            throw call.at()
+                    .error(
+                            ErrorCode.REQUIRED_PARAMETER_NOT_FOUND,
+                            function + " needs its parameter '" + names.get(0) + "'.");
+        }
+        for (int i = 1; i < names.size(); i++) {
+            placed.putIfAbsent(i, new Expression.Constant(call.at(), STRING, signature.defaults.get(i - 1)));
+        }
+        return List.copyOf(placed.values());
+    }
+
+    /** The arguments that are given, by the positions of their parameters. */
+    static Map<Integer, Expression> placed(String function, List<String> names, Expression.FunctionCall call) {
         Map<Integer, Expression> placed = new TreeMap<>();
         boolean byName = false;
         for (Expression argument : call.arguments()) {
             if (argument instanceof Expression.NamedArgument named) {
                 byName = true;
-                int place = names.indexOf(named.name());
+                int place = Names.match(named.name(), names).map(names::indexOf).orElse(-1);
                 if (place < 0) {
                     throw named.at()
                             .error(
@@ -55,16 +71,7 @@ final class NamedArguments {
                 placed.put(placed.size(), argument);
             }
         }
-        if (!placed.containsKey(0)) {
-            throw call.at()
-                    .error(
-                            ErrorCode.REQUIRED_PARAMETER_NOT_FOUND,
-                            function + " needs its parameter '" + names.get(0) + "'.");
-        }
-        for (int i = 1; i < names.size(); i++) {
-            placed.putIfAbsent(i, new Expression.Constant(call.at(), STRING, signature.defaults.get(i - 1)));
-        }
-        return List.copyOf(placed.values());
+        return placed;
     }
 
     private static Signature signature(String function, Position at) {

@@ -1,75 +1,34 @@
 package dev.serac.dialect.internal.parse;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Script;
-import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.dialect.internal.tree.Expression;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Names, which may be written as {@code IDENTIFIER('text')}, and may start with digits. */
+/** Names in queries. Those that an {@code IDENTIFIER} computes are left to the analyser, since a view must compute them each time. */
 public final class Identifiers {
-    private static final Pattern WORD = Pattern.compile("\\w+");
-
     private Identifiers() {}
 
     /** The name that the text of an IDENTIFIER holds. */
     public static List<String> parts(String text) {
-        Cursor in = Script.single(text);
-        List<String> parts = in.dottedName();
-        in.expectEnd();
-        return parts;
-    }
-
-    static boolean isName(Token token) {
-        return token.isName()
-                || (token.kind() == Token.Kind.NUMBER
-                        && !LiteralParser.isNumber(token)
-                        && WORD.matcher(token.text()).matches());
+        return Script.whole(text, Cursor::dottedName);
     }
 
     static String name(Cursor in) {
-        List<String> parts = next(in);
-        if (parts.size() > 1) {
-            throw in.error("This name must have one part, and has " + parts.size());
-        }
-        return parts.get(0);
+        return in.atIdentifier() && !in.atLiteralIdentifier() ? in.next().text() : in.name();
     }
 
     static List<String> dottedName(Cursor in) {
-        List<String> parts = new ArrayList<>(next(in));
-        while (in.at(".") && in.peek(1).isName()) {
-            in.next();
-            parts.addAll(next(in));
-        }
-        return parts;
+        return in.atIdentifier() && !in.atLiteralIdentifier()
+                ? List.of(in.next().text())
+                : in.dottedName();
     }
 
     /** Reads an IDENTIFIER whose text only the analyser can work out, if one stands at the cursor. */
     static @Nullable Expression computed(Cursor in) {
-        return atClause(in) && !atLiteral(in) && in.accept("IDENTIFIER")
+        return in.atIdentifier() && !in.atLiteralIdentifier() && in.accept("IDENTIFIER")
                 ? in.parenthesised(ExpressionParser::parse)
                 : null;
-    }
-
-    private static List<String> next(Cursor in) {
-        if (!atClause(in) || !atLiteral(in)) {
-            return List.of(isName(in.peek()) ? in.next().text() : in.name());
-        }
-        in.next();
-        return parts(in.next().children().stream().map(Token::text).collect(joining()));
-    }
-
-    private static boolean atClause(Cursor in) {
-        return in.at("IDENTIFIER") && in.peek(1).isParentheses();
-    }
-
-    private static boolean atLiteral(Cursor in) {
-        List<Token> inside = in.peek(1).children();
-        return !inside.isEmpty() && inside.stream().allMatch(LiteralParser::isText);
     }
 }

@@ -29,7 +29,7 @@ public final class Keywords {
         boolean last = in.peek(1).kind() == Token.Kind.END
                 || in.peek(1).is(",")
                 || in.peek(1).is("FROM");
-        return Identifiers.isName(token) && !token.isAny(NO_ALIASES) && (last || !token.isAny(START_CLAUSES));
+        return token.isName() && !token.isAny(NO_ALIASES) && (last || !token.isAny(START_CLAUSES));
     }
 
     /** Whether the token is an alias whatever follows it. */

@@ -32,7 +32,6 @@ final class LiteralParser {
 
     private LiteralParser() {}
 
-    /** Spark takes words such as {@code 1a} as names. */
     static boolean isNumber(Token token) {
         return token.kind() == Token.Kind.NUMBER
                 && NUMBER.matcher(token.upper()).matches();

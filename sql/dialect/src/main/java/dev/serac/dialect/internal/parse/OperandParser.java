@@ -88,7 +88,7 @@ final class OperandParser {
             return LiteralParser.interval(in);
         } else if (token.isAny(Keywords.OF_LITERALS) && LiteralParser.isText(in.peek(1))) {
             return LiteralParser.typed(in);
-        } else if (!Identifiers.isName(token)
+        } else if (!token.isName()
                 || (token.isAny(Keywords.NO_OPERANDS) && !in.peek(1).is("."))) {
             throw in.expected("an expression");
         }

@@ -2,7 +2,6 @@ package dev.serac.dialect.internal.parse;
 
 import static dev.serac.dialect.internal.type.DataType.Simple.INTERVAL;
 import static dev.serac.dialect.internal.type.DataType.Simple.SMALLINT;
-import static dev.serac.dialect.internal.type.DataType.Simple.TIME;
 import static dev.serac.dialect.internal.type.DataType.Simple.TINYINT;
 
 import dev.serac.dialect.internal.syntax.Cursor;
@@ -68,12 +67,6 @@ public final class TypeParser {
             return SMALLINT;
         } else if (in.accept("INTERVAL")) {
             return IntervalUnit.named(in.peek().text()).isPresent() ? intervalUnits(in) : INTERVAL;
-        } else if (in.accept("TIME")) {
-            if (in.peek().isParentheses() && in.parenthesised(Cursor::smallNumber) != 6) {
-                throw Position.of(in).unsupported("a TIME with fewer than six digits of fraction");
-            }
-            in.accept("WITHOUT", "TIME", "ZONE");
-            return TIME;
         } else if (in.accept("ARRAY", "<")) {
             return closed(in, new DataType.ArrayOf(parse(in, depth + 1)));
         } else if (in.accept("MAP", "<")) {

@@ -1,5 +1,7 @@
 package dev.serac.dialect.internal.syntax;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.value.Values;
@@ -8,15 +10,24 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A place in a run of tokens. Its errors point into the script. */
 public final class Cursor {
     private final Script script;
     private final List<Token> tokens;
     private final Token end;
+    private final @Nullable ComputedNames computed;
     private int position;
 
-    Cursor(Script script, List<Token> tokens, int endOffset) {
+    /** Works out the name of an {@code IDENTIFIER(...)} that holds more than a literal. */
+    public interface ComputedNames {
+        /** None if the tokens are no expression, as after a table that is called {@code identifier}. */
+        List<String> partsOf(Cursor expression);
+    }
+
+    Cursor(Script script, List<Token> tokens, int endOffset, @Nullable ComputedNames computed) {
+        this.computed = computed;
         this.script = script;
         this.tokens = tokens;
         this.end = new Token(Token.Kind.END, "", endOffset, endOffset, List.of());
@@ -29,16 +40,22 @@ public final class Cursor {
                 others,
                 others.isEmpty()
                         ? peek().start()
-                        : others.get(others.size() - 1).end());
+                        : others.get(others.size() - 1).end(),
+                computed);
     }
 
     public Cursor inside(Token group) {
-        return new Cursor(script, group.children(), group.end() - 1);
+        return new Cursor(script, group.children(), group.end() - 1, computed);
     }
 
     /** A cursor on what is left, which moves on its own. */
     public Cursor copy() {
-        return new Cursor(script, remaining(), end.start());
+        return new Cursor(script, remaining(), end.start(), computed);
+    }
+
+    /** A copy that takes computed names. */
+    public Cursor with(ComputedNames names) {
+        return new Cursor(script, remaining(), end.start(), names);
     }
 
     public Script script() {
@@ -115,20 +132,48 @@ public final class Cursor {
     }
 
     public String name() {
-        if (!peek().isName()) {
-            throw expected("a name");
+        int start = peek().start();
+        List<String> parts = nameParts(true);
+        if (parts.size() > 1) {
+            throw script.syntaxError(start, "This name must have one part, and has " + parts.size());
         }
-        return next().text();
+        return parts.get(0);
     }
 
     /** A name of parts with dots between. */
     public List<String> dottedName() {
-        List<String> parts = new ArrayList<>(List.of(name()));
+        List<String> parts = new ArrayList<>(nameParts(true));
         while (at(".") && peek(1).isName()) {
             position++;
-            parts.add(name());
+            parts.addAll(nameParts(false));
         }
         return parts;
+    }
+
+    /** One word, or the parts in the text of an {@code IDENTIFIER(...)}. */
+    private List<String> nameParts(boolean mayBeComputed) {
+        if (!peek().isName()) {
+            throw expected("a name");
+        }
+        List<String> parts = atLiteralIdentifier()
+                ? Script.whole(peek(1).children().stream().map(Token::text).collect(joining()), Cursor::dottedName)
+                : mayBeComputed && computed != null && atIdentifier() ? computed.partsOf(inside(peek(1))) : List.of();
+        if (parts.isEmpty()) {
+            return List.of(next().text());
+        }
+        position += 2;
+        return parts;
+    }
+
+    public boolean atIdentifier() {
+        return at("IDENTIFIER") && peek(1).isParentheses();
+    }
+
+    public boolean atLiteralIdentifier() {
+        return atIdentifier()
+                && !peek(1).children().isEmpty()
+                && peek(1).children().stream()
+                        .allMatch(token -> token.kind() == Token.Kind.STRING || token.kind() == Token.Kind.QUOTED);
     }
 
     public String column() {
@@ -218,6 +263,11 @@ public final class Cursor {
     }
 
     public InvalidInputException expected(String what) {
+        if (at(":") && peek(1).isName() && peek(1).start() == peek().end()) {
+            return new InvalidInputException(
+                    ErrorCode.UNBOUND_SQL_PARAMETER,
+                    "The parameter :" + peek(1).text() + " has no value." + script.pointAt(peek().start()));
+        }
         return error("Expected " + what + ", but found " + shown());
     }
 

@@ -19,7 +19,7 @@ public final class LayoutSyntax {
     private LayoutSyntax() {}
 
     public static Term term(Cursor in) {
-        if (!in.peek(1).isParentheses()) {
+        if (!in.peek(1).isParentheses() || in.atIdentifier()) {
             return Term.identity(in.column());
         }
         Token function = in.next();

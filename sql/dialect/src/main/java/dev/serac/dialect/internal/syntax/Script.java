@@ -6,27 +6,39 @@ import dev.serac.format.internal.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** Splits SQL text into statements, one at a time, so that a fault in one does not stop those before it. */
 public final class Script {
 
     private static final int EXCERPT = 60;
 
+    record LineAndColumn(long line, long column) {
+        static final LineAndColumn FIRST = new LineAndColumn(1, 1);
+    }
+
     private final String text;
     /** Whether text has Spark's escapes and prefixes, and not DuckDB's. */
     private final boolean spark;
 
+    /** Where the text starts in the script that it is a part of. */
+    private final Supplier<LineAndColumn> origin;
+
+    private final boolean mentionsVariables;
     private int at;
     private int nesting;
     private int statementStart;
 
     public Script(String text) {
-        this(text, true);
+        this(text, true, () -> LineAndColumn.FIRST);
     }
 
-    private Script(String text, boolean spark) {
+    Script(String text, boolean spark, Supplier<LineAndColumn> origin) {
+        this.origin = origin;
+        this.mentionsVariables = text.contains("${");
         this.spark = spark;
         this.text = text;
         this.at = text.startsWith("\uFEFF") ? 1 : 0;
@@ -39,11 +51,25 @@ public final class Script {
 
     /** The same for a query in DuckDB's own SQL. */
     public static Cursor duckDbQuery(String text) {
-        return single(new Script(text, false));
+        return single(new Script(text, false, () -> LineAndColumn.FIRST));
     }
 
     public boolean isSpark() {
         return spark;
+    }
+
+    /** Whether {@link TextVariables} may find any. */
+    public boolean mentionsVariables() {
+        return mentionsVariables;
+    }
+
+    String text() {
+        return text;
+    }
+
+    /** Another text for the statement at an offset. Its errors give the lines of this script. */
+    Cursor reworded(int offset, String statement) {
+        return single(new Script(statement, spark, () -> lineAndColumn(offset)));
     }
 
     private static Cursor single(Script script) {
@@ -66,21 +92,26 @@ public final class Script {
 
     /** The tokens of text that is still being typed. Brackets are symbols, and an open quote or comment is one token of the kind END. */
     public static List<Token> unfinished(String text) {
-        Script script = new Script(text);
         List<Token> tokens = new ArrayList<>();
+        eachUnfinished(text, tokens::add);
+        return tokens;
+    }
+
+    static void eachUnfinished(String text, Consumer<Token> tokens) {
+        Script script = new Script(text);
+        int end = 0;
         try {
             for (script.skipBlanks(); script.at < text.length(); script.skipBlanks()) {
                 int start = script.at;
-                tokens.add(
+                tokens.accept(
                         "([{".indexOf(text.charAt(start)) >= 0
                                 ? script.leaf(Token.Kind.SYMBOL, text.substring(start, ++script.at), start)
                                 : script.token(0));
+                end = script.at;
             }
         } catch (InvalidInputException notClosed) {
-            int start = tokens.isEmpty() ? 0 : tokens.get(tokens.size() - 1).end();
-            tokens.add(new Token(Token.Kind.END, "", start, text.length(), List.of()));
+            tokens.accept(new Token(Token.Kind.END, "", end, text.length(), List.of()));
         }
-        return tokens;
     }
 
     public Optional<Cursor> next() {
@@ -93,7 +124,7 @@ public final class Script {
             at++;
             if (!tokens.isEmpty()) {
                 return Optional.of(
-                        new Cursor(this, tokens, tokens.get(tokens.size() - 1).end()));
+                        new Cursor(this, tokens, tokens.get(tokens.size() - 1).end(), null));
             }
         }
         return Optional.empty();
@@ -132,10 +163,18 @@ public final class Script {
         String after = lineEnd > offset + EXCERPT
                 ? text.substring(offset, offset + EXCERPT) + "..."
                 : text.substring(offset, lineEnd);
-        return "\nAt line " + (text.substring(0, lineStart).lines().count() + 1) + ", column "
-                + (text.codePointCount(lineStart, offset) + 1) + ":\n  "
+        LineAndColumn place = lineAndColumn(offset);
+        return "\nAt line " + place.line + ", column " + place.column + ":\n  "
                 + (before + after).replace('\t', ' ').stripTrailing() + "\n  "
                 + " ".repeat(before.codePointCount(0, before.length())) + "^";
+    }
+
+    LineAndColumn lineAndColumn(int offset) {
+        LineAndColumn start = origin.get();
+        int lineStart = text.lastIndexOf('\n', offset - 1) + 1;
+        return new LineAndColumn(
+                start.line + text.substring(0, lineStart).lines().count(),
+                (lineStart == 0 ? start.column : 1) + text.codePointCount(lineStart, offset));
     }
 
     private List<Token> sequence(int depth) {
@@ -204,9 +243,24 @@ public final class Script {
         return new Token(Token.Kind.GROUP, text.substring(start, start + 1), start, ++at, children);
     }
 
-    /** With any suffix, such as Spark's {@code 10L}. */
+    /** With any suffix, such as Spark's {@code 10L}. There a word such as {@code 2026_sales} is a name. */
     private Token number() {
-        int start = at++;
+        int start = at;
+        while (isDigit(at)) {
+            at++;
+        }
+        if (spark
+                && isWordPart(at)
+                && !NumberEnds.AFTER_DIGITS
+                        .matcher(text)
+                        .region(at, text.length())
+                        .lookingAt()) {
+            while (isWordPart(at)) {
+                at++;
+            }
+            return leaf(Token.Kind.WORD, text.substring(start, at), start);
+        }
+        at = start + 1;
         while (isWordPart(at)
                 || text.startsWith(".", at)
                 || (isDigit(at + 1) && "+-".indexOf(text.charAt(at)) >= 0 && "eE".indexOf(text.charAt(at - 1)) >= 0)) {
@@ -310,5 +364,11 @@ public final class Script {
 
     private Token leaf(Token.Kind kind, String content, int start) {
         return new Token(kind, content, start, at, List.of());
+    }
+
+    /** Loaded only for a number with a letter. */
+    private static final class NumberEnds {
+        static final Pattern AFTER_DIGITS =
+                Pattern.compile("(?i)(E[+-]?\\d+)?(BD|[LSYDF])?(?![\\w$\\P{ASCII}&&[^\\p{Z}]])");
     }
 }

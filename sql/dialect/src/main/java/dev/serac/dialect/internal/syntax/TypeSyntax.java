@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
+import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.Limits;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Field;
@@ -114,7 +115,14 @@ public final class TypeSyntax {
                                 Types.decimal(inner.smallNumber(), inner.accept(",") ? inner.smallNumber() : 0))
                         : Types.decimal(10, 0);
             case "DATE" -> Types.DATE;
-            case "TIME" -> Types.TIME;
+            case "TIME" -> {
+                if (in.peek().isParentheses() && in.parenthesised(Cursor::smallNumber) != 6) {
+                    throw unsupported("a TIME with fewer than six digits of fraction", in, word);
+                }
+                in.accept("WITHOUT", "TIME", "ZONE");
+                yield Types.TIME;
+            }
+            case "INTERVAL" -> throw unsupported("a column of intervals, which Iceberg lacks", in, word);
             case "TIMESTAMP" -> {
                 in.accept("WITH", "TIME", "ZONE");
                 yield in.accept("WITHOUT", "TIME", "ZONE") ? Types.TIMESTAMP : Types.TIMESTAMPTZ;
@@ -124,7 +132,7 @@ public final class TypeSyntax {
             case "TIMESTAMP_NS" -> Types.TIMESTAMP_NS;
             case "TIMESTAMPTZ_NS" -> Types.TIMESTAMPTZ_NS;
             // Iceberg's strings have no length, so other engines drop it too.
-            case "STRING", "TEXT", "VARCHAR", "CHAR" -> {
+            case "STRING", "TEXT", "VARCHAR", "CHAR", "CHARACTER" -> {
                 if (in.peek().isParentheses()) {
                     in.parenthesised(Cursor::smallNumber);
                 }
@@ -162,6 +170,11 @@ public final class TypeSyntax {
                         "Unknown type '" + word.text() + "'." + Names.suggestion(word.text(), NAMES)
                                 + in.script().pointAt(word.start()));
         };
+    }
+
+    private static UnsupportedFeatureException unsupported(String type, Cursor in, Token word) {
+        return new UnsupportedFeatureException(
+                "Serac does not support " + type + "." + in.script().pointAt(word.start()));
     }
 
     /** A bare number is an SRID, as in Spark. */

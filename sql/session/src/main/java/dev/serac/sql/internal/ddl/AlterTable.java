@@ -40,6 +40,10 @@ public final class AlterTable {
             return rename(name, in.dottedName());
         }
         Alteration alteration = AlterRefs.parse(in).or(() -> layout(in)).orElseGet(() -> AlterColumns.parse(in));
+        return altering(name, alteration);
+    }
+
+    static Statement altering(List<String> name, Alteration alteration) {
         return execution -> {
             Place place = execution.toChange(name);
             execution.apply(place, alteration.changes(execution).toArray(Change[]::new));
@@ -53,6 +57,10 @@ public final class AlterTable {
         List<String> name = in.dottedName();
         boolean purge = in.accept("PURGE");
         return execution -> {
+            // As in Spark, a temporary view hides a table of its name.
+            if (name.size() == 1 && execution.session().temporaryViews().remove(name.get(0)) != null) {
+                return Outcome.done("Dropped the temporary view " + name.get(0) + ".");
+            }
             execution.session().requireWritable();
             execution.session().transaction().refuseWithin("DROP TABLE");
             // A table whose metadata is damaged or gone can still be dropped.

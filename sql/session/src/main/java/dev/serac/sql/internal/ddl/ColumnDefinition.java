@@ -1,7 +1,6 @@
 package dev.serac.sql.internal.ddl;
 
 import dev.serac.dialect.internal.syntax.Cursor;
-import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.dialect.internal.syntax.TypeSyntax;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
@@ -10,24 +9,10 @@ import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.query.Constants;
-import java.util.List;
-import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A column as CREATE TABLE and ADD COLUMN give it. Its default is evaluated when the statement runs. */
 record ColumnDefinition(Field field, @Nullable Cursor defaultValue) {
-    private static final Set<String> CLOCKS = Set.of(
-            "NOW",
-            "TODAY",
-            "CURRENT_TIMESTAMP",
-            "CURRENT_DATE",
-            "LOCALTIMESTAMP",
-            "RANDOM",
-            "UUID",
-            "GEN_RANDOM_UUID",
-            "SELECT");
-
     /** From after the column's name. */
     static ColumnDefinition parse(String name, Cursor in) {
         Field field = Field.optional(name, TypeSyntax.parse(in));
@@ -53,13 +38,7 @@ record ColumnDefinition(Field field, @Nullable Cursor defaultValue) {
 
     /** The spec stores a default as one value, so it cannot follow the clock. */
     static @Nullable Object constant(Execution execution, Cursor expression, Field column) {
-        List<Token> tokens = Token.flatten(expression.remaining()).toList();
-        // UUID is a type too, and a function only before parentheses.
-        boolean varying = IntStream.range(0, tokens.size())
-                .anyMatch(i -> tokens.get(i).isAny(CLOCKS)
-                        && (!tokens.get(i).is("UUID")
-                                || (i + 1 < tokens.size() && tokens.get(i + 1).isParentheses())));
-        if (varying) {
+        if (VaryingValues.byChance(expression) || VaryingValues.byOccasion(expression)) {
             throw new InvalidInputException(
                     ErrorCode.INVALID_DEFAULT_VALUE,
                     "The default of '" + column.name() + "' must be a constant, since Iceberg stores its value.");

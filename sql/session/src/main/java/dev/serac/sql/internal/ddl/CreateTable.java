@@ -4,6 +4,7 @@ import dev.serac.core.internal.commit.Destination;
 import dev.serac.core.internal.commit.FileChange;
 import dev.serac.core.internal.data.WriteSpec;
 import dev.serac.core.internal.evolve.TableCreation;
+import dev.serac.core.internal.evolve.TableDefinition;
 import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.LayoutSyntax;
@@ -19,6 +20,7 @@ import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.schema.Field;
 import dev.serac.schema.Term;
+import dev.serac.schema.Transform;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
@@ -26,6 +28,8 @@ import dev.serac.sql.internal.dml.Insert;
 import dev.serac.sql.internal.dml.NewRows;
 import dev.serac.sql.internal.name.Place;
 import dev.serac.sql.internal.query.PlannedQuery;
+import dev.serac.sql.internal.query.QuerySource;
+import dev.serac.sql.internal.query.ScanRelation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,21 +55,32 @@ public final class CreateTable implements Statement {
     private final Map<String, String> properties = new LinkedHashMap<>();
     private @Nullable String location;
     private @Nullable Query query;
+    private @Nullable List<String> like;
+    private String provider = "iceberg";
 
     private CreateTable(Cursor in, Mode mode) {
         this.mode = mode;
+        in.accept("EXTERNAL");
         in.expect("TABLE");
         ifNotExists = mode == Mode.CREATE && in.accept("IF", "NOT", "EXISTS");
         name = in.dottedName();
-        if (in.peek().isParentheses()) {
+        if (in.accept("LIKE")) {
+            like = in.dottedName();
+        } else if (in.peek().isParentheses() && !QueryParser.startsQuery(in.peek())) {
             columns.addAll(in.listInParentheses(column -> ColumnDefinition.parse(column.name(), column)));
         }
         while (!in.atEnd()) {
             clause(in);
         }
-        if (columns.isEmpty() == (query == null)) {
+        if ((columns.isEmpty() ? 0 : 1) + (query == null ? 0 : 1) + (like == null ? 0 : 1) != 1) {
             throw new InvalidInputException(
-                    "A table takes its columns from a list or from AS and a query. Give one of the two.");
+                    "A table takes its columns from a list, from LIKE and a table, or from AS and a query. Give one of the three.");
+        }
+        // Spark would read the files that lie there, and this table would be empty.
+        if (!provider.equals("iceberg") && location != null && query == null) {
+            throw new UnsupportedFeatureException("Serac does not support a table USING " + provider
+                    + " over the files at a LOCATION. Read them with CREATE TEMPORARY VIEW ... USING " + provider
+                    + ", or say USING iceberg for a new, empty table.");
         }
     }
 
@@ -74,8 +89,8 @@ public final class CreateTable implements Statement {
     }
 
     private void clause(Cursor in) {
-        if (in.accept("USING")) {
-            String provider = in.name().toLowerCase(Locale.ROOT);
+        if (in.accept("USING") || in.accept("STORED", "AS")) {
+            provider = in.name().toLowerCase(Locale.ROOT);
             if (!List.of("iceberg", "parquet", "orc", "avro").contains(provider)) {
                 throw new UnsupportedFeatureException(
                         "Serac makes Iceberg tables only, not '" + provider + "' ones. Say USING iceberg.");
@@ -85,13 +100,26 @@ public final class CreateTable implements Statement {
             }
         } else if (in.accept("PARTITIONED", "BY")) {
             partitioning.addAll(in.listInParentheses(this::partitionTerm));
-        } else if (in.acceptAny("TBLPROPERTIES", "OPTIONS")) {
+        } else if (in.accept("CLUSTERED", "BY")) {
+            String column = in.parenthesised(Cursor::column);
+            in.expect("INTO");
+            partitioning.add(new Term(new Transform("bucket", in.smallNumber()), column));
+            in.expect("BUCKETS");
+        } else if (in.accept("TBLPROPERTIES")) {
             properties.putAll(LayoutSyntax.properties(in));
+        } else if (in.accept("OPTIONS")) {
+            LayoutSyntax.properties(in).forEach((key, value) -> {
+                if (key.equalsIgnoreCase("path")) {
+                    location = value;
+                } else {
+                    properties.put(key, value);
+                }
+            });
         } else if (in.accept("COMMENT")) {
             properties.put(TableProperties.COMMENT.name(), in.string());
         } else if (in.accept("LOCATION")) {
             location = in.string();
-        } else if (in.accept("AS")) {
+        } else if (in.accept("AS") || QueryParser.startsQuery(in.peek())) {
             if (!QueryParser.startsQuery(in.peek())) {
                 throw in.expected("a query");
             }
@@ -145,15 +173,8 @@ public final class CreateTable implements Statement {
         boolean newCatalog =
                 execution.names().catalogNamed(place.catalog().name()).isEmpty();
         PlannedQuery rows = query == null ? null : execution.queries().plan(query);
-        List<Field> fields = rows == null
-                ? columns.stream().map(column -> column.evaluate(execution)).toList()
-                : rows.columns();
         TableCreation creation = new TableCreation(
-                place.catalog(),
-                place.name(),
-                Layouts.definition(fields, partitioning, properties, location),
-                replaced,
-                execution.environment());
+                place.catalog(), place.name(), definition(execution, rows), replaced, execution.environment());
         String status = (replaced == null ? "Created " : "Replaced ")
                 + (newCatalog ? "the catalog " + place.catalog().name() + " and the table " : "")
                 + place;
@@ -173,5 +194,18 @@ public final class CreateTable implements Statement {
                 .write(NewRows.select(execution, rows.sql(), assigned, assigned));
         execution.apply(place, creation, FileChange.append(destination, added));
         return Outcome.changed(Insert.rowsIn(added), status + " with " + Insert.written(added) + ".");
+    }
+
+    private TableDefinition definition(Execution execution, @Nullable PlannedQuery rows) {
+        if (like == null) {
+            List<Field> fields = rows == null
+                    ? columns.stream().map(column -> column.evaluate(execution)).toList()
+                    : rows.columns();
+            return Layouts.definition(fields, partitioning, properties, location);
+        }
+        QuerySource model = Describe.find(execution, like);
+        return model instanceof ScanRelation table
+                ? Layouts.like(table.scan().table(), table.columns(), partitioning, properties, location)
+                : Layouts.definition(Describe.columnsOf(model), partitioning, properties, location);
     }
 }

@@ -1,16 +1,20 @@
 package dev.serac.sql.internal.ddl;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.TypeSyntax;
+import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.tree.Query;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
+import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.schema.Field;
 import dev.serac.schema.Transform;
 import dev.serac.schema.Type;
+import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.name.NameScope;
@@ -34,6 +38,9 @@ public final class Describe {
         if (in.peek(1).isName() && NamespaceStatements.accept(in)) {
             return namespace(in);
         }
+        if (in.peek(1).isName() && (in.at("FUNCTION") || in.at("PROCEDURE"))) {
+            throw Position.of(in).unsupported("DESCRIBE " + in.peek().upper());
+        }
         in.accept("TABLE");
         if (in.accept("QUERY") || QueryParser.startsQuery(in.peek())) {
             Query query = QueryParser.parse(in);
@@ -47,17 +54,38 @@ public final class Describe {
         }
         boolean extended = in.peek(1).isName() && in.acceptAny("EXTENDED", "FORMATTED");
         List<String> name = in.dottedName();
+        if (!in.atEnd()) {
+            return column(name, in.column());
+        }
         return execution -> {
-            QuerySource source =
-                    new Sources(execution).find(name, execution.session().scope(), true, null);
-            List<List<@Nullable Object>> rows = columns(
-                    source instanceof QuerySource.View view
-                            ? view.columns()
-                            : ((QuerySource.Relation) source).columns());
+            QuerySource source = find(execution, name);
+            List<List<@Nullable Object>> rows = columns(columnsOf(source));
             if (source instanceof ScanRelation relation) {
                 addLayout(rows, relation, extended);
             }
             return outcome(rows);
+        };
+    }
+
+    static QuerySource find(Execution execution, List<String> name) {
+        return new Sources(execution).find(name, execution.session().scope(), true, null);
+    }
+
+    static List<Field> columnsOf(QuerySource source) {
+        return source instanceof QuerySource.View view ? view.columns() : ((QuerySource.Relation) source).columns();
+    }
+
+    private static Statement column(List<String> table, String name) {
+        return execution -> {
+            Field column =
+                    FieldPath.require(columnsOf(find(execution, table)), name).leaf();
+            return Outcome.ofText(
+                    Stream.of(
+                            Outcome.row("col_name", column.name()),
+                            Outcome.row("data_type", brief(column.type())),
+                            Outcome.row("comment", requireNonNullElse(column.doc(), "NULL"))),
+                    "info_name",
+                    "info_value");
         };
     }
 

@@ -52,6 +52,33 @@ final class Layouts {
                 location);
     }
 
+    /** It has the model's layout and formats, but for what is given. Other properties may speak of the model's own files, so they stay behind. */
+    static TableDefinition like(
+            TableMetadata model,
+            List<Field> columns,
+            List<Term> partitioning,
+            Map<String, String> given,
+            @Nullable String location) {
+        Map<String, String> properties = properties(model);
+        properties
+                .keySet()
+                .retainAll(List.of(
+                        SORT_ORDER,
+                        IDENTIFIERS,
+                        TableProperties.FORMAT_VERSION.name(),
+                        TableProperties.WRITE_FORMAT.name()));
+        properties.putAll(given);
+        return definition(
+                columns,
+                partitioning.isEmpty()
+                        ? partitioning(model).stream()
+                                .map(term -> Script.whole(term, LayoutSyntax::term))
+                                .toList()
+                        : partitioning,
+                properties,
+                location);
+    }
+
     static void refuseDerived(Set<String> names) {
         Stream.concat(ONLY_SHOWN.stream(), Stream.of(SORT_ORDER, IDENTIFIERS))
                 .filter(names::contains)

@@ -50,6 +50,10 @@ public final class NamespaceStatements {
             in.expect("SET");
         }
         Map<String, String> set = unsets ? Map.of() : properties(in, "SET");
+        return altering(name, set, unset);
+    }
+
+    static Statement altering(List<String> name, Map<String, String> set, Set<String> unset) {
         return changing(name, "Altered", (catalog, namespace) -> catalog.updateNamespace(namespace, set, unset));
     }
 

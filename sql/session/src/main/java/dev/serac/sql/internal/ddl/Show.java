@@ -3,6 +3,7 @@ package dev.serac.sql.internal.ddl;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.core.internal.catalog.Catalog;
+import dev.serac.dialect.internal.function.Functions;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.LayoutSyntax;
 import dev.serac.dialect.internal.syntax.SqlText;
@@ -24,6 +25,8 @@ import dev.serac.sql.internal.name.Place;
 import dev.serac.sql.internal.query.Sources;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -47,10 +50,20 @@ public final class Show {
                     in.dottedName(), in.peek().isParentheses() ? in.parenthesised(LayoutSyntax::propertyKey) : null);
         }
         if (in.accept("CATALOGS")) {
+            Predicate<String> wanted = like(in);
             return execution -> Outcome.ofText(
-                    execution.session().catalogs().names().stream().map(Outcome::row), "catalog");
+                    execution.session().catalogs().names().stream()
+                            .filter(wanted)
+                            .map(Outcome::row),
+                    "catalog");
         }
-        if (in.accept("CURRENT", "NAMESPACE")) {
+        if (in.accept("COLUMNS")) {
+            return columns(in);
+        }
+        if (in.at("FUNCTIONS") || in.peek(1).is("FUNCTIONS")) {
+            return functions(in);
+        }
+        if (in.accept("CURRENT", "NAMESPACE") || in.accept("CURRENT", "SCHEMA") || in.accept("CURRENT", "DATABASE")) {
             return execution -> Outcome.ofText(
                     Stream.of(Outcome.row(
                             execution.session().scope().catalog(),
@@ -59,15 +72,54 @@ public final class Show {
                     "namespace");
         }
         if (!in.acceptAny("NAMESPACES", "SCHEMAS", "DATABASES", "TABLES", "VIEWS")) {
-            throw in.expected("CATALOGS, NAMESPACES, TABLES, VIEWS, TBLPROPERTIES or CREATE TABLE");
+            throw in.expected("CATALOGS, NAMESPACES, TABLES, VIEWS, COLUMNS, FUNCTIONS, TBLPROPERTIES or CREATE TABLE");
         }
         Token kind = in.peek(-1);
         List<String> parent = in.acceptAny("IN", "FROM") ? in.dottedName() : null;
-        in.accept("LIKE");
-        Predicate<String> wanted = in.atEnd() ? name -> true : pattern(in.string());
+        Predicate<String> wanted = like(in);
         return kind.is("TABLES") || kind.is("VIEWS")
                 ? members(parent, wanted, kind.is("VIEWS"))
                 : namespaces(parent, wanted);
+    }
+
+    private static Predicate<String> like(Cursor in) {
+        return in.accept("LIKE") || !in.atEnd()
+                ? pattern(in.peek().kind() == Token.Kind.WORD ? in.name() : in.string())
+                : name -> true;
+    }
+
+    private static Statement columns(Cursor in) {
+        if (!in.acceptAny("IN", "FROM")) {
+            throw in.expected("IN or FROM");
+        }
+        List<String> table = in.dottedName();
+        List<String> name = table.size() == 1 && in.acceptAny("IN", "FROM")
+                ? Stream.concat(in.dottedName().stream(), table.stream()).toList()
+                : table;
+        return execution -> Outcome.ofText(
+                Describe.columnsOf(Describe.find(execution, name)).stream().map(column -> Outcome.row(column.name())),
+                "col_name");
+    }
+
+    private static Statement functions(Cursor in) {
+        boolean builtIn = !in.at("USER");
+        boolean own = !in.at("SYSTEM");
+        in.acceptAny("USER", "SYSTEM", "ALL");
+        in.expect("FUNCTIONS");
+        if (in.acceptAny("IN", "FROM")) {
+            // No namespace has functions of its own.
+            in.dottedName();
+        }
+        Predicate<String> wanted = like(in);
+        return execution -> {
+            Set<String> names =
+                    new TreeSet<>(own ? execution.session().functions().keySet() : Set.of());
+            Functions.names().values().stream()
+                    .flatMap(List::stream)
+                    .filter(name -> builtIn && Character.isLetter(name.charAt(0)))
+                    .forEach(names::add);
+            return Outcome.ofText(names.stream().filter(wanted).map(Outcome::row), "function");
+        };
     }
 
     private static Statement namespaces(@Nullable List<String> parent, Predicate<String> wanted) {

@@ -13,6 +13,7 @@ import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.SessionSettings;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.query.duckdb.DuckDbQuery;
+import dev.serac.sql.internal.script.FunctionStatements;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -90,6 +91,20 @@ record SessionContext(Execution execution, NameScope scope, boolean stored) impl
     @Override
     public Typed.Literal evaluate(Typed constant) {
         return execution.queries().evaluate(constant);
+    }
+
+    @Override
+    public Optional<Typed.Literal> variable(List<String> name) {
+        return stored ? Optional.empty() : execution.session().variables().find(name);
+    }
+
+    @Override
+    public Optional<Routine> function(String name) {
+        FunctionStatements.Defined defined =
+                stored ? null : execution.session().functions().get(name);
+        return defined == null
+                ? Optional.empty()
+                : Optional.of(new Routine(defined.function(), new SessionContext(execution, defined.scope(), false)));
     }
 
     /** A stored view must mean the same in every session. */
