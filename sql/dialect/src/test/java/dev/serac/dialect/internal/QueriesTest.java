@@ -46,11 +46,13 @@ class QueriesTest {
             SELECT * FROM t FULL JOIN (SELECT c AS a FROM u) USING (a) ==> 1 10; 2 20; 3 null; null null
             FROM t |> SET b = b + 1 |> EXTEND a % 2 AS k |> WHERE a < 3 |> AGGREGATE sum(b) GROUP BY k ==> 0 21; 1 11
             SELECT a FROM t ANTI JOIN u ON a = c ==> 3
+        SELECT a, c FROM t LEFT JOIN u ON a <> 1 AND c / (a - 1) > 1 ==> 1 null; 2 2; 3 null
             SELECT 1 UNION ALL SELECT 2L UNION ALL SELECT 2.5 UNION ALL SELECT 1 ==> 1.0; 1.0; 2.0; 2.5
             SELECT 1 UNION SELECT 1 UNION ALL SELECT 1 EXCEPT ALL SELECT 1 ==> 1
             WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 100) SELECT sum(n) FROM r ==> 5050
             WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT * FROM r LIMIT 3 ==> 1; 2; 3
-            WITH RECURSIVE r(n) MAX RECURSION LEVEL 120 AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 120) SELECT max(n) FROM r ==> 120
+            WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r, range(1000001) WHERE n < 2) SELECT count(*) FROM r LIMIT ALL ==> 1000002
+        WITH RECURSIVE r(n) MAX RECURSION LEVEL 120 AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 120) SELECT max(n) FROM r ==> 120
             """)
     void joinsUnitesAndRecurses(String query, String rows) {
         assertThat(rows(query)).isEqualTo(rows);
@@ -60,6 +62,14 @@ class QueriesTest {
     @CsvSource(delimiterString = "==>", quoteCharacter = '~', textBlock = """
             SELECT a, b, count(*), grouping_id() FROM t WHERE a < 3 GROUP BY a, b GROUPING SETS ((a), ()) ==> 1 null 1 1; 2 null 1 1; null null 2 3
             SELECT b + a FROM t GROUP BY a + b ==> 11; 22; null
+        SELECT a IN (SELECT c FROM u), count(*) FROM t GROUP BY a IN (SELECT c FROM u) ==> false 1; true 2
+        SELECT (SELECT max(c) FROM u WHERE c < a), (SELECT min(c) FROM u) FROM t GROUP BY (SELECT max(c) FROM u WHERE c < a) ==> 1 1; 2 1; null 1
+        SELECT m, count(*) FROM VALUES map(3, 4, 1, 2), map(1, 2, 3, 4) v(m) GROUP BY m ==> {1 -> 2, 3 -> 4} 2
+        SELECT count(*) FROM VALUES array(struct(map(3, 4, 1, 2))), array(struct(map(1, 2, 3, 4))) v(m) GROUP BY m ==> 2
+        SELECT sum(6 div (a - 1)) FILTER (WHERE a > 1) FROM t ==> 9
+        SELECT a % 2, sum(b) FROM t GROUP BY `(a % 2)` HAVING `sum(b)` > 10 ==> 0 20
+        SELECT 'x' AS s FROM (SELECT struct(a) AS s FROM t) GROUP BY s HAVING s.a > 1 ORDER BY s.a ==> x; x
+        FROM t |> AGGREGATE sum(a) GROUP BY 2 ==> 10 1; 20 2; null 3
             SELECT a % 2 AS k, sum(b) AS s, s + 1 FROM t GROUP BY k HAVING s > 10 ==> 0 20 21
             SELECT * FROM t PIVOT (sum(b) FOR a IN (1, 4)) ==> 10 null
             SELECT * FROM t UNPIVOT (v FOR k IN (a, b)) ==> a 1; a 2; a 3; b 10; b 20
@@ -74,7 +84,10 @@ class QueriesTest {
     @ParameterizedTest
     @CsvSource(delimiterString = "==>", quoteCharacter = '~', textBlock = """
             SELECT a + 1 AS x, x * 2 AS y, x + y FROM t ==> 2 4 6; 3 6 9; 4 8 12
-            SELECT x = y FROM (SELECT rand() AS x, x AS y FROM t) ==> true; true; true
+            SELECT s.a, a + 1 FROM (SELECT struct(a) AS s FROM t) ==> 1 2; 2 3; 3 4
+        SELECT 'a', s.a FROM (SELECT struct(a, b) AS s FROM t) DISTRIBUTE BY s.b SORT BY -s.a LIMIT 1 ==> a 3
+        SELECT 'b', a FROM (SELECT a, struct(b) AS s FROM t) ORDER BY s.b LIMIT 1 ==> b 3
+        SELECT x = y FROM (SELECT rand() AS x, x AS y FROM t) ==> true; true; true
             SELECT explode(array(1, 2)) AS x, explode(array(10, 20)) AS y, x + y, count(*) OVER () ==> 1 10 11 4; 1 20 21 4; 2 10 12 4; 2 20 22 4
             SELECT * EXCEPT (s.p) FROM (SELECT named_struct('p', 1, 'q', 2) AS s) ==> {2}
             SELECT IDENTIFIER('m' || 'ax')(IDENTIFIER('t.a')) AS IDENTIFIER('x') FROM IDENTIFIER('' || 't') ==> 3
@@ -101,6 +114,7 @@ class QueriesTest {
     @CsvSource(delimiterString = "==>", quoteCharacter = '~', textBlock = """
             SELECT 1 AS x, x + 1 ==> (lateralAliasReference(x) + 1)
             SELECT CAST(a AS STRING) FROM t ==> a
+        SELECT (SELECT max(c) + b FROM u WHERE c = a) FROM t ==> scalarsubquery(b, a)
             SELECT * FROM t, LATERAL (SELECT t.a + 1) ==> (outer(t.a) + 1)
             SELECT grouping__id FROM t GROUP BY ROLLUP (a) ==> grouping__id
             SELECT mode() WITHIN GROUP (ORDER BY a) FROM t ==> mode() WITHIN GROUP (ORDER BY a DESC)
@@ -124,6 +138,17 @@ class QueriesTest {
             SELECT percentile(a, 0.5, -a) FROM t ==> must not be negative
             SELECT bitmap_construct_agg(32768) ==> 0 to 32767
             SELECT abs(x => 1) ==> takes no named arguments
+        SELECT * EXCEPT (a, b) FROM t ==> gives no columns
+        SELECT count(t.*) FROM t ==> Write count(*)
+        SELECT a AS all, b FROM t GROUP BY all ==> neither in GROUP BY
+        SELECT a FROM t DISTRIBUTE BY z ==> Unknown column 'z'
+        WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT (SELECT max(n) FROM r)) SELECT * FROM r LIMIT 2 ==> names itself in a subquery
+        WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT a + 1 FROM t LEFT JOIN r ON n = a WHERE n < 3) SELECT * FROM r ==> names itself
+        SELECT 1 FROM t WHERE 1 / (a - 1) > 0 HAVING true ==> Division by zero
+        SELECT map(a, b).x FROM t WHERE false ==> no valid INT
+        FROM t |> AGGREGATE sum(a) GROUP BY 3 ==> no column 3
+        SELECT mode(DISTINCT a) FROM t ==> mode with DISTINCT
+        SELECT date_add(DATE '2026-03-01', 1.5) ==> a whole number of days
             """)
     void fails(String query, String message) {
         assertThatThrownBy(() -> run(query)).isInstanceOf(SeracException.class).hasMessageContaining(message);

@@ -27,6 +27,9 @@ final class EngineMessages {
         Matcher cast = SLOT_CAST.matcher(message);
         if (code == ErrorCode.UNRESOLVED_COLUMN) {
             message = unknownColumn(message, columns);
+        } else if (code == ErrorCode.SCALAR_SUBQUERY_TOO_MANY_ROWS) {
+            message =
+                    "A subquery that stands for one value gave more than one row. Aggregate its rows, or give it a LIMIT 1.";
         } else if (cast.find()) {
             message = "The column '" + cast.group(1) + "' cannot take a value: " + message.substring(0, cast.start());
             code = forColumn(code);

@@ -1,5 +1,6 @@
 package dev.serac.sql.internal;
 
+import dev.serac.dialect.internal.analyse.AnalysisContext.RecursionLimits;
 import dev.serac.dialect.internal.value.TimeText;
 import dev.serac.error.ErrorCode;
 import dev.serac.format.internal.metadata.Property;
@@ -32,10 +33,22 @@ public final class SessionSettings {
 
     public static final Property<Boolean> DOUBLE_QUOTED_NAMES =
             Property.flag("spark.sql.ansi.doubleQuotedIdentifiers", false);
+    public static final Property<Long> RECURSION_LEVELS =
+            Property.number("spark.sql.cteRecursionLevelLimit", RecursionLimits.DEFAULT.levels(), -1);
+    public static final Property<Long> RECURSION_ROWS =
+            Property.number("spark.sql.cteRecursionRowLimit", RecursionLimits.DEFAULT.rows(), -1);
     static final Property<Boolean> SUBSTITUTION = Property.flag("spark.sql.variable.substitute", true);
 
-    private static final List<Property<?>> HONOURED =
-            List.of(TIME_ZONE, OVERWRITE_MODE, WAP_BRANCH, WAP_ID, VIEW_DIALECTS, DOUBLE_QUOTED_NAMES, SUBSTITUTION);
+    private static final List<Property<?>> HONOURED = List.of(
+            TIME_ZONE,
+            OVERWRITE_MODE,
+            WAP_BRANCH,
+            WAP_ID,
+            VIEW_DIALECTS,
+            DOUBLE_QUOTED_NAMES,
+            RECURSION_LEVELS,
+            RECURSION_ROWS,
+            SUBSTITUTION);
 
     private final Map<String, String> values = new TreeMap<>();
 

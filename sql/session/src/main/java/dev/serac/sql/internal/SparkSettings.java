@@ -17,8 +17,8 @@ final class SparkSettings {
     private static final List<String> FIXED = words("""
         analyzer.preferColumnOverLcaInArrayIndex=true ansi.enabled=true ansi.enforceReservedKeywords=false ansi.relationPrecedence=false
         avro.datetimeRebaseModeInRead=CORRECTED caseSensitive=false chunkBase64String.enabled=true
-        columnNameOfCorruptRecord=_corrupt_record csv.parser.columnPruning.enabled=true cteRecursionLevelLimit=100
-        cteRecursionRowLimit=1000000 decimalOperations.allowPrecisionLoss=true defaultColumn.useNullsForMissingDefaultValues=true
+        columnNameOfCorruptRecord=_corrupt_record csv.parser.columnPruning.enabled=true
+        decimalOperations.allowPrecisionLoss=true defaultColumn.useNullsForMissingDefaultValues=true
         enforceTypeCoercionBeforeUnionDeduplication.enabled=true files.ignoreCorruptFiles=false files.ignoreInvalidPartitionPaths=false
         files.ignoreMissingFiles=false function.concatBinaryAsString=false function.eltOutputAsString=false groupByAliases=true
         groupByOrdinal=true iceberg.merge-schema=false iceberg.view.schema-binding-mode=COMPENSATION icu.caseMappings.enabled=true

@@ -39,6 +39,17 @@ class SettingsTest extends SessionCase {
     }
 
     @Test
+    void theLimitsOfARecursionAreHonoured() {
+        String query =
+                "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 150) SELECT max(n) FROM r";
+        assertThat(refusal(query)).contains("more than 100 levels");
+        run("SET spark.sql.cteRecursionLevelLimit = 150");
+        check(query, "150");
+        run("SET spark.sql.cteRecursionRowLimit = 149");
+        assertThat(refusal(query)).contains("more than 149 rows");
+    }
+
+    @Test
     void aSlipInASettingsNameIsAnError() {
         assertThat(refusal("SET spark.wap.brnch = audit")).contains("spark.wap.branch");
         assertThat(refusal("SET spark.sql.ansi.enable = false")).contains("spark.sql.ansi.enabled");

@@ -11,6 +11,7 @@ import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.error.ErrorCode;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -25,6 +26,9 @@ public final class Analyser {
     final List<List<String>> views;
 
     final Complexity complexity;
+
+    /** The subqueries of each SELECT that has a GROUP BY, by its own list of its input's columns. */
+    final IdentityHashMap<List<Attribute>, List<SubqueryAnalyser.Analysed>> groupedSubqueries = new IdentityHashMap<>();
 
     private final int[] ids;
 
@@ -42,7 +46,12 @@ public final class Analyser {
 
     /** Its plan gives just the columns of the result, in order. */
     public Relation query(Query query) {
-        return projected(query(query, Scope.EMPTY), UnaryOperator.identity());
+        Relation rows = query(query, Scope.EMPTY);
+        if (rows.shown().isEmpty()) {
+            throw (query instanceof Query.Select select ? select.at() : Position.NONE)
+                    .unsupported("a query that gives no columns");
+        }
+        return projected(rows, UnaryOperator.identity());
     }
 
     /** An expression for each row of some columns. */
@@ -132,12 +141,15 @@ public final class Analyser {
     }
 
     Relation query(Query query, Scope scope) {
-        return complexity.step(Position.NONE, () -> analyseKind(query, scope));
+        Scope.Outer outer = scope.outer();
+        return complexity.step(
+                Position.NONE,
+                () -> outer == null ? analyseKind(query, scope) : outer.operator(() -> analyseKind(query, scope)));
     }
 
     private Relation analyseKind(Query query, Scope scope) {
         if (query instanceof Query.Select select) {
-            return new SelectAnalyser(this, select, List.of(), scope).analyse();
+            return new SelectAnalyser(this, select, List.of(), List.of(), scope).analyse();
         } else if (query instanceof Query.Sort sort) {
             return sort(sort, scope);
         } else if (query instanceof Query.Where where) {
@@ -147,8 +159,10 @@ public final class Analyser {
             return input.with(new Plan.Filter(input.plan(), condition));
         } else if (query instanceof Query.Limit limit) {
             Relation input = query(limit.input(), scope);
-            return input.with(new Plan.Limit(
-                    input.plan(), rowCount(limit.count(), "LIMIT", -1), rowCount(limit.offset(), "OFFSET", 0)));
+            return limit.count() == null && limit.offset() == null
+                    ? input
+                    : input.with(new Plan.Limit(
+                            input.plan(), rowCount(limit.count(), "LIMIT", -1), rowCount(limit.offset(), "OFFSET", 0)));
         } else if (query instanceof Query.Join join) {
             return new JoinAnalyser(this, join, scope).analyse();
         } else if (query instanceof Query.SetOperation set) {
@@ -186,14 +200,17 @@ public final class Analyser {
 
     /** The keys may use more than a SELECT gives, so the two are analysed together. */
     private Relation sort(Query.Sort sort, Scope scope) {
-        Position at = sort.keys().get(0).key().at();
+        Position at = (sort.keys().isEmpty()
+                        ? sort.distribution().get(0)
+                        : sort.keys().get(0).key())
+                .at();
         Query.Select select = sort.input() instanceof Query.Select given
                 ? given
                 : new Query.Select(at, sort.input(), List.of(new Expression.Star(at, List.of(), List.of())));
-        return new SelectAnalyser(this, select, sort.keys(), scope).analyse();
+        return new SelectAnalyser(this, select, sort.keys(), sort.distribution(), scope).analyse();
     }
 
-    private long rowCount(@Nullable Expression count, String clause, long absent) {
+    long rowCount(@Nullable Expression count, String clause, long absent) {
         if (count == null) {
             return absent;
         }

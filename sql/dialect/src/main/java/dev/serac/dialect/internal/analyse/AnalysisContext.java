@@ -34,6 +34,11 @@ public interface AnalysisContext {
     /** @param context in which the names of its body are looked up */
     record Routine(SqlFunction definition, AnalysisContext context) {}
 
+    /** How far a recursive common table may go. -1 is no limit. */
+    record RecursionLimits(long levels, long rows) {
+        public static final RecursionLimits DEFAULT = new RecursionLimits(100, 1_000_000);
+    }
+
     SessionClock clock();
 
     /** @param timestamp the value of its TIMESTAMP AS OF, in microseconds */
@@ -67,6 +72,10 @@ public interface AnalysisContext {
     /** A table function that reads files or tables, such as {@code read_parquet}. */
     default Optional<Plan.Source> tableFunction(Expression.FunctionCall call) {
         return Optional.empty();
+    }
+
+    default RecursionLimits recursionLimits() {
+        return RecursionLimits.DEFAULT;
     }
 
     /** Whether {@code spark.sql.ansi.doubleQuotedIdentifiers} is set. */

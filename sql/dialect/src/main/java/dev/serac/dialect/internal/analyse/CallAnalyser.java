@@ -87,6 +87,9 @@ final class CallAnalyser implements Call.Context {
         if (kind != Functions.Kind.SCALAR) {
             checkNesting(value);
         }
+        if (options.filter() != null) {
+            value = Guards.withinFilter(value, options.filter());
+        }
         if (kind == Functions.Kind.AGGREGATE && over == null) {
             value = inOwningQuery(value, outerUses);
         }
@@ -188,6 +191,15 @@ final class CallAnalyser implements Call.Context {
                     && star.qualifier().isEmpty()
                     && !call.clauses().distinct()) {
                 arguments.add(Argument.of(Typed.Literal.of(1), clock()));
+            } else if (name.equals("count")
+                    && call.arguments().size() == 1
+                    && !call.clauses().distinct()
+                    && star.qualifier().size() == 1
+                    && inner.inputs().stream().anyMatch(column -> column.isQualifiedBy(star.qualifier()))) {
+                throw star.at()
+                        .error(
+                                ErrorCode.PARSE_SYNTAX_ERROR,
+                                "count of a table's star could count all rows, or those with no NULL. Write count(*), or name the columns.");
             } else {
                 Stars.expand(analyser, star, inner)
                         .forEach(column -> arguments.add(new Argument(column.value(), column.name(), column.name())));

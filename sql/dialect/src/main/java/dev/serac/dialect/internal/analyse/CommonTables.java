@@ -4,6 +4,7 @@ import static dev.serac.dialect.internal.type.DataType.Simple.BIGINT;
 import static dev.serac.dialect.internal.type.DataType.Simple.BOOLEAN;
 
 import dev.serac.dialect.internal.function.Failures;
+import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.tree.Query;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.Plan;
@@ -13,24 +14,32 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** WITH, and the uses of the tables that it names. */
 final class CommonTables {
     /**
      * @param counters how many more columns its plan has, which count the levels and rows of a recursion
      * @param uses counts them, which shows whether a table is recursive
+     * @param recursion where it unites its two queries, while the second of them is analysed
+     * @param barred whether it is out of reach there, since a level's rows alone would give the wrong answer
      */
-    record Entry(int id, List<DataType.Member> columns, int counters, AtomicInteger uses) {}
+    record Entry(
+            int id,
+            List<DataType.Member> columns,
+            int counters,
+            AtomicInteger uses,
+            @Nullable Position recursion,
+            boolean barred) {
+        Entry withoutRecursion() {
+            return new Entry(id, columns, counters, uses, recursion, true);
+        }
+    }
 
-    /** Spark's limits. */
-    private static final int MOST_LEVELS = 100;
-
-    private static final int MOST_ROWS = 1_000_000;
     private static final int COUNTERS = 2;
 
     private final Analyser analyser;
@@ -48,7 +57,9 @@ final class CommonTables {
                 throw table.at().error(ErrorCode.PARSE_SYNTAX_ERROR, "WITH defines '" + table.name() + "' twice.");
             }
             int id = analyser.newId();
-            Relation rows = with.recursive() ? recursive(table, id, scope) : plain(table, table.query(), scope);
+            Relation rows = with.recursive()
+                    ? recursive(table, id, mostRows(with.body()), scope)
+                    : plain(table, table.query(), scope);
             List<Typed.Column> columns = (rows.plan() instanceof Plan.SetOperation recursion
                             ? recursion.left()
                             : (Plan.Project) rows.plan())
@@ -57,13 +68,22 @@ final class CommonTables {
             scope = scope.withTable(
                     table.name(),
                     new Entry(
-                            id, rows.members(), columns.size() - rows.members().size(), new AtomicInteger()));
+                            id,
+                            rows.members(),
+                            columns.size() - rows.members().size(),
+                            new AtomicInteger(),
+                            null,
+                            false));
         }
         Relation body = analyser.query(with.body(), scope);
         return body.with(new Plan.With(tables, with.recursive(), body.plan()));
     }
 
     Relation scan(Entry table) {
+        if (table.barred && table.recursion != null) {
+            throw table.recursion.unsupported(
+                    "a recursive table that names itself in a subquery, or on the side of a join whose rows may be missing");
+        }
         table.uses.incrementAndGet();
         List<Attribute> columns = table.columns.stream()
                 .map(column -> new Attribute(column.name(), analyser.newColumn(column.type())))
@@ -86,13 +106,13 @@ final class CommonTables {
                 table.at());
     }
 
-    private Relation recursive(Query.CommonTable table, int id, Scope scope) {
+    private Relation recursive(Query.CommonTable table, int id, long mostRows, Scope scope) {
         if (!(withUnionOnTop(table.query()) instanceof Query.SetOperation union)
                 || union.operator() != Query.SetOperator.UNION) {
             return plain(table, table.query(), scope);
         }
         Relation start = plain(table, union.left(), scope);
-        Entry self = new Entry(id, start.members(), COUNTERS, new AtomicInteger());
+        Entry self = new Entry(id, start.members(), COUNTERS, new AtomicInteger(), union.at(), false);
         Relation step = analyser.query(union.right(), scope.withTable(table.name(), self));
         List<DataType> types = SetOperations.commonTypes(union, start, step);
         if (self.uses.get() == 0) {
@@ -121,8 +141,21 @@ final class CommonTables {
                         counted(
                                 analyser.converted(step, types),
                                 self,
-                                Objects.requireNonNullElse(table.mostLevels(), MOST_LEVELS))),
+                                table.mostLevels() == null
+                                        ? analyser.context.recursionLimits().levels()
+                                        : table.mostLevels(),
+                                mostRows)),
                 first.shown().subList(0, types.size()));
+    }
+
+    /** A LIMIT asks for its rows whatever the setting says. -1 is no limit. */
+    private long mostRows(Query body) {
+        long most = analyser.context.recursionLimits().rows();
+        if (body instanceof Query.Limit limit && most >= 0) {
+            long count = analyser.rowCount(limit.count(), "LIMIT", limit.offset() == null ? -1 : 0);
+            return count < 0 || most + count < 0 ? -1 : most + count;
+        }
+        return body instanceof Query.SetOperation set && mostRows(set.right()) < 0 ? mostRows(set.left()) : most;
     }
 
     private static Query withUnionOnTop(Query query) {
@@ -137,7 +170,7 @@ final class CommonTables {
     }
 
     /** Each row carries its level, and the number of rows of all the levels before it. A row beyond a limit fails. */
-    private Plan.Project counted(Relation step, Entry self, long mostLevels) {
+    private Plan.Project counted(Relation step, Entry self, long mostLevels, long mostRows) {
         Plan.CommonTableScan last = (Plan.CommonTableScan) scan(self).plan();
         List<Typed.Column> counters =
                 last.columns().subList(self.columns.size(), last.columns().size());
@@ -160,14 +193,17 @@ final class CommonTables {
                         + " ELSE {0} + 1 END",
                 level,
                 new Typed.Literal(BIGINT, mostLevels < 0 ? Long.MAX_VALUE : mostLevels));
+
         Typed rowsSoFar = Typed.sql(
                 BIGINT,
-                "CASE WHEN {0} + row_number() OVER () > " + MOST_ROWS + " THEN "
+                "CASE WHEN {0} + row_number() OVER () > {1} THEN "
                         + Failures.template(
                                 ErrorCode.RECURSION_ROW_LIMIT_EXCEEDED,
-                                "The recursion gives more than " + MOST_ROWS + " rows.")
+                                "The recursion gives more than " + mostRows
+                                        + " rows. End it sooner, or raise spark.sql.cteRecursionRowLimit.")
                         + " ELSE {0} END",
-                rows);
+                rows,
+                new Typed.Literal(BIGINT, mostRows < 0 ? Long.MAX_VALUE : mostRows));
         Relation next = analyser.projected(
                 new Plan.Join(Query.JoinType.INNER, step.plan(), before, Typed.Literal.of(true), false),
                 withCounters(step, nextLevel, rowsSoFar));

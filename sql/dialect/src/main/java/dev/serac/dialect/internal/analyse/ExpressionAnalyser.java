@@ -114,6 +114,16 @@ final class ExpressionAnalyser {
                             in.values().stream()
                                     .map(value -> analyse(value, scope))
                                     .toList());
+        } else if (expression instanceof Expression.Ordinal ordinal) {
+            List<Attribute> columns = Stars.expand(analyser, new Expression.Star(at, List.of(), List.of()), scope);
+            if (ordinal.place() < 1 || ordinal.place() > columns.size()) {
+                throw at.error(
+                        ErrorCode.GROUP_BY_POS_OUT_OF_RANGE,
+                        "The input has no column " + ordinal.place() + ". Its columns count from 1 to " + columns.size()
+                                + ".");
+            }
+            Attribute column = columns.get((int) ordinal.place() - 1);
+            return new Argument(column.value(), column.name(), column.name());
         } else if (expression instanceof Expression.Identifier) {
             return analyse(withoutIdentifier(expression), scope);
         }
@@ -178,8 +188,15 @@ final class ExpressionAnalyser {
     private Typed field(Typed value, String name, Position at) {
         if (value.type() instanceof DataType.ArrayOf array && array.element() instanceof DataType.Struct) {
             return Lambdas.transform(value, element -> field(element, name, at));
-        } else if (value.type() instanceof DataType.MapOf) {
-            return CallAnalyser.apply(analyser, at, "[]", value, Typed.Literal.of(name));
+        } else if (value.type() instanceof DataType.MapOf map) {
+            Typed key = Typed.Literal.of(name);
+            // A name that is no key of this type fails here, rows or none.
+            return CallAnalyser.apply(
+                    analyser,
+                    at,
+                    "[]",
+                    value,
+                    map.key().isNumeric() ? analyser.context.evaluate(analyser.cast(key, map.key())) : key);
         }
         List<Attribute> fields = fieldsOf(value, at);
         return Scope.find(new Expression.Name(at, List.of(name)), fields)

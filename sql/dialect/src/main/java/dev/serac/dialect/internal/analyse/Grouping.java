@@ -8,7 +8,9 @@ import static dev.serac.dialect.internal.type.DataType.Simple.VARIANT;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.tree.Query;
+import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.Plan;
+import dev.serac.dialect.internal.typed.SortKeys;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.error.ErrorCode;
 import java.util.ArrayList;
@@ -45,14 +47,14 @@ final class Grouping {
         if (groupBy == null) {
             return;
         }
-        if (groupBy.keys().size() == 1 && isAll(groupBy.keys().get(0), scope)) {
+        Scope withAliases = scope.withLayers(List.of(scope.inputs(), aliases));
+        if (groupBy.keys().size() == 1 && isAll(groupBy.keys().get(0), withAliases)) {
             items.stream()
                     .map(Attribute::value)
                     .filter(value -> !value.contains(Typed::isGroupAggregate))
                     .forEach(value -> addKey(value, at));
             return;
         }
-        Scope withAliases = scope.withLayers(List.of(scope.inputs(), aliases));
         List<Typed.Column> columns = groupBy.keys().stream()
                 .map(key -> addKey(
                         byPosition(key, items, ErrorCode.GROUP_BY_POS_OUT_OF_RANGE)
@@ -117,8 +119,17 @@ final class Grouping {
 
     /** Call it once all expressions have been through {@link #afterGrouping}. */
     Plan plan(Plan input) {
-        Map<Typed, Typed.Column> computed = new LinkedHashMap<>(keys);
-        computed.keySet().removeIf(key -> key.equals(keys.get(key)));
+        if (keys.isEmpty() && aggregates.isEmpty() && sets.isEmpty()) {
+            // With nothing to work out, DuckDB would not evaluate the input, which may fail.
+            Typed rows = afterGrouping(CallAnalyser.apply(analyser, at, "count", Typed.Literal.of(1)));
+            return new Plan.Filter(plan(input), Typed.sql(BOOLEAN, "{0} >= 0", rows));
+        }
+        Map<Typed, Typed.Column> computed = new LinkedHashMap<>();
+        keys.forEach((key, column) -> {
+            if (!key.equals(column)) {
+                computed.put(SortKeys.withEntriesSorted(key), column);
+            }
+        });
         List<Typed.Column> all = new ArrayList<>(keys.values());
         List<List<Typed.Column>> different = new ArrayList<>();
         Set<Set<Typed.Column>> seen = new HashSet<>();
@@ -156,7 +167,9 @@ final class Grouping {
         }
         return keys.computeIfAbsent(
                 asKey(key),
-                unused -> key instanceof Typed.Column column && input(key).isPresent()
+                unused -> key instanceof Typed.Column column
+                                && input(key).isPresent()
+                                && !key.type().contains(DataType.MapOf.class::isInstance)
                         ? column
                         : analyser.newColumn(key.type()));
     }

@@ -25,10 +25,14 @@ final class JoinAnalyser {
     }
 
     Relation analyse() {
-        Relation left = analyser.query(join.left(), scope);
+        Query.JoinType type = join.type();
+        Relation left = analyser.query(
+                join.left(),
+                type == Query.JoinType.RIGHT || type == Query.JoinType.FULL ? scope.withoutRecursion() : scope);
         List<Plan.Assignment> used = new ArrayList<>();
+        Scope second = type == Query.JoinType.INNER || type == Query.JoinType.RIGHT ? scope : scope.withoutRecursion();
         Relation right = analyser.query(
-                join.right(), join.lateral() ? scope.over(left.attributes()).inner(used) : scope);
+                join.right(), join.lateral() ? second.over(left.attributes()).inner(used) : second);
         if (used.stream().anyMatch(value -> value.value().isGroupAggregate())) {
             throw join.at().unsupported("an aggregate of the left side's columns in a LATERAL subquery");
         } else if (join.lateral() && join.type() != Query.JoinType.INNER && join.type() != Query.JoinType.LEFT) {
@@ -43,6 +47,9 @@ final class JoinAnalyser {
                 ? Typed.Literal.of(true)
                 : analyser.expressions.condition(join.on(), scope.over(both));
         ExpressionAnalyser.requirePerRow(condition, join.at(), "in the condition of a join");
+        if (join.type() != Query.JoinType.INNER) {
+            condition = Guards.withinOuterJoin(condition, left, right);
+        }
         return new Relation(
                 new Plan.Join(join.type(), left.plan(), right.plan(), condition, !used.isEmpty()),
                 givesBothSides() ? both : left.attributes());

@@ -4,13 +4,17 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.WindowSpec;
+import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.error.ErrorCode;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +36,16 @@ record Scope(
     static final Scope EMPTY = new Scope(List.of(), List.of(), List.of(), null, Map.of(), Map.of());
 
     /** @param used gathers what the subquery uses of that query, as often as it names it */
-    record Outer(Scope scope, List<Plan.Assignment> used) {
+    record Outer(Scope scope, List<Plan.Assignment> used, AtomicInteger usesOfInputs) {
+        /** Analyses an operator. Its own uses go before those of its inputs, since a column's name shows them so. */
+        Relation operator(Supplier<Relation> analysis) {
+            int start = used.size();
+            usesOfInputs.set(start);
+            Relation rows = analysis.get();
+            Collections.rotate(used.subList(start, used.size()), used.size() - usesOfInputs.getAndSet(used.size()));
+            return rows;
+        }
+
         void use(Attribute attribute) {
             if (attribute.value() instanceof Typed.Column column) {
                 used.add(new Plan.Assignment(column, column));
@@ -41,7 +54,15 @@ record Scope(
     }
 
     /** An attribute, and the fields to take from it. */
-    record Found(Attribute attribute, List<String> fields) {}
+    record Found(Attribute attribute, List<String> fields) {
+        private boolean hasField() {
+            return fields.isEmpty()
+                    || attribute.value() instanceof Typed.Variable
+                    || (attribute.type() instanceof DataType.Struct struct
+                            ? struct.names().stream().anyMatch(fields.get(0)::equalsIgnoreCase)
+                            : attribute.type().isNested());
+        }
+    }
 
     Scope over(List<Attribute> columns) {
         return new Scope(List.of(columns), columns, List.of(), outer, tables, Map.of());
@@ -79,16 +100,29 @@ record Scope(
         return new Scope(layers, inputs, variables, outer, all, windows);
     }
 
-    /** The scope in which a subquery starts. */
-    Scope inner(List<Plan.Assignment> used) {
-        return new Scope(List.of(), List.of(), List.of(), new Outer(over(inputs), used), tables, Map.of());
+    /** For a place where a recursive table may not name itself. */
+    Scope withoutRecursion() {
+        Map<String, CommonTables.Entry> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        tables.forEach((name, table) -> all.put(name, table.withoutRecursion()));
+        return new Scope(layers, inputs, variables, outer, all, windows);
     }
 
-    /** Looks in this query alone. */
+    /** The scope in which a subquery starts. */
+    Scope inner(List<Plan.Assignment> used) {
+        return new Scope(
+                List.of(), List.of(), List.of(), new Outer(over(inputs), used, new AtomicInteger()), tables, Map.of());
+    }
+
+    /** Looks in this query alone. A value that lacks the name's first field gives way to a later one that has it. */
     Optional<Found> find(Expression.Name name) {
-        return Stream.concat(variables.stream(), layers.stream())
-                .flatMap(layer -> find(name, layer).stream())
-                .findFirst();
+        Optional<Found> first = inEachLayer(name).findFirst();
+        return first.isEmpty() || first.get().hasField()
+                ? first
+                : inEachLayer(name).filter(Found::hasField).findFirst().or(() -> first);
+    }
+
+    private Stream<Found> inEachLayer(Expression.Name name) {
+        return Stream.concat(variables.stream(), layers.stream()).flatMap(layer -> find(name, layer).stream());
     }
 
     Optional<Found> findOuter(Expression.Name name) {

@@ -26,9 +26,16 @@ final class SelectAnalyser {
     private final Analyser analyser;
     private final Query.Select select;
     private final List<Ordering> orderings;
+    private final List<Expression> distribution;
     private final Scope outside;
 
-    SelectAnalyser(Analyser analyser, Query.Select select, List<Ordering> orderings, Scope outside) {
+    SelectAnalyser(
+            Analyser analyser,
+            Query.Select select,
+            List<Ordering> orderings,
+            List<Expression> distribution,
+            Scope outside) {
+        this.distribution = distribution;
         this.analyser = analyser;
         this.select = select;
         this.orderings = orderings;
@@ -37,7 +44,10 @@ final class SelectAnalyser {
 
     Relation analyse() {
         Relation input = analyser.query(select.input(), outside);
-        Scope scope = outside.over(input.attributes()).withWindows(select.windows());
+        Scope scope = outside.over(new ArrayList<>(input.attributes())).withWindows(select.windows());
+        if (select.groupBy() != null) {
+            analyser.groupedSubqueries.put(scope.inputs(), new ArrayList<>());
+        }
         SelectItems list = new SelectItems(analyser, select, scope);
         List<Attribute> items = list.items();
         List<Attribute> aliases = list.aliases();
@@ -137,6 +147,7 @@ final class SelectAnalyser {
     }
 
     private List<Typed.SortKey> sortKeys(Scope scope, List<Attribute> outputs) {
+        distribution.forEach(key -> analyser.expressions.analyse(key, scope));
         List<Typed.SortKey> keys = new ArrayList<>();
         for (Ordering ordering : orderings) {
             Expression key = ordering.key();
@@ -167,7 +178,10 @@ final class SelectAnalyser {
         columns.stream()
                 .filter(column -> column.value().isRepeatable())
                 .forEach(column -> outputs.putIfAbsent(column.value(), column.column()));
-        List<Typed.SortKey> onOutputs = Typed.SortKey.map(keys, key -> key.replace(outputs::get));
+        List<Typed.SortKey> onOutputs = Typed.SortKey.map(
+                keys,
+                // A function may need its constant argument to stay one.
+                key -> key.replace(part -> part != key && part.isConstant() ? null : outputs.get(part)));
         if (onOutputs.stream().allMatch(key -> outputs.containsValue(key.value()))) {
             return new Plan.Sort(plan, onOutputs);
         }

@@ -57,7 +57,7 @@ final class SelectItems {
         return writtenOut;
     }
 
-    /** Those of {@link #writtenOut} that have an alias. */
+    /** Those of {@link #writtenOut} that have an alias, or a name of their own making. */
     List<Attribute> aliases() {
         return aliases;
     }
@@ -104,12 +104,18 @@ final class SelectItems {
             Optional<Scope.Found> column = expression instanceof Expression.Name name
                     ? scope.find(name).filter(found -> found.fields().isEmpty())
                     : Optional.empty();
+            boolean field = column.isEmpty()
+                    && expression instanceof Expression.Name name
+                    && scope.find(name).isPresent();
             add(
                     new Attribute(nameOf(expression, value, scope), value.value())
                             .qualified(column.map(found -> found.attribute().qualifier())
                                     .orElse(List.of())),
-                    false,
+                    field,
                     item.at());
+            if (!(expression instanceof Expression.Name || expression instanceof Expression.DoubleQuoted)) {
+                aliases.add(writtenOut.get(writtenOut.size() - 1));
+            }
         }
     }
 

@@ -12,9 +12,12 @@ import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A subquery in an expression. */
 final class SubqueryAnalyser {
+    record Analysed(Query query, Relation rows, List<Plan.Assignment> used) {}
+
     private final Analyser analyser;
     private final Position at;
     private final Scope scope;
@@ -29,8 +32,9 @@ final class SubqueryAnalyser {
         if (!scope.variables().isEmpty()) {
             throw at.unsupported("a subquery in a lambda");
         }
-        List<Plan.Assignment> used = new ArrayList<>();
-        Relation rows = analyser.query(query, scope.inner(used));
+        Analysed analysed = once(query);
+        List<Plan.Assignment> used = analysed.used;
+        Relation rows = analysed.rows;
         String outer = "("
                 + used.stream()
                         .flatMap(column -> scope.inputs().stream()
@@ -61,7 +65,7 @@ final class SubqueryAnalyser {
         Typed subquery = new Typed.Subquery(
                 kind == Typed.SubqueryKind.SCALAR ? types.get(0) : BOOLEAN,
                 kind,
-                analyser.converted(rows, types).plan(),
+                (types.equals(SetOperations.typesOf(rows)) ? rows : analyser.converted(rows, types)).plan(),
                 values,
                 used.stream().distinct().toList());
         boolean mayBeNull = kind != Typed.SubqueryKind.IN
@@ -80,5 +84,19 @@ final class SubqueryAnalyser {
                                                 .collect(joining(", ", "named_struct(", ")")))
                                 + " IN (listquery" + outer + "))";
                 });
+    }
+
+    /** A key of GROUP BY must equal the item that repeats it, so both get the same plan. */
+    private Analysed once(Query query) {
+        List<Analysed> earlier = analyser.groupedSubqueries.getOrDefault(scope.inputs(), new ArrayList<>());
+        List<Plan.Assignment> used = new ArrayList<>();
+        // This comes first, since it finds out how much stack the comparison needs.
+        Relation rows = analyser.projected(
+                analyser.query(query, scope.withoutRecursion().inner(used)), UnaryOperator.identity());
+        earlier.add(new Analysed(query, rows, used));
+        return earlier.stream()
+                .filter(other -> other.query.equals(query))
+                .findFirst()
+                .orElseThrow();
     }
 }

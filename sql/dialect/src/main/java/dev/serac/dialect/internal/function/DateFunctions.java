@@ -123,6 +123,9 @@ final class DateFunctions {
     }
 
     private static Typed plusDays(Call call, String sign) {
+        if (call.count(2, 2).type(1).isNumeric() && !call.type(1).isIntegral()) {
+            throw call.mismatch("it takes a whole number of days, and not " + call.type(1));
+        }
         return TimeCalls.either(
                 call.takes(DATE, INT),
                 DATE,

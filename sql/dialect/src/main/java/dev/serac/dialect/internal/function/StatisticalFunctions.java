@@ -122,7 +122,9 @@ final class StatisticalFunctions {
     /** Of values that are equally frequent, DuckDB takes the first that it meets. */
     private static Typed mode(Call call) {
         List<Typed.SortKey> order = call.options().order();
-        if (order.isEmpty()) {
+        if (call.options().distinct()) {
+            throw call.unsupported("mode with DISTINCT, where no value is more frequent than another");
+        } else if (order.isEmpty()) {
             call.takesUpTo(1, ANY, BOOLEAN);
             boolean lowest = call.size() == 2 && Boolean.TRUE.equals(call.constant(1));
             call.shown(lowest ? "mode() WITHIN GROUP (ORDER BY {0} DESC)" : "mode({0})");

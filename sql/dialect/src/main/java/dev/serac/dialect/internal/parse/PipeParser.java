@@ -73,11 +73,11 @@ final class PipeParser {
 
     private static Expression key(Cursor in) {
         Expression key = ExpressionParser.named(in);
-        if ((key instanceof Expression.Alias alias ? alias.value() : key) instanceof Expression.Constant constant
-                && constant.type() == INT) {
-            throw key.at().unsupported("a column's position in the GROUP BY of |> AGGREGATE. Name the column");
-        }
-        return key;
+        return key instanceof Expression.Constant constant
+                        && constant.type() == INT
+                        && constant.value() instanceof Long place
+                ? new Expression.Ordinal(key.at(), place)
+                : key;
     }
 
     private static List<Expression> joined(List<Expression> first, List<Expression> second) {

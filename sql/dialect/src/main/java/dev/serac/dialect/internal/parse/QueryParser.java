@@ -167,12 +167,13 @@ public final class QueryParser {
     /** One machine has one partition, so SORT BY and CLUSTER BY sort all rows, and DISTRIBUTE BY does nothing. */
     static Query ordered(Cursor in, Query input) {
         List<Ordering> keys = List.of();
+        List<Expression> distribution = List.of();
         if (in.accept("ORDER") || in.accept("CLUSTER")) {
             in.expect("BY");
             keys = in.separated(ExpressionParser::ordering);
         } else {
             if (in.accept("DISTRIBUTE", "BY")) {
-                in.separated(ExpressionParser::parse);
+                distribution = in.separated(ExpressionParser::parse);
             }
             if (in.accept("SORT", "BY")) {
                 keys = in.separated(ExpressionParser::ordering);
@@ -191,9 +192,10 @@ public final class QueryParser {
                     select.having(),
                     windows(in));
         }
-        query = keys.isEmpty() ? query : new Query.Sort(query, keys);
-        Expression count = in.accept("LIMIT") && !in.accept("ALL") ? ExpressionParser.parse(in) : null;
+        query = keys.isEmpty() && distribution.isEmpty() ? query : new Query.Sort(query, keys, distribution);
+        boolean limited = in.accept("LIMIT");
+        Expression count = limited && !in.accept("ALL") ? ExpressionParser.parse(in) : null;
         Expression offset = in.accept("OFFSET") ? ExpressionParser.parse(in) : null;
-        return count == null && offset == null ? query : new Query.Limit(query, count, offset);
+        return !limited && offset == null ? query : new Query.Limit(query, count, offset);
     }
 }

@@ -58,7 +58,7 @@ public final class Connectives {
                 + inOrder(word, operands.subList(0, half), freshName) + ")";
     }
 
-    private static boolean mayFail(Typed part) {
+    public static boolean mayFail(Typed part) {
         return part instanceof Typed.JavaCall
                 || (part instanceof Typed.Template template
                         && !HARMLESS.matcher(template.sql()).matches());

@@ -68,6 +68,9 @@ public sealed interface Expression {
         public static final Clauses NONE = new Clauses(false, List.of(), null, null, null);
     }
 
+    /** A column of the input by its place, from 1, as in the GROUP BY of {@code |> AGGREGATE}. */
+    record Ordinal(Position at, long place) implements Expression {}
+
     /** {@code name => value} */
     record NamedArgument(Position at, String name, Expression value) implements Expression {}
 

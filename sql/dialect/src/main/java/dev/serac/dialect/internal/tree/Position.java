@@ -29,6 +29,17 @@ public record Position(@Nullable Script script, int offset) {
         return new UnsupportedFeatureException("The console does not allow " + construct + "." + pointer());
     }
 
+    /** All are equal, so that two trees are equal if they say the same. */
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Position;
+    }
+
+    @Override
+    public int hashCode() {
+        return 0;
+    }
+
     private String pointer() {
         return script == null ? "" : script.pointAt(offset);
     }

@@ -104,7 +104,8 @@ public sealed interface Query {
     record UnpivotGroup(
             List<Expression.Name> columns, @Nullable String alias) {}
 
-    record Sort(Query input, List<Ordering> keys) implements Query {}
+    /** @param distribution the keys of DISTRIBUTE BY, which are checked and change nothing */
+    record Sort(Query input, List<Ordering> keys, List<Expression> distribution) implements Query {}
 
     record Limit(
             Query input,

@@ -24,4 +24,30 @@ public final class SortKeys {
         }
         return value.type().isNested() ? Lambdas.transform(value, flagged) : value;
     }
+
+    /** The same value with the entries of each map in order, so that maps with the same entries are equal. */
+    public static Typed withEntriesSorted(Typed value) {
+        DataType type = value.type();
+        if (!type.contains(DataType.MapOf.class::isInstance)) {
+            return value;
+        } else if (type instanceof DataType.MapOf map) {
+            return Typed.sql(
+                    type,
+                    "map_from_entries(list_sort({0}))",
+                    withEntriesSorted(Typed.sql(map.entries(), "map_entries({0})", value)));
+        } else if (type instanceof DataType.ArrayOf) {
+            return Lambdas.transform(value, SortKeys::withEntriesSorted);
+        }
+        return Lambdas.let(
+                value,
+                whole -> Typed.sql(
+                        type,
+                        "CASE WHEN {0} IS NOT NULL THEN {1} END",
+                        whole,
+                        Structs.of(
+                                type,
+                                Structs.members(whole).stream()
+                                        .map(SortKeys::withEntriesSorted)
+                                        .toList())));
+    }
 }

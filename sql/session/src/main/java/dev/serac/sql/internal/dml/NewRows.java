@@ -114,7 +114,7 @@ public final class NewRows {
         if (query instanceof Query.With with) {
             return new Query.With(with.recursive(), with.tables(), withDefaults(with.body(), given));
         } else if (query instanceof Query.Sort sort) {
-            return new Query.Sort(withDefaults(sort.input(), given), sort.keys());
+            return new Query.Sort(withDefaults(sort.input(), given), sort.keys(), sort.distribution());
         } else if (query instanceof Query.Limit limit) {
             return new Query.Limit(withDefaults(limit.input(), given), limit.count(), limit.offset());
         } else if (query instanceof Query.Select select

@@ -114,6 +114,13 @@ record SessionContext(Execution execution, NameScope scope, boolean stored) impl
     }
 
     @Override
+    public RecursionLimits recursionLimits() {
+        SessionSettings settings = execution.session().settings();
+        return new RecursionLimits(
+                settings.get(SessionSettings.RECURSION_LEVELS), settings.get(SessionSettings.RECURSION_ROWS));
+    }
+
+    @Override
     public Optional<SessionNames> sessionNames() {
         return Optional.of(new SessionNames(
                 scope.catalog(),
