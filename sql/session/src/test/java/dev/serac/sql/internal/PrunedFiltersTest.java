@@ -70,6 +70,42 @@ class PrunedFiltersTest extends SessionCase {
     }
 
     @Test
+    void transformsByStatistics() {
+        leaves(
+                1,
+                "system.days(z) = '2024-03-10'",
+                "system.months(s.d) = 650",
+                "system.truncate(1, t) = '3'",
+                "system.hours(n) = 475020");
+        leaves(
+                3,
+                "system.years(d) = 54",
+                "system.truncate(3, i) = 3",
+                "system.truncate(300, m) < 3",
+                "system.truncate(3, l) NOT IN (0, 6, 9)");
+    }
+
+    @Test
+    void transformsByPartitions() {
+        run("""
+            CREATE TABLE p PARTITIONED BY (bucket(4, id), truncate(10, low)) TBLPROPERTIES ('write.metadata.metrics.default' = 'none')
+            AS SELECT id, CAST(if(id = 0, -2147483648, 5) AS INT) AS low FROM range(40)""");
+        assertThat(scans("FROM p WHERE system.bucket(4, id) IN (1, 2)")).containsExactly("p 2/3");
+        assertThat(scans("FROM p WHERE system.bucket(4, id) <> 1")).containsExactly("p 4/1");
+        assertThat(scans("FROM p WHERE system.bucket(8, id) = 1")).containsExactly("p 5/0");
+        // The least integer wraps round.
+        assertThat(scans("FROM p WHERE system.truncate(10, low) > 100")).containsExactly("p 1/4");
+        check("SELECT id FROM p WHERE system.truncate(10, low) > 100", "0");
+
+        List<String> kept = rows("SELECT id FROM p WHERE system.bucket(4, id + 0) <> 1");
+        for (String file : rows("SELECT file_path FROM p.files WHERE partition.id_bucket = 1")) {
+            assertThat(pathOf(file).toFile().delete()).isTrue();
+        }
+        run("DELETE FROM p WHERE system.bucket(4, id) = 1");
+        assertThat(rows("SELECT id FROM p")).isEqualTo(kept);
+    }
+
+    @Test
     void clocksThatGoBackLoseNoRow() {
         run("""
             CREATE TABLE c PARTITIONED BY (id) AS SELECT id, timestamp_seconds(1730608200 + id * 1800) AS z FROM range(8);

@@ -67,6 +67,13 @@ class PruningPropertyTest extends SessionCase {
                             "m::DOUBLE",
                             "m::DECIMAL(38,18)",
                             "i::BIGINT + 3000000000",
+                            "system.bucket(3, i)",
+                            "system.bucket(3, t)",
+                            "system.truncate(10, i)",
+                            "system.truncate(100, m)",
+                            "system.years(z)",
+                            "system.months(d)",
+                            "system.hours(n)",
                             "coalesce(i, 0)"),
                     NUMBERS),
             new Family(
@@ -84,13 +91,15 @@ class PruningPropertyTest extends SessionCase {
                             "date_trunc('hour', z)",
                             "trunc(d, 'week')",
                             "d + 1",
+                            "system.days(z)",
+                            "system.days(d)",
                             "n - INTERVAL 5 HOUR",
                             "z + INTERVAL 1 DAY"),
                     TIMES),
             new Family(
                     List.of("year(d)", "year(z)", "year(n)", "year(z + INTERVAL 1 HOUR)", "4048 - year(d)"),
                     List.of("1969", "1970", "2024")),
-            new Family(List.of("t", "lower(t)", "left(t, 1)", "i::STRING"), TEXTS));
+            new Family(List.of("t", "lower(t)", "left(t, 1)", "system.truncate(1, t)", "i::STRING"), TEXTS));
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.format.internal.expr.Condition;
 import dev.serac.format.internal.expr.Expr;
+import dev.serac.format.internal.expr.TransformCondition;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.manifest.FileFilter;
 import dev.serac.format.internal.manifest.ManifestEntry;
@@ -15,6 +16,7 @@ import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metrics.ColumnStats;
 import dev.serac.format.internal.schema.Transforms;
 import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.SortOrder;
 import dev.serac.schema.Transform;
@@ -301,6 +303,9 @@ class FileFilterPropertyTest {
                                 && (domain.type().equals(Types.STRING)
                                         || !known.name().contains("STARTS")))
                         .toList());
+        if (op == Condition.Op.TRANSFORMED) {
+            return ofTransform(random, domain, column, position);
+        }
         int count = switch (op) {
             case IS_NULL, NOT_NULL -> 0;
             case IN, NOT_IN -> 1 + random.nextInt(3);
@@ -326,6 +331,25 @@ class FileFilterPropertyTest {
                     ((String) value).startsWith((String) literals.get(0)) == (op == Condition.Op.STARTS_WITH);
                 default -> op == Condition.Op.NOT_NULL;
             };
+        });
+    }
+
+    private static Modelled ofTransform(Random random, Domain domain, Field column, int position) {
+        List<Transform> fitting = TRANSFORMS.stream()
+                .skip(2)
+                .filter(transform -> Transforms.accepts(transform, domain.type()))
+                .toList();
+        if (fitting.isEmpty()) {
+            return condition(random, domain, column, position);
+        }
+        Transform transform = pick(random, fitting);
+        Object literal = Transforms.apply(transform, domain.type(), pick(random, domain.ascending()));
+        int side = random.nextInt(3) - 1;
+        Condition.Op op =
+                List.of(Condition.Op.LT, Condition.Op.IN, Condition.Op.GT).get(side + 1);
+        return new Modelled(TransformCondition.of(transform, column, op, literal), row -> {
+            Object result = Transforms.apply(transform, domain.type(), row.get(position));
+            return result == null ? null : Integer.signum(Values.compare(result, literal)) == side;
         });
     }
 

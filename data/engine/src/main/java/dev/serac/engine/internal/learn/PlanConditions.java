@@ -174,6 +174,10 @@ record PlanConditions(List<Field> columns, ZoneId zone) {
                     StubPlan.inputOf(left),
                     field -> ValueInterval.ofFloats(number).condition(field, op));
         }
+        MarkedTransform marked = MarkedTransform.of(left);
+        if (marked != null) {
+            return on(marked.argument(), field -> marked.condition(field, op, right));
+        }
         BigDecimal number = PlanConstants.numberOf(right);
         OrderedExpression expression = OrderedExpression.of(left, zone);
         return number == null

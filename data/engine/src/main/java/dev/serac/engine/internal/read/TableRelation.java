@@ -157,6 +157,7 @@ public final class TableRelation {
         }
         return filter instanceof Condition condition
                         && condition.op() != Condition.Op.INTERSECTS
+                        && condition.op() != Condition.Op.TRANSFORMED
                         && FieldPath.find(columns, condition.field().id()).isPresent()
                 ? filter
                 : Expr.TRUE;

@@ -43,7 +43,7 @@ public final class FilterSql {
             case NOT_IN -> constants.isEmpty() ? value + " IS NOT NULL" : value + " NOT IN (" + constants + ")";
             case STARTS_WITH -> "starts_with(" + value + ", " + constants + ")";
             case NOT_STARTS_WITH -> "NOT starts_with(" + value + ", " + constants + ")";
-            case INTERSECTS -> throw new IllegalArgumentException("a bounding box only prunes files");
+            case INTERSECTS, TRANSFORMED -> throw new IllegalArgumentException(condition + " only prunes files");
         };
     }
 

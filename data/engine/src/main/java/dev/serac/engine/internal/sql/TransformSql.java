@@ -19,7 +19,19 @@ public final class TransformSql {
     /** The start of the names of the hash functions. */
     public static final String HASH_FUNCTION = Sql.JAVA_FUNCTION + "hash_";
 
+    /** The start of the text by which a plan shows a transform. */
+    public static final String MARK = "serac_transform ";
+
     private TransformSql() {}
+
+    /**
+     * A transform's result in a form that filter learning knows, whatever the planner makes of the result's own SQL. The mark is an item of an
+     * empty list, and is worked out only for NULL.
+     */
+    public static String marked(Transform transform, String result, String resultType, String argument) {
+        return "coalesce(" + result + ", CAST([] AS " + resultType + "[])[bit_count(hash("
+                + Sql.string(MARK + transform) + ", " + argument + "))])";
+    }
 
     public static String sortKey(Transform transform, Type source, String value) {
         return switch (Transforms.kindOf(transform)) {

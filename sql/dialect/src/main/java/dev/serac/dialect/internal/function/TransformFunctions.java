@@ -9,6 +9,7 @@ import static dev.serac.dialect.internal.type.DataType.Simple.VOID;
 
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.type.IcebergTypes;
+import dev.serac.dialect.internal.typed.Structs;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.sql.TransformSql;
@@ -66,7 +67,16 @@ final class TransformFunctions {
         return call.java(type, values -> apply(new Transform(name, values.integer(0)), source, type, values.value(1)));
     }
 
+    /** A filter on the transform of a column, or of a member of one, chooses files. */
     private static Typed of(Call call, Transform transform) {
+        Typed result = computed(call, transform);
+        Typed value = call.get(call.size() - 1);
+        return Structs.isColumnOrMember(value) && value.type() != VOID
+                ? Typed.sql(result.type(), TransformSql.marked(transform, "{0}", "{type}", "{1}"), result, value)
+                : result;
+    }
+
+    private static Typed computed(Call call, Transform transform) {
         Type source = source(call, transform);
         Typed value = call.get(call.size() - 1);
         boolean truncates = Transforms.kindOf(transform) == Transforms.Kind.TRUNCATE;

@@ -6,6 +6,8 @@ import java.util.stream.IntStream;
 
 /** Makes structs and takes them apart, by position. */
 public final class Structs {
+    private static final String MEMBER = "struct_extract({0}, {1})";
+
     private Structs() {}
 
     public static Typed of(DataType type, List<Typed> members) {
@@ -25,9 +27,16 @@ public final class Structs {
         DataType.Struct type = (DataType.Struct) struct.type();
         return Typed.sql(
                 type.parts().get(index),
-                "struct_extract({0}, {1})",
+                MEMBER,
                 struct,
                 Typed.Literal.of(DuckDbTypes.memberNames(type).get(index)));
+    }
+
+    public static boolean isColumnOrMember(Typed value) {
+        return value instanceof Typed.Column
+                || (value instanceof Typed.Template member
+                        && member.sql().equals(MEMBER)
+                        && isColumnOrMember(member.children().get(0)));
     }
 
     public static List<Typed> members(Typed struct) {

@@ -64,7 +64,7 @@ public record FilteredChanges(List<String> table, List<Field> columns, Expr filt
                 operands.size() == 1
                         ? call("isnotnull", operands)
                         : call("not", List.of(expression(condition.negate())));
-            case INTERSECTS -> throw new IllegalArgumentException("a bounding box only prunes files");
+            case INTERSECTS, TRANSFORMED -> throw new IllegalArgumentException(condition + " only prunes files");
         };
     }
 

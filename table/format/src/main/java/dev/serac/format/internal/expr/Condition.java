@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param values none for the null tests, any number for the list tests, and else one
  */
 public record Condition(Field field, Op op, List<Object> values) implements Expr {
-    /** The tests. Equality is a list of one. {@code INTERSECTS} takes a {@link BoundingBox}. */
+    /** The tests. Equality is a list of one. {@code INTERSECTS} takes a {@link BoundingBox}, and {@code TRANSFORMED} a {@link TransformCondition}. */
     public enum Op {
         IS_NULL,
         NOT_NULL,
@@ -30,7 +30,8 @@ public record Condition(Field field, Op op, List<Object> values) implements Expr
         NOT_IN,
         STARTS_WITH,
         NOT_STARTS_WITH,
-        INTERSECTS
+        INTERSECTS,
+        TRANSFORMED
     }
 
     public Condition {
@@ -59,6 +60,7 @@ public record Condition(Field field, Op op, List<Object> values) implements Expr
             case STARTS_WITH -> with(Op.NOT_STARTS_WITH);
             case NOT_STARTS_WITH -> with(Op.STARTS_WITH);
             case INTERSECTS -> Expr.OPAQUE;
+            case TRANSFORMED -> of(field, op, ((TransformCondition) value()).negate());
         };
     }
 
@@ -92,7 +94,7 @@ public record Condition(Field field, Op op, List<Object> values) implements Expr
     public String toString() {
         String shown =
                 values.stream().limit(8).map(this::show).collect(joining(", ", "", values.size() > 8 ? ", ..." : ""));
-        return field.name()
+        return (op == Op.TRANSFORMED ? "" : field.name())
                 + switch (op) {
                     case IS_NULL -> " IS NULL";
                     case NOT_NULL -> " IS NOT NULL";
@@ -105,11 +107,12 @@ public record Condition(Field field, Op op, List<Object> values) implements Expr
                     case STARTS_WITH -> " starts with " + shown;
                     case NOT_STARTS_WITH -> " does not start with " + shown;
                     case INTERSECTS -> " intersects " + shown;
+                    case TRANSFORMED -> shown;
                 };
     }
 
     private String show(Object value) {
-        return value instanceof BoundingBox
+        return value instanceof BoundingBox || value instanceof TransformCondition
                 ? value.toString()
                 : value instanceof String ? "'" + value + "'" : Values.text(field.type(), value);
     }

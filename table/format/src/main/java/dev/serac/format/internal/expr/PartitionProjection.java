@@ -41,8 +41,25 @@ public final class PartitionProjection {
                         : Expr.or(range(condition, transform, target), overflowedHours(condition, transform, target));
             case STARTS_WITH, NOT_STARTS_WITH ->
                 kind == Transforms.Kind.TRUNCATE ? prefix(condition, transform, target) : Expr.TRUE;
+            case TRANSFORMED ->
+                condition.value() instanceof TransformCondition test
+                                && test.transform().equals(transform)
+                        ? onSameTransform(test.onResult(), kind, target)
+                        : Condition.of(target, Condition.Op.NOT_NULL);
             case NOT_IN, INTERSECTS -> Condition.of(target, Condition.Op.NOT_NULL);
         };
+    }
+
+    /** A partition up to 1970 may also hold rows of the one before it: see {@link #latest}. */
+    private static Expr onSameTransform(Condition onResult, Transforms.Kind kind, Field target) {
+        Condition same = new Condition(target, onResult.op(), onResult.values());
+        return kind == Transforms.Kind.BUCKET || kind == Transforms.Kind.TRUNCATE
+                ? same
+                : Expr.or(
+                        same,
+                        Expr.and(
+                                Condition.of(target, Condition.Op.LE, 0),
+                                Condition.of(target, onResult.op(), step(onResult.value(), 1))));
     }
 
     /** The hours of timestamps near the ends of their range, such as an engine's infinity, overflow to the other sign. */
@@ -82,7 +99,7 @@ public final class PartitionProjection {
     }
 
     /** Truncating the least integers, or counting the hours of far years, overflows and breaks the order. */
-    private static boolean wrapped(Transforms.Kind kind, Type source, Object value, Object projected) {
+    static boolean wrapped(Transforms.Kind kind, Type source, Object value, Object projected) {
         if (kind == Transforms.Kind.HOUR) {
             return !Values.isNanos(source)
                     && Math.floorDiv((Long) value, Values.MICROS_PER_HOUR) != (Integer) projected;

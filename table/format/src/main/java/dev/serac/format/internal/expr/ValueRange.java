@@ -90,6 +90,9 @@ public record ValueRange(
                         && low.startsWith((String) condition.value())
                         && high.startsWith((String) condition.value()));
             case INTERSECTS -> !(lower instanceof BoundingBox box) || box.intersects((BoundingBox) condition.value());
+            case TRANSFORMED ->
+                ((TransformCondition) condition.value())
+                        .allows(condition.field().type(), lower, upper);
             case IS_NULL, NOT_NULL -> true;
         };
     }

@@ -118,6 +118,9 @@ public final class FileFilter {
     }
 
     private static Optional<Condition> promoted(Condition condition, Type type) {
+        if (condition.op() == Condition.Op.TRANSFORMED) {
+            return Optional.of(condition).filter(same -> same.field().type().equals(type));
+        }
         try {
             return Optional.of(new Condition(
                     condition.field().withType(type),
