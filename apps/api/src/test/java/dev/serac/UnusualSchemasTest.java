@@ -42,7 +42,7 @@ class UnusualSchemasTest extends TestWarehouse {
                 .extracting(Field::name)
                 .containsExactly("x", "X");
 
-        assertThat(refusal("SELECT Ab FROM t")).contains("'Ab' could mean any of");
+        assertThat(refusal("SELECT Ab FROM t")).contains("'Ab' could mean", "t.ab or", "t.AB");
         assertThat(refusal("UPDATE t SET Ab = 1")).contains("could mean any of");
         assertThat(scans("FROM t WHERE AB = 200")).containsExactly("t 1/1");
         assertThat(scans("FROM t WHERE s.X = 10")).containsExactly("t 0/2");
@@ -60,8 +60,9 @@ class UnusualSchemasTest extends TestWarehouse {
         check("SELECT ab FROM t WHERE EXISTS (FROM u WHERE u.AB = t.AB)", "1");
         check("SELECT t.ab, u.AB FROM t JOIN u ON t.AB = u.ab", "1 | 100");
         assertThat(refusal("SELECT AB FROM t, u")).contains("could mean", "t.AB", "u.ab");
-        assertThat(refusal("DELETE FROM t WHERE ab IN (SELECT ab FROM (SELECT u.ab FROM t, u))"))
-                .contains("more than one table");
+        assertThat(refusal("DELETE FROM t WHERE ab IN (SELECT ab FROM t, u)")).contains("could mean");
+        run("DELETE FROM t WHERE AB IN (SELECT AB FROM (SELECT u.ab FROM t, u))");
+        check("SELECT ab FROM t", "2");
     }
 
     @ParameterizedTest

@@ -105,6 +105,9 @@ class BadInputTest extends SessionCase {
             INSERT INTO orders VALUES (3, 100, 'a', NULL) ==> 100
             INSERT INTO orders SELECT 3000000000, 1, 'a', NULL ==> 'id' & 3000000000
             SELECT CAST(status AS INT) FROM orders WHERE id = 1 ==> 'new' & column 8:
+            DELETE FROM orders WHERE id = 1 AND CAST(status AS DATE) IS NULL ==> 'new' & column 37:
+            SELECT sum(id + 9223372036854775800) FROM orders ==> 18446744073709551603 & BIGINT
+            UPDATE orders SET amount = id * 100D ==> 'amount' & 00.0
             ALTER TABLE orders ADD COLUMN n INT DEFAULT 'x' ==> 'n' & 'x'
             INSERT INTO orders SELECT i, 1, 'a', NULL FROM range(2147483640, 2147483650) r(i) ==> 2147483648
             INSERT INTO orders SELECT note, 1, 'a', NULL FROM src ==> INT

@@ -17,14 +17,8 @@ import java.util.stream.IntStream;
 
 /** Converts a query's values to the types of the columns that they are stored in. */
 public final class AssignmentSql {
-    public static final String SLOT = "serac:for:";
 
     private AssignmentSql() {}
-
-    /** The SQL name for a value on its way into a column, by which a failed conversion can name that column. */
-    public static String slotFor(String column) {
-        return Sql.name(SLOT + column);
-    }
 
     /**
      * A query for whole rows. What is not assigned keeps its old value, and takes its default where there is none.
@@ -35,14 +29,11 @@ public final class AssignmentSql {
     public static String rows(
             String query, List<EngineType.Member> values, List<FieldPath> fields, List<Field> columns) {
         int old = values.size() - fields.size();
-        List<String> names = new ArrayList<>(Sql.numbered("c", old));
+        List<String> names = Sql.numbered("c", values.size());
         Map<Integer, String> assigned = new HashMap<>();
-        for (String name :
-                CaseCollisions.namesApart(fields.stream().map(FieldPath::dotted).toList())) {
-            Field field = fields.get(names.size() - old).leaf();
-            assigned.put(
-                    field.id(), assign(slotFor(name), values.get(names.size()).type(), field));
-            names.add(slotFor(name));
+        for (int i = old; i < values.size(); i++) {
+            Field field = fields.get(i - old).leaf();
+            assigned.put(field.id(), assign(names.get(i), values.get(i).type(), field));
         }
         StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + Sql.renamed(query, names));
         int at = old - columns.size();

@@ -8,6 +8,7 @@ import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.tree.Query;
 import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.typed.JavaFunction;
 import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.error.ErrorCode;
@@ -88,6 +89,11 @@ public final class Analyser {
     /** Refuses a function whose body is wrong, and gives it with the type that it returns. */
     public SqlFunction checked(SqlFunction function) {
         return new SqlFunctionAnalyser(this, new AnalysisContext.Routine(function, context), function.at()).checked();
+    }
+
+    /** Where the statement calls a function, if it does in just one place. */
+    public Position positionOf(JavaFunction function) {
+        return complexity.calls.of(function);
     }
 
     public Typed.Column newColumn(DataType type) {

@@ -24,6 +24,9 @@ final class Complexity {
 
     private record Size(long parts, int height) {}
 
+    /** Noted here, since each part is measured just once, when it is made. */
+    final CallPositions calls = new CallPositions();
+
     private final IdentityHashMap<Typed, Size> sizes = new IdentityHashMap<>();
     private int depth;
     private int steps;
@@ -46,7 +49,7 @@ final class Complexity {
 
     /** Call it within a step. */
     void check(Typed value, Position at) {
-        Size size = size(value);
+        Size size = size(value, at);
         if (size.parts > MOST_PARTS) {
             throw at.error(
                     ErrorCode.PARSE_SYNTAX_ERROR,
@@ -59,14 +62,17 @@ final class Complexity {
         }
     }
 
-    private Size size(Typed value) {
+    private Size size(Typed value, Position at) {
         Size size = sizes.get(value);
         if (size != null) {
             return size;
         }
+        if (value instanceof Typed.JavaCall call) {
+            calls.note(call.function(), at);
+        }
         size = new Size(1, 1);
         for (Typed child : value.children()) {
-            Size part = size(child);
+            Size part = size(child, at);
             size = new Size(Math.min(size.parts + part.parts, MOST_PARTS + 1), Math.max(size.height, part.height + 1));
         }
         if (size.parts > 1) {

@@ -77,10 +77,13 @@ final class TransformFunctions {
     }
 
     private static Typed computed(Call call, Transform transform) {
-        Type source = source(call, transform);
         Typed value = call.get(call.size() - 1);
         boolean truncates = Transforms.kindOf(transform) == Transforms.Kind.TRUNCATE;
         DataType type = truncates ? value.type() : transform.equals(Transform.DAY) ? DATE : INT;
+        if (value.type() == VOID) {
+            return call.cast(value, type);
+        }
+        Type source = source(call, transform);
         if (TableValues.isPlain(value.type()) && (value instanceof Typed.Literal || (truncates && type != STRING))) {
             return call.java(type, values -> apply(transform, source, type, values.value(values.size() - 1)));
         }

@@ -175,12 +175,13 @@ public final class PlanPrinter {
         } else if (plan instanceof Plan.CommonTableScan scan) {
             return aliased("t" + scan.id(), scan.columns());
         } else if (plan instanceof Plan.Join join) {
+            String left = relation(join.left());
             String right = join.right() instanceof Plan.Join || join.lateral()
                     ? aliased("(" + query(join.right()) + ")", List.of())
                     : relation(join.right());
             boolean cross =
                     join.type() == Query.JoinType.INNER && join.condition().equals(Typed.Literal.of(true));
-            return relation(join.left()) + " " + (cross ? "CROSS" : join.type()) + " JOIN "
+            return left + " " + (cross ? "CROSS" : join.type()) + " JOIN "
                     + (join.lateral() ? "LATERAL " : "") + right
                     + (cross ? "" : " ON " + expressions.condition(join.condition()));
         }

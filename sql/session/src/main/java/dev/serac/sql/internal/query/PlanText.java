@@ -2,6 +2,7 @@ package dev.serac.sql.internal.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.dialect.internal.analyse.Analyser;
 import dev.serac.dialect.internal.print.Bindings;
 import dev.serac.dialect.internal.print.PlanPrinter;
 import dev.serac.dialect.internal.type.IcebergTypes;
@@ -11,6 +12,7 @@ import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.engine.internal.RowFunction;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.schema.Transforms;
 import dev.serac.schema.Transform;
 import dev.serac.schema.Type;
@@ -19,16 +21,19 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the analysed plans of one statement as DuckDB's SQL. */
 public final class PlanText {
     private final Workspace workspace;
+    private final Analyser analyser;
     private final IdentityHashMap<Plan.Scan, QueryText.Use> uses = new IdentityHashMap<>();
     private final IdentityHashMap<Plan.Group, QueryText.PossibleTotals> totals = new IdentityHashMap<>();
 
     private final IdentityHashMap<Plan, QueryText.Scalar> scalars = new IdentityHashMap<>();
 
-    PlanText(Workspace workspace) {
+    PlanText(Workspace workspace, Analyser analyser) {
+        this.analyser = analyser;
         this.workspace = workspace;
     }
 
@@ -39,6 +44,14 @@ public final class PlanText {
     /** @see PlanPrinter#print(Typed, Map, boolean, Bindings) */
     public QueryText of(Typed value, Map<Typed.Column, String> names, boolean filters) {
         return gaps -> PlanPrinter.print(value, names, filters, new Filled(gaps));
+    }
+
+    private @Nullable Object apply(JavaFunction function, @Nullable Object[] arguments) {
+        try {
+            return function.apply(arguments);
+        } catch (InvalidInputException e) {
+            throw analyser.positionOf(function).error(e.code(), String.valueOf(e.getMessage()));
+        }
     }
 
     private final class Filled implements Bindings {
@@ -110,7 +123,7 @@ public final class PlanText {
                             parameters,
                             function.isRepeatable(),
                             function.trait(),
-                            function::apply),
+                            values -> apply(function, values)),
                     arguments);
         }
     }

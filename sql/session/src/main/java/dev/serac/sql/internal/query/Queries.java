@@ -32,7 +32,7 @@ public final class Queries {
         this.execution = execution;
         this.analyser =
                 new Analyser(new SessionContext(execution, execution.session().scope(), false));
-        this.text = new PlanText(execution.workspace());
+        this.text = new PlanText(execution.workspace(), analyser);
     }
 
     /** All of the tokens, which stay unread. */
