@@ -27,6 +27,14 @@ class TransactionApiTest extends TestWarehouse {
     }
 
     @Test
+    void aSessionKeepsNamedValues() {
+        session.bind("note", "it's");
+        session.bind("ids", List.of(1, 2));
+        session.bind("nothing", null);
+        check("SELECT :note, array_contains(:ids, 2), :nothing IS NULL", "it's | true | true");
+    }
+
+    @Test
     void closingASessionLeavesNoFile() {
         run("CREATE TABLE b (id INT)");
         List<Path> before = files();

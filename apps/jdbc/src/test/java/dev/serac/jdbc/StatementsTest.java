@@ -79,6 +79,26 @@ class StatementsTest extends DriverCase {
     }
 
     @Test
+    void aBatchTakesVariablesAndValuesGoByName() throws SQLException {
+        statement.execute("CREATE TABLE db.t (note STRING)");
+        statement.execute("SET day=mon");
+        statement.addBatch("INSERT INTO db.t VALUES ('${day} 1')");
+        statement.addBatch("INSERT INTO db.t VALUES ('${day} 2')");
+        statement.executeBatch();
+        PreparedStatement insert = connection.prepareStatement("INSERT INTO db.t VALUES ('${day} ' || ?)");
+        for (String note : List.of("3", "${day}")) {
+            insert.setString(1, note);
+            insert.addBatch();
+        }
+        insert.executeBatch();
+        PreparedStatement named =
+                connection.prepareStatement("EXECUTE IMMEDIATE 'INSERT INTO db.t VALUES (:note)' USING ? AS note");
+        named.setString(1, "it's");
+        assertThat(named.executeUpdate()).isEqualTo(1);
+        assertThat(rows("FROM db.t")).containsExactlyInAnyOrder("mon 1", "mon 2", "mon 3", "mon ${day}", "it's");
+    }
+
+    @Test
     void aFailedBatchChangesNothing() throws SQLException {
         statement.execute("CREATE TABLE db.t (id INT NOT NULL)");
         statement.execute("INSERT INTO db.t VALUES (1)");

@@ -35,8 +35,10 @@ final class Batch {
         int rows = InsertBatch.listedRows(statement).size();
         if (rows > 0 && sets.size() > 1 && !sets.get(0).isEmpty()) {
             batch.steps.add(new Step(
-                    (session, progress) ->
-                            session.run(statement.script(), InsertBatch.ofParameters(statement, sets), progress),
+                    (session, progress) -> {
+                        Cursor resolved = session.resolved(statement, progress);
+                        return session.run(resolved.script(), InsertBatch.ofParameters(resolved, sets), progress);
+                    },
                     total -> LongStream.generate(() -> rows).limit(sets.size()).toArray()));
         } else {
             for (List<Parameter> set : sets) {
@@ -64,8 +66,12 @@ final class Batch {
                 List<Cursor> alike = statements.subList(start, end);
                 long[] counts = Arrays.copyOfRange(rows, start, end);
                 batch.steps.add(new Step(
-                        (session, progress) ->
-                                session.run(alike.get(0).script(), InsertBatch.ofStatements(alike), progress),
+                        (session, progress) -> session.run(
+                                alike.get(0).script(),
+                                InsertBatch.ofStatements(alike.stream()
+                                        .map(each -> session.resolved(each, progress))
+                                        .toList()),
+                                progress),
                         total -> counts));
             }
         }

@@ -39,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of one statement. It sees one version of each table, and one instant as now. */
 public final class Execution implements AutoCloseable {
+    /** A change that is committed with the next one to its table, and the table as it leaves it. */
+    private record Waiting(Place place, Change change, TableMetadata table) {}
+
     private final SqlSession session;
     private final Script script;
     private final Progress progress;
@@ -50,6 +53,7 @@ public final class Execution implements AutoCloseable {
     private final Map<Place, List<ReadCheck>> reads = new HashMap<>();
     private final Set<Place> uncheckedTables = new HashSet<>();
     private @Nullable Queries queries;
+    private @Nullable Waiting waiting;
     private boolean explaining;
     private boolean unstable;
     private @Nullable TableMetadata repeatableOn;
@@ -156,8 +160,31 @@ public final class Execution implements AutoCloseable {
     public TableMetadata apply(Place place, Change... changes) {
         List<Change> all = new ArrayList<>(new LinkedHashSet<>(reads.getOrDefault(place, List.of())));
         reads.remove(place);
+        if (waiting != null && waiting.place.equals(place)) {
+            all.add(0, waiting.change);
+            waiting = null;
+        }
         all.addAll(List.of(changes));
         return tablesToWrite(place).apply(place.name(), names.find(place).orElse(null), all);
+    }
+
+    /**
+     * Runs a write to a table as a change leaves it, and commits the two together. Queries still read the table as it was.
+     *
+     * @param changed the table with that change
+     */
+    public Outcome after(Place place, Change change, TableMetadata changed, Statement write) {
+        waiting = new Waiting(place, change, changed);
+        Outcome outcome = write.run(this);
+        if (waiting != null && !explaining) {
+            apply(place);
+        }
+        return outcome;
+    }
+
+    /** The version of a table that rows are written for. */
+    public TableMetadata toWrite(Place place, TableMetadata seen) {
+        return waiting != null && waiting.place.equals(place) ? waiting.table : seen;
     }
 
     /** Makes this statement's changes to the table, or the open transaction's, depend on what was read of it. */

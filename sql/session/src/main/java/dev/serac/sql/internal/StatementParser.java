@@ -81,7 +81,9 @@ public final class StatementParser {
         };
     }
 
+    /** Spark's modes choose among views of its own plan. Here each gives the same report. */
     private static Statement explain(Cursor in) {
+        in.acceptAny("EXTENDED", "FORMATTED", "COST", "CODEGEN");
         Statement explained = rows(in).orElseThrow(() -> in.expected("a query, INSERT, DELETE, UPDATE or MERGE"));
         return execution -> execution.explain(explained);
     }

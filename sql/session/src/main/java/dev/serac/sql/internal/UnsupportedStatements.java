@@ -38,7 +38,7 @@ final class UnsupportedStatements {
                             TEMPORARY_VIEW),
                     statements(
                             "CREATE MATERIALIZED VIEW|CREATE STREAMING TABLE|CREATE FLOW|CREATE INDEX|DROP INDEX|LOCK TABLE|UNLOCK TABLE"
-                                    + "|SHOW PROCEDURES|EXPLAIN CODEGEN|EXPLAIN COST|EXPLAIN EXTENDED|EXPLAIN FORMATTED|EXPLAIN LOGICAL",
+                                    + "|SHOW PROCEDURES",
                             ""),
                     clauses("FROM", "INSERT", "Write each INSERT with a query of its own."),
                     clauses("DESC|DESCRIBE", "AS JSON|PARTITION (", ""),

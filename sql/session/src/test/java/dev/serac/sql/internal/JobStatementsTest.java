@@ -35,6 +35,14 @@ class JobStatementsTest extends SessionCase {
     }
 
     @Test
+    void takesHivesWayToChangeAColumnAndSparksModesOfExplain() {
+        run("CREATE TABLE t (id INT); ALTER TABLE t CHANGE COLUMN id id BIGINT COMMENT 'key'");
+        check("DESCRIBE t", "id | bigint | key");
+        assertThat(refusal("ALTER TABLE t CHANGE id key BIGINT")).contains("RENAME COLUMN");
+        assertThat(scans("FORMATTED FROM t")).containsExactly("t 0/0");
+    }
+
+    @Test
     void commentsAreSetAndTakenAway() {
         run(
                 "CREATE TABLE t (id INT); COMMENT ON TABLE t IS \"a\\'b\"; COMMENT ON COLUMN db.t.id IS 'key'; COMMENT ON SCHEMA db IS 'ours'");

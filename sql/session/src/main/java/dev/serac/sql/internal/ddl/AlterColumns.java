@@ -10,9 +10,12 @@ import dev.serac.schema.Type;
 import dev.serac.sql.internal.Execution;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** The forms of ALTER TABLE that change the schema. */
 final class AlterColumns {
+    private static final Set<String> ACTIONS = Set.of("TYPE", "COMMENT", "FIRST", "AFTER", "SET", "DROP");
+
     private interface ColumnEdit {
         void apply(Execution execution, SchemaEditor schema);
     }
@@ -81,9 +84,21 @@ final class AlterColumns {
     private static List<ColumnEdit> alter(Cursor in) {
         String column = in.column();
         List<ColumnEdit> edits = new ArrayList<>();
-        do {
+        // Hive's form has the name again, and then the type.
+        if (in.peek(1).kind() == Token.Kind.WORD
+                && in.peek().isName()
+                && !in.peek().isAny(ACTIONS)) {
+            if (!in.peek().text().equalsIgnoreCase(column)) {
+                throw in.error(
+                        "Expected TYPE, COMMENT, FIRST, AFTER, SET or DROP. To change a name, use RENAME COLUMN");
+            }
+            in.next();
+            Type type = TypeSyntax.parse(in);
+            edits.add((execution, schema) -> schema.setType(column, type));
+        }
+        while (edits.isEmpty() || (!in.atEnd() && !in.at(","))) {
             edits.add(action(column, in));
-        } while (!in.atEnd() && !in.at(","));
+        }
         return edits;
     }
 

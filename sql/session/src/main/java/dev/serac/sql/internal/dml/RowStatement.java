@@ -67,6 +67,7 @@ public record RowStatement(
     }
 
     private static Statement merge(Cursor in, LeadingClause leading) {
+        boolean evolves = in.accept("WITH", "SCHEMA", "EVOLUTION");
         in.expect("INTO");
         List<String> name = in.dottedName();
         String alias = aliasIn(in);
@@ -91,7 +92,8 @@ public record RowStatement(
             }
             clauses.add(clause);
         } while (!in.atEnd());
-        return new RowStatement(Command.MERGE, name, alias, source, condition, clauses);
+        RowStatement merge = new RowStatement(Command.MERGE, name, alias, source, condition, clauses);
+        return evolves ? new EvolvingMerge(merge, source) : merge;
     }
 
     @Override

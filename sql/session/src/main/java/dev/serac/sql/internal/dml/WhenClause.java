@@ -122,7 +122,7 @@ record WhenClause(
     }
 
     /** A name may start with the table's alias, or with the last parts of its name. */
-    private static String unqualified(List<String> target, List<Field> columns, List<String> qualifier) {
+    static String unqualified(List<String> target, List<Field> columns, List<String> qualifier) {
         for (int length = Math.min(qualifier.size(), target.size() - 1); length > 0; length--) {
             String rest = String.join(".", target.subList(length, target.size()));
             if (String.join(".", target.subList(0, length))

@@ -30,7 +30,7 @@ public record WriteTarget(Place place, ScanRelation rows, Destination destinatio
         NameResolver.Found found = names.findWithSuffixes(name, scope)
                 .orElseGet(() -> new NameResolver.Found(
                         names.locate(name, scope), names.require(names.locate(name, scope)), List.of()));
-        TableMetadata table = found.table();
+        TableMetadata table = execution.toWrite(found.place(), found.table());
         String suffix = String.join(".", found.suffixes());
         Optional<String> branch = Sources.after(suffix, "branch_").map(ref -> Sources.refNamed(table, ref));
         if (!suffix.isEmpty() && branch.isEmpty()) {

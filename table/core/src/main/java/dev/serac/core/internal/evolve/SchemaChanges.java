@@ -34,17 +34,20 @@ public final class SchemaChanges {
 
     /** The edits as one new schema. */
     public static Change of(List<Edit> edits) {
-        return (base, attempt) -> {
-            SchemaEditor editor = new SchemaEditor(base);
-            edits.forEach(edit -> edit.applyTo(editor));
-            Schema schema = editor.schema();
-            if (isSame(schema, base.schema())) {
-                return List.of();
-            }
-            List<Update> updates = new ArrayList<>(makeCurrent(base, schema));
-            updates.addAll(followInProperties(base, schema));
-            return updates;
-        };
+        return (base, attempt) -> updates(base, edits);
+    }
+
+    /** What the edits do to one version of a table. None if they change nothing. */
+    public static List<Update> updates(TableMetadata base, List<Edit> edits) {
+        SchemaEditor editor = new SchemaEditor(base);
+        edits.forEach(edit -> edit.applyTo(editor));
+        Schema schema = editor.schema();
+        if (isSame(schema, base.schema())) {
+            return List.of();
+        }
+        List<Update> updates = new ArrayList<>(makeCurrent(base, schema));
+        updates.addAll(followInProperties(base, schema));
+        return updates;
     }
 
     static List<Update> makeCurrent(@Nullable TableMetadata base, Schema schema) {
