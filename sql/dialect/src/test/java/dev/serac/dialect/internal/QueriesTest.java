@@ -147,6 +147,7 @@ class QueriesTest {
         SELECT 1 FROM t WHERE 1 / (a - 1) > 0 HAVING true ==> Division by zero
         SELECT map(a, b).x FROM t WHERE false ==> no valid INT
         FROM t |> AGGREGATE sum(a) GROUP BY 3 ==> no column 3
+        SELECT CAST(NULL AS GEOMETRY(ANY)) ==> ANY reference system
         SELECT mode(DISTINCT a) FROM t ==> mode with DISTINCT
         SELECT date_add(DATE '2026-03-01', 1.5) ==> a whole number of days
             """)

@@ -33,6 +33,11 @@ class PrunedFiltersTest extends SessionCase {
     }
 
     @Test
+    void aConditionMayStayAboveValues() {
+        check("SELECT id FROM VALUES (1), (20) x(k) LEFT JOIN t ON k = i WHERE coalesce(i, -1) + k = 2", "1");
+    }
+
+    @Test
     void numbersAndText() {
         leaves(
                 1,

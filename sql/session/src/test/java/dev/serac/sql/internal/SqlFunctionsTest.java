@@ -15,9 +15,9 @@ class SqlFunctionsTest extends SessionCase {
         check(
                 "SELECT times(1), TIMES(Y => 3, x => id), times('4'), times(2.7), times(NULL) FROM range(5, 6)",
                 "2.0 | 15.0 | 8.0 | 4.0 | NULL");
-        assertThat(answer("SELECT times(id, 1) FROM range(1)").columns())
+        assertThat(answer("SELECT times(id, 1), times(id) FROM range(1)").columns())
                 .map(Field::name)
-                .containsExactly("times(id, 1)");
+                .containsExactly("times(id, 1)", "times(id)");
         check("SELECT times(sum(id)), times(id % 2) FROM range(4) GROUP BY times(id % 2)", "4.0 | 0.0", "8.0 | 2.0");
         assertThat(refusal("SELECT times()")).contains("needs its parameter 'x'");
         assertThat(refusal("SELECT times(1, 2, 3)")).contains("takes 2");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Placeholders;
 import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.schema.Field;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -19,6 +20,19 @@ class VariablesTest extends SessionCase {
                 "SELECT y_2026, n, 'b' IN (${list}), '$\\{year}', '${ }' FROM 2026_sales",
                 "2026 | 5 | true | ${year} | ${ }");
         check("SET spark.sql.variable.substitute=false; SELECT '${year}'", "${year}");
+    }
+
+    @Test
+    void aColumnsNameShowsTheValueOfAVariable() {
+        run("DECLARE n = 5L; DECLARE names = array('a', NULL)");
+        assertThat(answer("SELECT n, n + 1, size(names), IDENTIFIER('s.a') FROM (SELECT struct(1 AS a) AS s)")
+                        .columns())
+                .map(Field::name)
+                .containsExactly(
+                        "n",
+                        "(variablereference(system.session.n=5L) + 1)",
+                        "size(variablereference(system.session.names=ARRAY('a', CAST(NULL AS STRING))))",
+                        "s.a");
     }
 
     @Test

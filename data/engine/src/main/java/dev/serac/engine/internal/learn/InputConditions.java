@@ -6,6 +6,7 @@ import dev.serac.format.internal.json.JsonObject;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -35,12 +36,13 @@ final class InputConditions {
 
     /** From a reference to one of the operator's columns, to the same value in a row of the input. */
     private static UnaryOperator<JsonObject> columnsOf(JsonObject operator, int input) {
-        List<JsonObject> expressions = operator.optionalObjects("expressions");
+        // Those of VALUES are rows, so only the operators below may ask for them.
+        Supplier<List<JsonObject>> expressions = () -> operator.optionalObjects("expressions");
         return switch (operator.string("type")) {
             case "LOGICAL_FILTER", "LOGICAL_ORDER_BY", "LOGICAL_UNION" -> column -> column;
             case "LOGICAL_DISTINCT" ->
                 column -> operator.string("distinct_type").equals("DISTINCT") ? column : UNKNOWN;
-            case "LOGICAL_PROJECTION" -> column -> expressions.get(indexOf(column));
+            case "LOGICAL_PROJECTION" -> column -> expressions.get().get(indexOf(column));
             case "LOGICAL_AGGREGATE_AND_GROUP_BY" -> {
                 List<JsonObject> keys = operator.raw("grouping_sets") instanceof List<?> sets && sets.size() == 1
                         ? operator.optionalObjects("groups")
@@ -48,7 +50,7 @@ final class InputConditions {
                 yield column -> indexOf(column) < keys.size() ? keys.get(indexOf(column)) : UNKNOWN;
             }
             case "LOGICAL_WINDOW" ->
-                column -> expressions.stream()
+                column -> expressions.get().stream()
                                 .allMatch(window -> window.optionalObjects("partitions").stream()
                                         .anyMatch(key ->
                                                 StubPlan.is(key, "BOUND_REF") && indexOf(key) == indexOf(column)))

@@ -237,6 +237,9 @@ final class ExpressionAnalyser {
                                                 .collect(joining("."))
                                         + ")"
                                 : written;
+        if (found.isEmpty() && outer.isEmpty() && value instanceof Typed.Literal variable) {
+            text = VariableNames.of(written, variable, analyser.context.clock());
+        }
         Argument result = new Argument(value, text, written);
         for (String field : reached.fields()) {
             result = field(result, field, name.at());

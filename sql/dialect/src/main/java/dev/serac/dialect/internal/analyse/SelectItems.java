@@ -108,7 +108,11 @@ final class SelectItems {
                     && expression instanceof Expression.Name name
                     && scope.find(name).isPresent();
             add(
-                    new Attribute(nameOf(expression, value, scope), value.value())
+                    new Attribute(
+                                    item instanceof Expression.Identifier && column.isEmpty()
+                                            ? value.text()
+                                            : nameOf(expression, value, scope),
+                                    value.value())
                             .qualified(column.map(found -> found.attribute().qualifier())
                                     .orElse(List.of())),
                     field,

@@ -71,7 +71,11 @@ final class SqlFunctionAnalyser {
             }
         }
         return new Argument(
-                value, arguments.stream().map(Argument::text).collect(joining(", ", function.name() + "(", ")")));
+                value,
+                arguments.stream()
+                        .limit(call.arguments().size())
+                        .map(Argument::text)
+                        .collect(joining(", ", function.name() + "(", ")")));
     }
 
     Relation table(Expression.FunctionCall call, Scope scope) {

@@ -92,7 +92,12 @@ final class OperandParser {
                 || (token.isAny(Keywords.NO_OPERANDS) && !in.peek(1).is("."))) {
             throw in.expected("an expression");
         }
-        Expression computed = Identifiers.computed(in);
+        // A whole name in an IDENTIFIER stays one, since its column is named otherwise.
+        boolean whole = in.atLiteralIdentifier()
+                && !in.peek(2).is(".")
+                && !in.peek(2).isParentheses()
+                && in.accept("IDENTIFIER");
+        Expression computed = whole ? in.parenthesised(LiteralParser::text) : Identifiers.computed(in);
         if (computed != null) {
             return new Expression.Identifier(
                     at,

@@ -179,7 +179,9 @@ public final class TypeSyntax {
 
     /** A bare number is an SRID, as in Spark. */
     private static String crs(Cursor in) {
-        if (in.peek().kind() != Token.Kind.NUMBER) {
+        if (in.at("ANY")) {
+            throw unsupported("shapes of ANY reference system, since an Iceberg type has one", in, in.peek());
+        } else if (in.peek().kind() != Token.Kind.NUMBER) {
             return in.peek().kind() == Token.Kind.STRING
                     ? in.string()
                     : in.script().textOf(in.until(",").remaining());
