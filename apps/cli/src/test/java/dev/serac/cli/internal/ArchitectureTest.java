@@ -52,7 +52,7 @@ class ArchitectureTest {
                     "maintenance",
                     "health rewrite upkeep upkeep.adopt upkeep.expire upkeep.move upkeep.orphan upkeep.stats"),
             new Module("verify", "."),
-            new Module("dialect", "analyse function parse print syntax tree type typed value"),
+            new Module("dialect", "analyse function function.encoding parse print syntax tree type typed value"),
             new Module("sql", ". call ddl dml name query"),
             new Module("api", ". config"),
             new Module("jdbc", ""),

@@ -205,6 +205,31 @@ class ConsoleTest {
     }
 
     @Test
+    void noViewOrParameterLeadsFurther() {
+        server.warehouse.execute("CREATE VIEW open.on_path AS FROM csv.`" + loose + "`;"
+                + " CREATE VIEW open.door_to_file AS " + inDuckDb("FROM read_csv('" + loose + "')") + ";"
+                + " CREATE VIEW open.door_to_table AS " + inDuckDb("FROM closed.vault") + ";"
+                + " CREATE VIEW open.door_to_own AS " + inDuckDb("SELECT word FROM open.fair"));
+        assertThat(reader.rows("FROM open.door_to_own")).containsExactly(List.of("one"));
+
+        for (String view : List.of("on_path", "on_file", "door_to_file", "on_table", "door_to_table")) {
+            for (String sql : List.of("FROM open." + view, inDuckDb("FROM open." + view))) {
+                assertThat(reader.refusal(sql))
+                        .as(sql)
+                        .startsWith(view.endsWith("table") ? "Unknown table" : "The console does not allow");
+            }
+        }
+        for (String sql : List.of(
+                "FROM duckdb('FROM ?', '" + loose + "')",
+                "FROM duckdb('FROM read_csv(?)', '" + loose + "')",
+                "FROM duckdb('SELECT ?', (FROM '" + loose + "'))",
+                inDuckDb("FROM open.t TIMESTAMP AS OF (FROM read_csv('" + loose + "'))"),
+                "CREATE TEMP VIEW peek USING csv OPTIONS (path '" + loose + "')")) {
+            assertThat(writer.refusal(sql)).as(sql).startsWith("The console does not allow");
+        }
+    }
+
+    @Test
     void filesAndSettingsAreOutOfReach() {
         String folder = secretFile.substring(0, secretFile.indexOf("/data/"));
         for (String sql : List.of(

@@ -284,7 +284,7 @@ public final class Execution implements AutoCloseable {
     }
 
     /** Words an error of the engine in terms of the user's own text. */
-    RuntimeException reworded(RuntimeException failure) {
+    public RuntimeException reworded(RuntimeException failure) {
         return failure instanceof InvalidInputException invalid && failure.getCause() instanceof EngineFailure
                 ? EngineMessages.reworded(invalid, names.columnsSeen())
                 : failure;

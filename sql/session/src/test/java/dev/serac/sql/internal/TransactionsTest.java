@@ -192,8 +192,8 @@ class TransactionsTest extends SessionCase {
                 .filter(path -> path.toString().contains("/db/v"))
                 .findFirst()
                 .orElseThrow();
-        Files.writeString(file, Files.readString(file).replace("\"dialect\":\"serac\"", "\"dialect\":\"spark\""));
-        assertThat(refusal("FROM v")).contains("spark", "serac.view.dialects");
-        check("SET serac.view.dialects = 'spark'; FROM v", "1", "2");
+        Files.writeString(file, Files.readString(file).replace("\"dialect\":\"spark\"", "\"dialect\":\"trino\""));
+        assertThat(refusal("FROM v")).contains("trino", "serac.view.dialects");
+        check("SET serac.view.dialects = 'trino'; FROM v", "1", "2");
     }
 }

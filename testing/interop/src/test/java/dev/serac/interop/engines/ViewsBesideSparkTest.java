@@ -1,10 +1,9 @@
 package dev.serac.interop.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.data.Row;
-import dev.serac.error.UnsupportedFeatureException;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -31,16 +30,41 @@ class ViewsBesideSparkTest extends BesideSpark {
     }
 
     @Test
-    void aViewOfSparkRunsOnlyWhenItsDialectIsAllowed() {
+    void aViewOfSparkKeepsTheColumnsOfItsStar() {
         spark.execute("CREATE VIEW db.theirs (n, word) AS SELECT * FROM db.t WHERE id > 1");
         serac.execute("ALTER TABLE db.t ADD COLUMN later INT FIRST");
 
         assertThat(serac.listViews("db")).singleElement().asString().endsWith("theirs");
-        assertThatThrownBy(() -> serac.execute("SELECT * FROM db.theirs"))
-                .isInstanceOf(UnsupportedFeatureException.class)
-                .hasMessageContaining("SET serac.view.dialects = 'spark'");
-        assertThat(serac.sql("SET serac.view.dialects = 'spark'; SELECT word, n FROM db.theirs")
-                        .toList())
-                .containsExactly(Row.of("b", 2));
+        assertThat(serac.sql("SELECT word, n FROM db.theirs").toList()).containsExactly(Row.of("b", 2));
+    }
+
+    @Test
+    void aViewMeansTheSameWhoeverMadeIt() {
+        String query =
+                " (first, small, bucket, escaped COMMENT 'c') AS SELECT split(v || '-x', '-')[0], CAST(id + 0.5 AS TINYINT),"
+                        + " system.bucket(4, id), length('\\\\d\\n') FROM t WHERE v RLIKE \"^b\"";
+        serac.execute("USE db; CREATE VIEW ours" + query + "; CREATE VIEW ours_above AS SELECT * FROM db.ours");
+        spark.execute("USE db");
+        try {
+            spark.execute("CREATE VIEW theirs" + query);
+            spark.execute("CREATE VIEW theirs_above AS SELECT * FROM ours_above");
+        } finally {
+            spark.execute("USE default");
+        }
+
+        for (String view : List.of("ours", "theirs", "ours_above", "theirs_above")) {
+            assertBothGive("SELECT first, small, bucket, escaped FROM db." + view, Row.of("b", 2, 0, 3));
+        }
+    }
+
+    @Test
+    void bothReadTheFilesThatSparkWrites() {
+        spark.execute("INSERT OVERWRITE DIRECTORY '" + warehouse
+                + "/out/k=1' USING parquet SELECT TIMESTAMP '2026-03-01 12:00:00Z' AS ts, 1Y AS n");
+        String query = "SELECT typeof(ts), unix_seconds(ts), typeof(n), typeof(k) FROM parquet.`" + warehouse + "/out`";
+        Row row = Row.of("timestamp", 1772366400L, "tinyint", "int");
+
+        assertThat(spark.sql(query)).containsExactly(row);
+        assertThat(serac.sql("SET TIME ZONE 'Asia/Tokyo'; " + query).toList()).containsExactly(row);
     }
 }

@@ -43,8 +43,11 @@ public final class NonTableFiles {
      * @param pattern a location, which may have the wildcards {@code * ? [...] **}
      */
     public List<Path> fetch(String pattern) {
+        return fetchEach(matching(workspace.engine().storage(), pattern));
+    }
+
+    public List<Path> fetchEach(List<Storage.Listed> files) {
         Storage storage = workspace.engine().storage();
-        List<Storage.Listed> files = matching(storage, pattern);
         FileCache.Copies copies = workspace
                 .engine()
                 .cache()
@@ -70,29 +73,46 @@ public final class NonTableFiles {
 
     /** The files of a store that match a pattern, in the order of their names. There is at least one. */
     public static List<Storage.Listed> matching(Storage storage, String pattern) {
-        Matcher wildcard = WILDCARD.matcher(pattern);
-        if (!wildcard.find()) {
+        if (!isPattern(pattern)) {
             return List.of(new Storage.Listed(pattern, storage.size(pattern), Instant.EPOCH));
         }
-        String fixed = pattern.substring(0, pattern.lastIndexOf('/', wildcard.start()));
+        List<Storage.Listed> found = listed(storage, pattern, "");
+        if (found.isEmpty()) {
+            throw new NotFoundException(ErrorCode.PATH_NOT_FOUND, "No file matches " + pattern + ".");
+        }
+        return found;
+    }
+
+    /** The files at a location, which may be a file, a folder, or a pattern for several of either. There may be none. */
+    public static List<Storage.Listed> atOrUnder(Storage storage, String location) {
+        if (isPattern(location)) {
+            return listed(storage, location, "(/.*)?");
+        }
+        return !Location.parse(location).path().isEmpty() && storage.exists(location)
+                ? matching(storage, location)
+                : listed(storage, location + "/**", "");
+    }
+
+    private static boolean isPattern(String location) {
+        return WILDCARD.matcher(location).find();
+    }
+
+    /** @param end a regular expression for what may follow the pattern */
+    private static List<Storage.Listed> listed(Storage storage, String pattern, String end) {
+        String fixed = pattern.substring(0, pattern.lastIndexOf('/', WILDCARD.split(pattern, 2)[0].length()));
         if (Location.parse(fixed).authority().isEmpty()) {
             throw new InvalidInputException("A wildcard cannot stand in the name of a bucket, as in " + pattern + ".");
         }
-        Pattern rest = asRegex(pattern.substring(fixed.length()));
+        Pattern rest = asRegex(pattern.substring(fixed.length()), end);
         try (Stream<Storage.Listed> listed = storage.list(fixed)) {
-            List<Storage.Listed> found = listed.filter(
-                            file -> rest.matcher(file.location().substring(fixed.length()))
-                                    .matches())
+            return listed.filter(file -> rest.matcher(file.location().substring(fixed.length()))
+                            .matches())
                     .sorted(Comparator.comparing(Storage.Listed::location))
                     .toList();
-            if (found.isEmpty()) {
-                throw new NotFoundException(ErrorCode.PATH_NOT_FOUND, "No file matches " + pattern + ".");
-            }
-            return found;
         }
     }
 
-    private static Pattern asRegex(String glob) {
+    private static Pattern asRegex(String glob, String end) {
         StringBuilder regex = new StringBuilder();
         Matcher part = Pattern.compile("\\*\\*/?|[*?]|\\[(!?)([^\\]]+)]|.", Pattern.DOTALL)
                 .matcher(glob);
@@ -111,7 +131,7 @@ public final class NonTableFiles {
                     });
         }
         try {
-            return Pattern.compile(regex.toString(), Pattern.DOTALL);
+            return Pattern.compile(regex + end, Pattern.DOTALL);
         } catch (java.util.regex.PatternSyntaxException e) {
             throw new InvalidInputException("'" + glob + "' has a range of characters that runs backwards.", e);
         }

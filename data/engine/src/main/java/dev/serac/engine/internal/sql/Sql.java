@@ -77,6 +77,11 @@ public final class Sql {
 
     /** Folder names must not become columns, and statistics must not hide NaN rows. */
     public static String readParquet(List<Path> paths) {
+        return readParquet(paths, "");
+    }
+
+    /** @param options further ones, each with a comma before it */
+    public static String readParquet(List<Path> paths, String options) {
         String files = paths.size() <= MOST_TO_SPELL_OUT
                 ? files(paths)
                 : fromJson(
@@ -84,7 +89,7 @@ public final class Sql {
                                 .map(path -> Map.of("filename", path.toString()))
                                 .toList(),
                         Map.of("filename", "VARCHAR"));
-        return "read_parquet(" + files + ", hive_partitioning = false" + WITH_NAN + ")";
+        return "read_parquet(" + files + ", hive_partitioning = false" + WITH_NAN + options + ")";
     }
 
     public static String zoneName(ZoneId zone) {

@@ -28,7 +28,6 @@ import java.util.stream.Stream;
 
 /** What stands in a FROM clause, joins aside: tables, views, VALUES, table functions, generators, aliases and samples. */
 final class TableAnalyser {
-    private static final int DEEPEST_VIEW = 32;
 
     private final Analyser analyser;
     private final Scope scope;
@@ -106,8 +105,10 @@ final class TableAnalyser {
         CommonTables.Entry common =
                 table.name().size() == 1 ? scope.tables().get(table.name().get(0)) : null;
         if (common != null) {
-            if (table.version() != null || table.timestamp() != null) {
-                throw table.at().unsupported("time travel on a common table");
+            if (table.version() != null
+                    || table.timestamp() != null
+                    || !table.options().isEmpty()) {
+                throw table.at().unsupported("time travel or options on a common table");
             }
             return new CommonTables(analyser).scan(common).qualified(table.name());
         }
@@ -149,38 +150,7 @@ final class TableAnalyser {
     }
 
     Relation view(AnalysisContext.View view, Position at) {
-        String name = String.join(".", view.name());
-        if (analyser.views.contains(view.name()) || analyser.views.size() > DEEPEST_VIEW) {
-            throw at.error(
-                    ErrorCode.RECURSIVE_VIEW,
-                    "The view " + name + " refers to itself, or views nest more than " + DEEPEST_VIEW + " deep.");
-        }
-        Relation rows = analyser.inside(view).query(view.query(), Scope.EMPTY);
-        List<Attribute> shown = rows.shown();
-        List<Attribute> columns = new ArrayList<>();
-        for (DataType.Member declared : view.columns()) {
-            int position = columns.size();
-            Optional<Attribute> given = view.queryColumns().size()
-                                    == view.columns().size()
-                            && !shown.stream().map(Attribute::name).toList().equals(view.queryColumns())
-                    ? Scope.find(
-                                    new Expression.Name(
-                                            at, List.of(view.queryColumns().get(position))),
-                                    shown)
-                            .map(Scope.Found::attribute)
-                    : shown.stream().skip(position).findFirst();
-            columns.add(new Attribute(
-                    declared.name(),
-                    analyser.cast(
-                            given.filter(column -> Casts.isAllowed(column.type(), declared.type()))
-                                    .orElseThrow(() -> at.error(
-                                            ErrorCode.INCOMPATIBLE_VIEW_SCHEMA_CHANGE,
-                                            "The query of the view " + name + " no longer gives its column '"
-                                                    + declared.name() + "'. Replace the view."))
-                                    .value(),
-                            declared.type())));
-        }
-        return analyser.projected(rows.plan(), columns).qualified(view.name());
+        return new ViewAnalyser(analyser, view, at).analyse();
     }
 
     private Relation inlineTable(Query.InlineTable table) {

@@ -7,6 +7,7 @@ import static dev.serac.dialect.internal.type.DataType.Simple.VOID;
 import static dev.serac.dialect.internal.type.TypeGroup.ANY;
 
 import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.ExtraTypes;
 import dev.serac.dialect.internal.typed.Lambdas;
 import dev.serac.dialect.internal.typed.Structs;
 import dev.serac.dialect.internal.typed.Typed;
@@ -44,7 +45,7 @@ public final class Casts {
             return IntStream.range(0, from.parts().size())
                     .allMatch(i -> isAllowed(from.parts().get(i), to.parts().get(i)));
         } else if (from == VARIANT || to == VARIANT) {
-            return VariantFunctions.isCast(from, to);
+            return VariantFunctions.isCast(ExtraTypes.asText(from, ExtraTypes::isUuid), to);
         }
         return (from instanceof DataType.Extra || to instanceof DataType.Extra)
                 ? ExtraCasts.isAllowed(from, to)
@@ -64,12 +65,13 @@ public final class Casts {
         } else if (from.isShapedLike(to)) {
             return byParts(value, to, (part, type) -> cast(part, type, clock));
         } else if (from == VARIANT || to == VARIANT) {
-            return VariantFunctions.cast(value, to, false, clock);
+            return VariantFunctions.cast(
+                    cast(value, ExtraTypes.asText(from, ExtraTypes::isUuid), clock), to, false, clock);
         } else if (from instanceof DataType.Extra || to instanceof DataType.Extra) {
             return ExtraCasts.cast(value, to, clock);
         }
         return from.contains(part -> part instanceof DataType.Extra)
-                ? cast(cast(value, withExtrasAsText(from), clock), to, clock)
+                ? cast(cast(value, ExtraTypes.asText(from, part -> part instanceof DataType.Extra), clock), to, clock)
                 : ScalarCasts.cast(value, to, clock, false);
     }
 
@@ -104,13 +106,6 @@ public final class Casts {
                                 .noneMatch(type -> type == VARIANT || type instanceof DataType.Extra)
                 ? ScalarCasts.cast(value, to, clock, true)
                 : Failures.orNull(List.of(value), values -> cast(values.get(0), to, clock));
-    }
-
-    private static DataType withExtrasAsText(DataType type) {
-        return type instanceof DataType.Extra
-                ? DataType.Simple.STRING
-                : type.withParts(
-                        type.parts().stream().map(Casts::withExtrasAsText).toList());
     }
 
     static Typed byParts(Typed value, DataType to, BiFunction<Typed, DataType, Typed> cast) {

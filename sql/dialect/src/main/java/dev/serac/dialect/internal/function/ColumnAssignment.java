@@ -1,6 +1,7 @@
 package dev.serac.dialect.internal.function;
 
 import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.ExtraTypes;
 import dev.serac.dialect.internal.type.IcebergTypes;
 import dev.serac.dialect.internal.typed.Lambdas;
 import dev.serac.dialect.internal.typed.Structs;
@@ -21,14 +22,19 @@ import java.util.stream.IntStream;
  *
  * @param byPosition whether the members of a struct go by position, as in an INSERT without BY NAME
  * @param elementsByPosition the same for a struct in a list or map
+ * @param hasParameters whether the statement has some. They may hold a clock's nanoseconds, which a column of microseconds then drops, as it
+ *     does those of a literal. Otherwise it refuses them.
  */
-public record ColumnAssignment(boolean byPosition, boolean elementsByPosition, SessionClock clock) {
-    public ColumnAssignment(boolean byPosition, SessionClock clock) {
-        this(byPosition, byPosition, clock);
+public record ColumnAssignment(
+        boolean byPosition, boolean elementsByPosition, boolean hasParameters, SessionClock clock) {
+    public ColumnAssignment(boolean byPosition, boolean hasParameters, SessionClock clock) {
+        this(byPosition, byPosition, hasParameters, clock);
     }
 
     public Typed convert(Typed value, Field column) {
-        return convert(value, column.type(), column.name());
+        return (hasParameters || !(value instanceof Typed.Literal))
+                ? convert(value, column.type(), column.name())
+                : new ColumnAssignment(byPosition, elementsByPosition, true, clock).convert(value, column);
     }
 
     private Typed convert(Typed value, Type type, String column) {
@@ -50,6 +56,8 @@ public record ColumnAssignment(boolean byPosition, boolean elementsByPosition, S
             return Typed.sql(to, "map_from_entries({0})", entries);
         } else if (to == DataType.Simple.VARIANT && Casts.isAllowed(from, to)) {
             return Casts.cast(value, to, clock);
+        } else if (!hasParameters && to.isTimestamp() && from instanceof DataType.Extra && ExtraTypes.isNanos(from)) {
+            return Casts.cast(NanoTimestamps.exactMicros(value, "The column '" + column + "'", clock), to, clock);
         } else if (to == DataType.Simple.VOID) {
             throw new InvalidInputException(
                     ErrorCode.INCOMPATIBLE_DATA_FOR_TABLE,
@@ -60,7 +68,7 @@ public record ColumnAssignment(boolean byPosition, boolean elementsByPosition, S
     }
 
     private ColumnAssignment ofElements() {
-        return new ColumnAssignment(elementsByPosition, clock);
+        return new ColumnAssignment(elementsByPosition, hasParameters, clock);
     }
 
     /** @param positions for each field, that of the value's member, or -1 for its default */

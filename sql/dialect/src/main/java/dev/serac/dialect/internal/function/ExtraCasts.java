@@ -10,9 +10,12 @@ import static dev.serac.dialect.internal.type.ExtraTypes.isShape;
 import static dev.serac.dialect.internal.type.ExtraTypes.isUuid;
 
 import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.ExtraTypes;
+import dev.serac.dialect.internal.typed.Lambdas;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.dialect.internal.value.SessionClock;
 import dev.serac.dialect.internal.value.ValueCasts;
+import dev.serac.error.ErrorCode;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -58,7 +61,17 @@ final class ExtraCasts {
             return new Typed.Literal(
                     to, String.valueOf(((Typed.Literal) value).value()).toLowerCase(Locale.ROOT));
         }
-        return Typed.sql(to, PLAIN, value);
+        return from == STRING && isUuid(to) ? Lambdas.let(value, text -> uuid(text, to)) : Typed.sql(to, PLAIN, value);
+    }
+
+    private static Typed uuid(Typed text, DataType type) {
+        Typed message = Typed.sql(
+                STRING, "'The value ''' || {0} || ''' is no valid UUID. try_cast gives NULL for such values.'", text);
+        return Typed.sql(
+                type,
+                "coalesce({0}, {1})",
+                Typed.sql(type, "TRY_" + PLAIN, text),
+                Failures.raise(type, ErrorCode.CAST_INVALID_INPUT, message));
     }
 
     /** Gives literals the type of the UUIDs or nanoseconds that they are compared with, so that no cast hides a column from pruning. */
@@ -75,6 +88,13 @@ final class ExtraCasts {
                         ? Casts.cast(value, type, clock)
                         : value)
                 .toList();
+    }
+
+    /** Spark reads a UUID as text, and so writes it into JSON, CSV and variants. */
+    static void uuidsAsText(Call call) {
+        for (int i = 0; i < call.size(); i++) {
+            call.set(i, call.cast(call.get(i), ExtraTypes.asText(call.type(i), ExtraTypes::isUuid)));
+        }
     }
 
     private static boolean spellsUuid(Typed value) {

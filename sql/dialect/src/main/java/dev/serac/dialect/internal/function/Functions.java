@@ -67,6 +67,10 @@ public final class Functions {
             this.names = " " + names + " ";
         }
 
+        boolean writesText() {
+            return this == JSON || this == CSV || this == VARIANT || this == FORMAT;
+        }
+
         boolean takesMicroseconds() {
             return this == ARITHMETIC || name().startsWith("DATE");
         }
@@ -106,6 +110,11 @@ public final class Functions {
                         .anyMatch(
                                 value -> value.type() instanceof DataType.Extra && ExtraTypes.isNanos(value.type()))) {
             return NanoTimestamps.resolve(call);
+        }
+        if (family.writesText()
+                && call.values().stream()
+                        .anyMatch(value -> value.type().contains(part -> part instanceof DataType.Extra))) {
+            ExtraCasts.uuidsAsText(call);
         }
         return switch (family) {
             case LOGIC -> LogicFunctions.resolve(call);

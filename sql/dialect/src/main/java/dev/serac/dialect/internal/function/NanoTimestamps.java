@@ -28,8 +28,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Timestamps of nanoseconds. They mean what Spark's timestamps mean, with three more digits that only a cast or a coarser column drops. */
+/** Timestamps of nanoseconds. They mean what Spark's timestamps mean, with three more digits that are not dropped unasked. */
 final class NanoTimestamps {
+    private static final String OUT_OF_RANGE =
+            " does not fit in a timestamp of nanoseconds, which goes from 1677 to 2262.";
     private static final Pattern BELOW_MICROS = Pattern.compile(":\\d{1,2}\\.\\d{6}(\\d{1,3})(\\d*)");
     /** Functions whose results would be no different if they saw all the digits, or whose names say that they drop them. */
     private static final Set<String> COARSE = Set.of(("year quarter month day dayofmonth dayofyear dayofweek weekday"
@@ -50,7 +52,11 @@ final class NanoTimestamps {
             Typed micros = Casts.cast(value, inMicros(to), clock);
             return micros instanceof Typed.Literal
                     ? joined(micros, new Typed.Literal(BIGINT, 0L), to)
-                    : Typed.sql(to, "CAST({0} AS {type})", micros);
+                    : Typed.sql(
+                            to,
+                            "CASE WHEN {0} IS NOT NULL THEN coalesce(TRY_CAST({0} AS {type}), "
+                                    + Failures.template(ErrorCode.CAST_OVERFLOW, "A value" + OUT_OF_RANGE) + ") END",
+                            micros);
         } else if (to == STRING) {
             return JavaCalls.of(key, to, List.of(ticks(value, clock)), values -> text(values.whole(0), from, clock));
         }
@@ -121,7 +127,8 @@ final class NanoTimestamps {
                 values -> Math.floorDiv(values.whole(0), 1000) + (up && values.whole(0) % 1000 != 0 ? 1 : 0));
     }
 
-    private static Typed exactMicros(Typed value, String taker, SessionClock clock) {
+    /** @param taker what the value is for, as the start of a message */
+    static Typed exactMicros(Typed value, String taker, SessionClock clock) {
         DataType type = value.type();
         return JavaCalls.of(
                 List.of("exact", taker, clock.zone()), inMicros(type), List.of(ticks(value, clock)), values -> {
@@ -180,10 +187,7 @@ final class NanoTimestamps {
         BigInteger nanos =
                 BigInteger.valueOf(micros).multiply(BigInteger.valueOf(1000)).add(BigInteger.valueOf(rest));
         if (nanos.bitLength() >= Long.SIZE) {
-            throw new InvalidInputException(
-                    ErrorCode.CAST_OVERFLOW,
-                    TimeText.instant(micros)
-                            + " does not fit in a timestamp of nanoseconds, which goes from 1677 to 2262.");
+            throw new InvalidInputException(ErrorCode.CAST_OVERFLOW, TimeText.instant(micros) + OUT_OF_RANGE);
         }
         return nanos.longValue();
     }

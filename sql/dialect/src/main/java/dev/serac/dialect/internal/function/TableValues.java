@@ -11,8 +11,10 @@ import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Between the internal values of tables and the literals of SQL. */
@@ -28,13 +30,16 @@ public final class TableValues {
         return literal(column.type(), ValueJson.writeDefault(column));
     }
 
-    /** Whether {@link #internal} takes values of the type. */
+    /** Whether {@link #internal} takes values of the type. It also takes nested values of such types. */
     public static boolean isPlain(DataType type) {
         return !type.isNested() && type != DataType.Simple.VARIANT && !(type instanceof DataType.Extra);
     }
 
     /** @param value of the type of SQL that stands for this one */
     public static @Nullable Object internal(Type type, @Nullable Object value) {
+        if (value instanceof List<?> items) {
+            return nested(type, items);
+        }
         if (!(value instanceof Number number)) {
             return value;
         }
@@ -43,6 +48,28 @@ public final class TableValues {
             case FLOAT -> number.floatValue();
             default -> value;
         };
+    }
+
+    private static Object nested(Type type, List<?> items) {
+        List<Field> children = type.children();
+        if (type.kind() == Type.Kind.MAP) {
+            Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+            for (Object item : items) {
+                List<?> entry = (List<?>) item;
+                entries.put(
+                        internal(children.get(0).type(), entry.get(0)),
+                        internal(children.get(1).type(), entry.get(1)));
+            }
+            return entries;
+        }
+        List<@Nullable Object> parts = new ArrayList<>();
+        for (Object item : items) {
+            parts.add(internal(
+                    children.get(type.kind() == Type.Kind.LIST ? 0 : parts.size())
+                            .type(),
+                    item));
+        }
+        return parts;
     }
 
     private static @Nullable Object toSql(Type type, @Nullable Object value) {

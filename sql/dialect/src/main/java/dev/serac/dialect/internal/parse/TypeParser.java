@@ -33,10 +33,15 @@ public final class TypeParser {
             return type;
         } catch (InvalidInputException noType) {
             in.rewind(0);
-            DataType columns = new DataType.Struct(in.separated(column -> member(column, 0)));
+            DataType columns = new DataType.Struct(in.separated(TypeParser::column));
             in.expectEnd();
             return columns;
         }
+    }
+
+    /** A name and a type. */
+    public static DataType.Member column(Cursor in) {
+        return member(in, 0);
     }
 
     /** The units after INTERVAL, as in {@code DAY TO SECOND}. */

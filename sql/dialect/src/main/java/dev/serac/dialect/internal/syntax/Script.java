@@ -31,6 +31,7 @@ public final class Script {
     private int at;
     private int nesting;
     private int statementStart;
+    private boolean placeholders;
 
     public Script(String text) {
         this(text, true, () -> LineAndColumn.FIRST);
@@ -70,6 +71,11 @@ public final class Script {
     /** Another text for the statement at an offset. Its errors give the lines of this script. */
     Cursor reworded(int offset, String statement) {
         return single(new Script(statement, spark, () -> lineAndColumn(offset)));
+    }
+
+    /** Whether a {@code ?} has come so far. */
+    public boolean hasPlaceholders() {
+        return placeholders;
     }
 
     private static Cursor single(Script script) {
@@ -213,6 +219,7 @@ public final class Script {
             return leaf(Token.Kind.VERBATIM, text.substring(start, at), start);
         }
         if (first == '$' || !isWordPart(at)) {
+            placeholders |= first == '?';
             return leaf(Token.Kind.SYMBOL, text.substring(start, ++at), start);
         }
         while (isWordPart(at)) {

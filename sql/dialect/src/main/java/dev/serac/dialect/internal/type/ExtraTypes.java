@@ -7,6 +7,7 @@ import static dev.serac.dialect.internal.type.DataType.Simple.TIMESTAMP_NTZ;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Types;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Tells the types that Spark lacks apart, and says where they meet others. */
 public final class ExtraTypes {
@@ -34,6 +35,14 @@ public final class ExtraTypes {
         return type instanceof DataType.Extra extra && isNanos(type)
                 ? Values.isZoned(extra.iceberg()) ? TIMESTAMP : TIMESTAMP_NTZ
                 : type;
+    }
+
+    /** The type with text in the place of the parts, at any depth, that pass a test. */
+    public static DataType asText(DataType type, Predicate<DataType> test) {
+        return test.test(type)
+                ? STRING
+                : type.withParts(
+                        type.parts().stream().map(part -> asText(part, test)).toList());
     }
 
     /** Of two different types, one of which is extra. Spark reads a UUID as text, so those two meet in text. */

@@ -18,6 +18,7 @@ import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
 import java.util.List;
+import java.util.UUID;
 
 /** Between the types of tables and those of SQL. */
 public final class IcebergTypes {
@@ -54,6 +55,10 @@ public final class IcebergTypes {
         return new DataType.Member(field.name(), toSql(field.type()));
     }
 
+    public static Field toIceberg(DataType.Member column) {
+        return Field.optional(column.name(), toIceberg(column.type()));
+    }
+
     /** The nearest type that holds every value. Iceberg has no intervals, so those are text. */
     public static Type toIceberg(DataType type) {
         if (type instanceof DataType.Simple simple) {
@@ -79,9 +84,8 @@ public final class IcebergTypes {
         } else if (type instanceof DataType.MapOf map) {
             return Types.map(toIceberg(map.key()), toIceberg(map.value()));
         } else if (type instanceof DataType.Struct struct) {
-            return new Type.Struct(struct.members().stream()
-                    .map(member -> Field.optional(member.name(), toIceberg(member.type())))
-                    .toList());
+            return new Type.Struct(
+                    struct.members().stream().map(IcebergTypes::toIceberg).toList());
         }
         return type instanceof DataType.Extra extra ? extra.iceberg() : Types.STRING;
     }

@@ -6,14 +6,12 @@ import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.storage.Location;
 import dev.serac.engine.internal.read.ChangeFeed;
 import dev.serac.engine.internal.read.ChangeRelation;
-import dev.serac.format.internal.metadata.Property;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Field;
 import dev.serac.schema.Types;
 import dev.serac.sql.internal.name.Place;
 import dev.serac.sql.internal.query.Sources;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -21,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The procedures that register a table, and that show its changes. */
 final class TableProcedures {
-    private static final List<String> RANGE_OPTIONS =
-            List.of("start-snapshot-id", "end-snapshot-id", "start-timestamp", "end-timestamp");
 
     private TableProcedures() {}
 
@@ -69,9 +65,9 @@ final class TableProcedures {
     private static Stream<List<@Nullable Object>> changelog(CallArguments call) {
         Map<String, String> options = call.map("options");
         options.keySet().stream()
-                .filter(option -> !RANGE_OPTIONS.contains(option))
+                .filter(option -> !Sources.RANGE_OPTIONS.contains(option))
                 .forEach(option -> {
-                    throw Names.unknown("option", option, RANGE_OPTIONS);
+                    throw Names.unknown("option", option, Sources.RANGE_OPTIONS);
                 });
         List<String> identifiers = call.list("identifier_columns", String.class);
         ChangeRelation.Netting netting = call.find("net_changes", Boolean.class).orElse(false)
@@ -80,11 +76,11 @@ final class TableProcedures {
         ChangeFeed feed = ChangeFeed.of(
                 Scan.of(call.table()),
                 call.place("table").storage(),
-                end(options, "start"),
-                end(options, "end"),
+                Sources.end(options, "start"),
+                Sources.end(options, "end"),
                 netting,
                 call.find("compute_updates", Boolean.class).orElse(!identifiers.isEmpty()) ? identifiers : null);
-        if (end(options, "end").snapshotId() == null) {
+        if (Sources.end(options, "end").snapshotId() == null) {
             call.execution().noteRead(call.place("table"), Scan.of(call.table()), ReadCheck.Kind.ROWS);
         }
         String view = call.find("changelog_view", String.class)
@@ -94,16 +90,5 @@ final class TableProcedures {
                 .temporaryViews()
                 .put(view.replace("`", ""), Sources.changes(call.place("table"), feed));
         return Procedure.row(view);
-    }
-
-    private static ChangeFeed.End end(Map<String, String> options, String which) {
-        return new ChangeFeed.End(
-                Property.number(which + "-snapshot-id", 0, Long.MIN_VALUE)
-                        .find(options)
-                        .orElse(null),
-                Property.number(which + "-timestamp", 0, 0)
-                        .find(options)
-                        .map(Instant::ofEpochMilli)
-                        .orElse(null));
     }
 }

@@ -85,7 +85,7 @@ public final class CacheStatements {
         }
         Token.flatten(query.remaining()).filter(Token::isName).forEach(name -> {
             if (execution.session().temporaryViews().get(name.text()) instanceof QuerySource.View view
-                    && seen.add(view.name())) {
+                    && seen.add(view.name().get(0))) {
                 refuseChance(execution, view.query(), at, seen);
             }
         });

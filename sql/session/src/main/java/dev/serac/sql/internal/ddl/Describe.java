@@ -5,9 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.dialect.internal.syntax.TypeSyntax;
 import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.tree.Query;
+import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.IcebergTypes;
 import dev.serac.format.internal.metadata.TableMetadata;
 import dev.serac.format.internal.metadata.TableProperties;
 import dev.serac.format.internal.schema.FieldPath;
@@ -59,7 +62,9 @@ public final class Describe {
         }
         return execution -> {
             QuerySource source = find(execution, name);
-            List<List<@Nullable Object>> rows = columns(columnsOf(source));
+            List<List<@Nullable Object>> rows = columns(
+                    columnsOf(source),
+                    source instanceof QuerySource.View view ? view.types() : ((QuerySource.Relation) source).types());
             if (source instanceof ScanRelation relation) {
                 addLayout(rows, relation, extended);
             }
@@ -82,7 +87,7 @@ public final class Describe {
             return Outcome.ofText(
                     Stream.of(
                             Outcome.row("col_name", column.name()),
-                            Outcome.row("data_type", brief(column.type())),
+                            Outcome.row("data_type", brief(column.type(), IcebergTypes.toSql(column.type()))),
                             Outcome.row("comment", requireNonNullElse(column.doc(), "NULL"))),
                     "info_name",
                     "info_value");
@@ -143,25 +148,41 @@ public final class Describe {
     }
 
     private static List<List<@Nullable Object>> columns(List<Field> fields) {
-        return fields.stream()
-                .map(field -> Outcome.row(field.name(), brief(field.type()), field.doc()))
+        return columns(fields, fields.stream().map(IcebergTypes::toSql).toList());
+    }
+
+    private static List<List<@Nullable Object>> columns(List<Field> fields, List<DataType.Member> types) {
+        return IntStream.range(0, fields.size())
+                .mapToObj(i -> Outcome.row(
+                        fields.get(i).name(),
+                        brief(fields.get(i).type(), types.get(i).type()),
+                        fields.get(i).doc()))
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 
-    private static String brief(Type type) {
+    /** @param exact the same type in SQL, which for a temporary view may be one that Iceberg lacks */
+    private static String brief(Type type, DataType exact) {
         List<Field> children = type.children();
+        Stream<String> parts = IntStream.range(0, children.size())
+                .mapToObj(i -> (type.kind() == Type.Kind.STRUCT
+                                ? fieldName(children.get(i).name()) + ":"
+                                : "")
+                        + brief(children.get(i).type(), exact.parts().get(i)));
         return switch (type.kind()) {
-            case STRUCT ->
-                children.stream()
-                        .map(field -> field.name() + ":" + brief(field.type()))
-                        .collect(joining(",", "struct<", ">"));
-            case LIST, MAP ->
-                children.stream()
-                        .map(field -> brief(field.type()))
-                        .collect(joining(",", type.kind() == Type.Kind.LIST ? "array<" : "map<", ">"));
-            case GEOMETRY, GEOGRAPHY -> type.toString();
-            default -> TypeSyntax.spell(type).toLowerCase(Locale.ROOT);
+            case STRUCT -> parts.collect(joining(",", "struct<", ">"));
+            case LIST -> parts.collect(joining(",", "array<", ">"));
+            case MAP -> parts.collect(joining(",", "map<", ">"));
+            case GEOMETRY, GEOGRAPHY ->
+                TypeSyntax.spell(type).replaceFirst("^\\w+", type.kind().name().toLowerCase(Locale.ROOT));
+            default ->
+                IcebergTypes.toSql(type).equals(exact)
+                        ? TypeSyntax.spell(type).toLowerCase(Locale.ROOT)
+                        : exact.toString();
         };
+    }
+
+    private static String fieldName(String name) {
+        return name.matches("[\\p{L}_][\\p{L}\\w]*") ? name : SqlText.backticked(name);
     }
 
     private static Outcome outcome(List<List<@Nullable Object>> rows) {

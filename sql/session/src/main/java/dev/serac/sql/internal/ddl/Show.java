@@ -22,7 +22,7 @@ import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.name.NameResolver;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.name.Place;
-import dev.serac.sql.internal.query.Sources;
+import dev.serac.sql.internal.query.StoredViews;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -174,7 +174,7 @@ public final class Show {
                     .orElseGet(() -> Layouts.properties(execution.names().require(place)));
             return Outcome.ofText(
                     (key == null
-                                    ? properties.keySet().stream().filter(each -> !each.equals(Sources.QUERY_COLUMNS))
+                                    ? properties.keySet().stream().filter(each -> !StoredViews.isInternal(each))
                                     : Stream.of(key))
                             .map(each -> Outcome.row(each, properties.get(each))),
                     "key",
@@ -187,14 +187,13 @@ public final class Show {
         String quoted = SqlText.name(place.parts());
         ViewMetadata view = place.catalog().findView(place.name()).orElse(null);
         if (view != null) {
-            Map<String, String> sql = view.definition().sqlByDialect();
+
             return "CREATE VIEW " + quoted
                     + view.definition().schema().columns().stream()
                             .map(column -> SqlText.name(column.name()) + comment(" ", column.doc()))
                             .collect(joining(", ", " (", ")"))
-                    + comment("\n", view.properties().get("comment")) + "\nAS "
-                    + sql.getOrDefault(
-                            Sources.DIALECT, sql.values().stream().findFirst().orElse(""));
+                    + comment("\n", view.properties().get("comment")) + properties(StoredViews.settable(view)) + "\nAS "
+                    + StoredViews.text(view);
         }
         TableMetadata table = execution.names().require(place);
         List<String> partitioning = Layouts.partitioning(table);
@@ -203,7 +202,13 @@ public final class Show {
                 + "\nUSING iceberg"
                 + (partitioning.isEmpty() ? "" : "\nPARTITIONED BY (" + String.join(", ", partitioning) + ")")
                 + comment("\n", table.properties().get("comment")) + "\nLOCATION " + SqlText.string(table.location())
-                + Layouts.settable(table).entrySet().stream()
+                + properties(Layouts.settable(table));
+    }
+
+    private static String properties(Map<String, String> properties) {
+        return properties.isEmpty()
+                ? ""
+                : properties.entrySet().stream()
                         .map(entry -> SqlText.string(entry.getKey()) + " = " + SqlText.string(entry.getValue()))
                         .collect(joining(",\n  ", "\nTBLPROPERTIES (\n  ", ")"));
     }

@@ -1,9 +1,14 @@
 package dev.serac.sql.internal.ddl;
 
+import dev.serac.core.internal.catalog.CatalogService;
 import dev.serac.core.internal.catalog.TableName;
 import dev.serac.core.internal.evolve.SchemaChanges;
+import dev.serac.dialect.internal.parse.TypeParser;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.LayoutSyntax;
+import dev.serac.dialect.internal.tree.Position;
+import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.IcebergTypes;
 import dev.serac.error.AlreadyExistsException;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
@@ -16,25 +21,33 @@ import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.name.Place;
+import dev.serac.sql.internal.query.FileReaders;
 import dev.serac.sql.internal.query.Queries;
 import dev.serac.sql.internal.query.QuerySource;
-import dev.serac.sql.internal.query.Sources;
-import dev.serac.sql.internal.query.duckdb.QueryRewriter;
+import dev.serac.sql.internal.query.StoredViews;
+import dev.serac.sql.internal.query.files.FileRelation;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 
 /** CREATE, ALTER and DROP VIEW. A temporary view lasts as long as the session. */
 public final class ViewStatements {
+    /** Without it, a server refuses to replace a view of the dialect {@code serac} with one in Spark's, though no engine loses by that. */
+    private static final String MAY_DROP_DIALECT = "replace.drop-dialect.allowed";
+
     private ViewStatements() {}
 
     public static Statement create(Cursor in, boolean replace, boolean temporary) {
         in.expect("VIEW");
         boolean ifNotExists = in.accept("IF", "NOT", "EXISTS");
         List<String> name = temporary ? List.of(in.name()) : in.dottedName();
+        if (temporary && in.peek(in.peek().isParentheses() ? 1 : 0).is("USING")) {
+            return ofFiles(in, name.get(0), replace);
+        }
         List<Field> declared = in.peek().isParentheses()
                 ? in.listInParentheses(column -> Field.optional(column.name(), Types.UNKNOWN)
                         .withDoc(column.accept("COMMENT") ? column.string() : null))
@@ -47,8 +60,8 @@ public final class ViewStatements {
         Cursor query = in.until();
         return execution -> {
             try {
-                QuerySource.View view = define(execution, String.join(".", name), query, declared);
-                return temporary ? keep(execution, view, replace) : save(execution, name, view, properties, replace);
+                QuerySource.View view = define(execution, name, query, declared);
+                return temporary ? keep(execution, view, replace) : save(execution, view, properties, replace);
             } catch (AlreadyExistsException taken) {
                 if (!ifNotExists) {
                     throw taken;
@@ -101,75 +114,117 @@ public final class ViewStatements {
         };
     }
 
-    private static QuerySource.View define(Execution execution, String name, Cursor query, List<Field> declared) {
-        List<Field> actual = execution.queries().describe(Queries.parse(query));
+    private static Statement ofFiles(Cursor in, String name, boolean replace) {
+        List<DataType.Member> columns = in.at("USING") ? List.of() : in.listInParentheses(TypeParser::column);
+        in.expect("USING");
+        Position at = Position.of(in);
+        String format = in.name().toLowerCase(Locale.ROOT);
+        Map<String, String> options = in.accept("OPTIONS") ? LayoutSyntax.properties(in) : Map.of();
+        return execution -> {
+            SchemaChanges.refuseAlikeNames(
+                    columns.stream().map(IcebergTypes::toIceberg).toList());
+            FileReaders readers = new FileReaders(execution, execution.session().scope());
+            return keep(execution, name, FileRelation.of(readers, at, format, options, columns), replace);
+        };
+    }
+
+    private static QuerySource.View define(Execution execution, List<String> name, Cursor query, List<Field> declared) {
+        List<DataType.Member> actual =
+                execution.queries().analyser().query(Queries.parse(query)).members();
         if (!declared.isEmpty() && declared.size() != actual.size()) {
             throw new InvalidInputException(
                     ErrorCode.CREATE_VIEW_COLUMN_ARITY_MISMATCH,
                     "The view names " + Outcome.count(declared.size(), "column") + ", but its query has "
                             + actual.size() + ".");
         }
-        SchemaChanges.refuseAlikeNames(actual);
-        List<Field> columns = IntStream.range(0, actual.size())
-                .mapToObj(i -> declared.isEmpty()
-                        ? actual.get(i)
-                        : declared.get(i).withType(actual.get(i).type()))
-                .toList();
+        List<Field> columns = new ArrayList<>();
+        List<DataType.Member> types = new ArrayList<>();
+        for (DataType.Member given : actual) {
+            Field own = IcebergTypes.toIceberg(given);
+            Field column =
+                    declared.isEmpty() ? own : declared.get(columns.size()).withType(own.type());
+            columns.add(column);
+            types.add(new DataType.Member(column.name(), given.type()));
+        }
         SchemaChanges.refuseAlikeNames(columns);
-        List<String> queryColumns =
-                QueryRewriter.hasStar(query) ? actual.stream().map(Field::name).toList() : List.of();
         return new QuerySource.View(
                 name,
                 query,
                 execution.session().scope(),
                 Schemas.assignIds(columns, new AtomicInteger()::incrementAndGet),
-                queryColumns);
+                types,
+                actual.stream().map(DataType.Member::name).toList());
     }
 
     private static Outcome keep(Execution execution, QuerySource.View view, boolean replace) {
-        Map<String, QuerySource> views = execution.session().temporaryViews();
-        if (!replace && views.containsKey(view.name())) {
-            throw new AlreadyExistsException(
-                    ErrorCode.TEMP_TABLE_OR_VIEW_ALREADY_EXISTS,
-                    "The temporary view " + view.name() + " exists already.");
+        String name = view.name().get(0);
+        QuerySource.View kept = new QuerySource.View(
+                view.name(),
+                view.query(),
+                view.scope(),
+                view.columns(),
+                view.types(),
+                StoredViews.hasStar(view.query()) ? view.queryColumns() : List.of());
+        if (replace && execution.session().temporaryViews().containsKey(name)) {
+            // Its query must not lead back to it.
+            execution.queries().textOf(kept, false);
         }
-        views.put(view.name(), view);
+        return keep(execution, name, kept, replace);
+    }
+
+    private static Outcome keep(Execution execution, String name, QuerySource rows, boolean replace) {
+        Map<String, QuerySource> views = execution.session().temporaryViews();
+        if (!replace && views.containsKey(name)) {
+            throw new AlreadyExistsException(
+                    ErrorCode.TEMP_TABLE_OR_VIEW_ALREADY_EXISTS, "The temporary view " + name + " exists already.");
+        }
+        views.put(name, rows);
         return Outcome.done("");
     }
 
     private static Outcome save(
-            Execution execution, List<String> name, QuerySource.View view, Map<String, String> given, boolean replace) {
+            Execution execution, QuerySource.View view, Map<String, String> given, boolean replace) {
         execution.session().requireWritable();
         execution.session().transaction().refuseWithin("CREATE VIEW");
-        Place place = execution.names().locateNew(name, execution.session().scope());
+        Place place = execution.names().locateNew(view.name(), view.scope());
         // Its query must work without the session's temporary views, and must not lead back to it.
         execution
                 .queries()
                 .textOf(
                         new QuerySource.View(
-                                place.toString(), view.query(), view.scope(), view.columns(), view.queryColumns()),
+                                place.parts(), view.query(), view.scope(), view.columns(), view.types(), List.of()),
                         true);
         Map<String, String> properties = new LinkedHashMap<>(given);
-        if (!view.queryColumns().isEmpty()) {
-            properties.put("spark.query-column-names", String.join(",", view.queryColumns()));
-        }
+        properties.put(StoredViews.QUERY_COLUMNS, String.join(",", view.queryColumns()));
         String catalog = view.scope().catalog().equals(place.catalog().name())
                 ? null
                 : view.scope().catalog();
+        boolean leavesDuckDb = replace
+                && place.catalog() instanceof CatalogService
+                && !given.containsKey(MAY_DROP_DIALECT)
+                && place.catalog()
+                        .findView(place.name())
+                        .filter(old ->
+                                old.definition().sqlByDialect().keySet().equals(Set.of(StoredViews.DUCKDB_DIALECT))
+                                        && !old.properties().containsKey(MAY_DROP_DIALECT))
+                        .isPresent();
+        if (leavesDuckDb) {
+            properties.put(MAY_DROP_DIALECT, "true");
+        }
+        String text = view.query().script().textOf(view.query().remaining());
         place.catalog()
                 .saveView(
                         place.name(),
                         new ViewMetadata.Definition(
                                 Schema.of(view.columns()),
-                                Map.of(
-                                        Sources.DIALECT,
-                                        view.query()
-                                                .script()
-                                                .textOf(view.query().remaining())),
+                                Map.of(StoredViews.DIALECT, text),
                                 catalog,
                                 view.scope().namespace()),
                         properties,
                         replace);
+        if (leavesDuckDb) {
+            place.catalog().updateViewProperties(place.name(), Map.of(), Set.of(MAY_DROP_DIALECT));
+        }
         return Outcome.done("Created the view " + place + ".");
     }
 

@@ -62,7 +62,7 @@ final class ChangedRowsQuery {
     }
 
     Typed value(Expression value, FieldPath field) {
-        return new ColumnAssignment(false, execution.clock())
+        return new ColumnAssignment(false, execution.script().hasPlaceholders(), execution.clock())
                 .convert(
                         NewRows.value(analyser, value, field.leaf(), columns),
                         field.leaf().withName(field.dotted()));

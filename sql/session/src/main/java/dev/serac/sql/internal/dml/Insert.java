@@ -242,7 +242,8 @@ public final class Insert implements Statement {
 
     /** Spark matches a struct's members by position, but by name after BY NAME, and in lists and maps also after a list of columns. */
     private ColumnAssignment assignment(Execution execution) {
-        return new ColumnAssignment(!byName, !byName && columns.isEmpty(), execution.clock());
+        return new ColumnAssignment(
+                !byName, !byName && columns.isEmpty(), execution.script().hasPlaceholders(), execution.clock());
     }
 
     private String rows(Execution execution, WriteTarget target, Map<Field, @Nullable Object> fixed) {

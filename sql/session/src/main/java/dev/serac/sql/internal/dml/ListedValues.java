@@ -70,7 +70,7 @@ record ListedValues(Execution execution, List<Field> given, ColumnAssignment ass
             if (types.size() > 1) {
                 DataType common = commonType(types);
                 // Structs that name their members differently are not in one order.
-                ColumnAssignment byName = new ColumnAssignment(false, assignment.clock());
+                ColumnAssignment byName = new ColumnAssignment(false, assignment.hasParameters(), assignment.clock());
                 for (List<Typed> row : rows) {
                     row.set(
                             at,

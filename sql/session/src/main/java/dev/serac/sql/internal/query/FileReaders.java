@@ -121,7 +121,7 @@ public record FileReaders(Execution execution, NameScope scope) {
                 "For remote files, the option filename takes only true or false. Rename the column with AS.");
     }
 
-    Storage storage() {
+    public Storage storage() {
         return execution.session().catalogs().get(scope.catalog()).storage();
     }
 }

@@ -100,7 +100,7 @@ public final class Queries {
 
     /** The internal value of an expression that needs no row, as a column would hold it. */
     public @Nullable Object evaluate(Expression expression, Field column) {
-        Typed value = new ColumnAssignment(true, execution.clock())
+        Typed value = new ColumnAssignment(true, true, execution.clock())
                 .convert(analyser.expression(expression, List.of()).value(), column);
         return value instanceof Typed.Literal literal && (literal.value() == null || TableValues.isPlain(value.type()))
                 ? TableValues.internal(column.type(), literal.value())

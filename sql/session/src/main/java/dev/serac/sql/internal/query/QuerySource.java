@@ -3,6 +3,8 @@ package dev.serac.sql.internal.query;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.IcebergTypes;
 import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.Sql;
@@ -19,6 +21,11 @@ public sealed interface QuerySource permits QuerySource.Relation, QuerySource.Vi
     /** Rows that SQL can be built for once their filter is known. */
     non-sealed interface Relation extends QuerySource {
         List<Field> columns();
+
+        /** The columns, with types that may be more exact than Iceberg has. */
+        default List<DataType.Member> types() {
+            return columns().stream().map(IcebergTypes::toSql).toList();
+        }
 
         /** Columns that a query gets only by naming them. */
         default List<Field> hiddenColumns() {
@@ -64,10 +71,22 @@ public sealed interface QuerySource permits QuerySource.Relation, QuerySource.Vi
     /**
      * A stored query.
      *
+     * @param name has one part just if the view is temporary
      * @param columns its columns, which take the query's by {@code queryColumns} or, without those, by position
+     * @param types the same columns, with types that may be more exact than Iceberg has
      */
-    record View(String name, Cursor query, NameScope scope, List<Field> columns, List<String> queryColumns)
+    record View(
+            List<String> name,
+            Cursor query,
+            NameScope scope,
+            List<Field> columns,
+            List<DataType.Member> types,
+            List<String> queryColumns)
             implements QuerySource {
+        public boolean isTemporary() {
+            return name.size() == 1;
+        }
+
         /** Otherwise it is written in DuckDB's SQL. */
         public boolean isSpark() {
             return query.script().isSpark();

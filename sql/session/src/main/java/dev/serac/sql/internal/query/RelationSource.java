@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  */
 public record RelationSource(QuerySource.Relation relation, List<DataType.Member> columns) implements Plan.Source {
     public RelationSource(QuerySource.Relation relation) {
-        this(relation, relation.columns().stream().map(IcebergTypes::toSql).toList());
+        this(relation, relation.types());
     }
 
     @Override

@@ -3,8 +3,6 @@ package dev.serac.sql.internal.query;
 import dev.serac.dialect.internal.analyse.AnalysisContext;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Query;
-import dev.serac.dialect.internal.type.DataType;
-import dev.serac.dialect.internal.type.IcebergTypes;
 import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.dialect.internal.value.SessionClock;
@@ -13,9 +11,12 @@ import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.SessionSettings;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.query.duckdb.DuckDbQuery;
+import dev.serac.sql.internal.query.files.FileRelation;
 import dev.serac.sql.internal.script.FunctionStatements;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,23 +43,11 @@ record SessionContext(Execution execution, NameScope scope, boolean stored) impl
 
     @Override
     public Named table(Query.Table table, @Nullable Long timestamp) {
-        if (!table.options().isEmpty()) {
-            throw table.at().unsupported("the table options " + table.options().keySet());
-        }
         if (FileReaders.namesFiles(table.name())) {
-            String format = table.name().get(0).toLowerCase(Locale.ROOT);
-            String pattern =
-                    new FileReaders(execution, scope).pattern(table.name().get(1), format);
-            return new Table(
-                    table.name(),
-                    tableFunction(new Expression.FunctionCall(
-                                    table.at(),
-                                    "read_" + format,
-                                    List.of(new Expression.Constant(table.at(), DataType.Simple.STRING, pattern))))
-                            .orElseThrow());
+            return files(table);
         }
-        Sources sources = new Sources(execution);
-        QuerySource source = sources.find(table.name(), scope, !stored, Sources.travel(table.version(), timestamp));
+        QuerySource source =
+                new Sources(execution).read(table.name(), scope, !stored, TableOptions.of(table, timestamp, clock()));
         if (source instanceof QuerySource.View view) {
             return view.isSpark()
                     ? analysable(view)
@@ -76,15 +65,28 @@ record SessionContext(Execution execution, NameScope scope, boolean stored) impl
                 new RelationSource((QuerySource.Relation) source));
     }
 
+    private Table files(Query.Table table) {
+        if (table.version() != null || table.timestamp() != null) {
+            throw table.at().unsupported("time travel on files");
+        }
+        Map<String, String> options = new HashMap<>(table.options());
+        options.put("path", table.name().get(1));
+        return new Table(
+                table.name(),
+                new RelationSource(FileRelation.of(
+                        new FileReaders(execution, scope),
+                        table.at(),
+                        table.name().get(0).toLowerCase(Locale.ROOT),
+                        options,
+                        List.of())));
+    }
+
     View analysable(QuerySource.View view) {
         return new View(
-                List.of(view.name().split("\\.")),
+                view.name(),
                 Queries.parse(view.query()),
-                new SessionContext(
-                        execution,
-                        view.scope(),
-                        stored || !execution.session().temporaryViews().containsKey(view.name())),
-                view.columns().stream().map(IcebergTypes::toSql).toList(),
+                new SessionContext(execution, view.scope(), stored || !view.isTemporary()),
+                view.types(),
                 view.queryColumns());
     }
 

@@ -1,15 +1,11 @@
 package dev.serac.sql.internal.query;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.serac.core.internal.catalog.Forbidden;
 import dev.serac.core.internal.commit.ReadCheck;
 import dev.serac.core.internal.inspect.MetadataRows;
 import dev.serac.core.internal.inspect.MetadataTable;
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.core.internal.storage.Storage;
-import dev.serac.dialect.internal.syntax.Cursor;
-import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.engine.internal.port.DuckDbDataEngine;
 import dev.serac.engine.internal.read.ChangeFeed;
 import dev.serac.engine.internal.read.ChangeRelation;
@@ -18,42 +14,36 @@ import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.StorageException;
 import dev.serac.error.UnsupportedFeatureException;
-import dev.serac.format.internal.json.Json;
-import dev.serac.format.internal.json.JsonObject;
+import dev.serac.format.internal.metadata.Property;
 import dev.serac.format.internal.metadata.TableMetadata;
-import dev.serac.format.internal.metadata.ViewMetadata;
 import dev.serac.format.internal.value.Names;
-import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
-import dev.serac.sql.internal.SessionSettings;
 import dev.serac.sql.internal.name.NameResolver;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.name.Place;
-import dev.serac.sql.internal.query.duckdb.QueryRewriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a name in a FROM clause stands for: a temporary view, a table or a part of one, or a view. */
 public record Sources(Execution execution) {
-    public static final String DIALECT = "spark";
-
-    /** The dialect of views that are written in DuckDB's SQL, as the table function {@code duckdb} takes it. */
-    private static final String DUCKDB_DIALECT = "serac";
-    /** The view property with the names of the query's own columns, as a JSON list. */
-    public static final String QUERY_COLUMNS = "serac.query-column-names";
+    /** The options that give the range of a table's changes. */
+    public static final List<String> RANGE_OPTIONS =
+            List.of("start-snapshot-id", "end-snapshot-id", "start-timestamp", "end-timestamp");
 
     /** @param travel gives the scan of VERSION AS OF or TIMESTAMP AS OF; null without either */
     public QuerySource find(
             List<String> name, NameScope scope, boolean temporaryToo, @Nullable Function<TableMetadata, Scan> travel) {
+        return read(name, scope, temporaryToo, new TableOptions(travel, Map.of()));
+    }
+
+    QuerySource read(List<String> name, NameScope scope, boolean temporaryToo, TableOptions options) {
         NameResolver names = execution.names();
         QuerySource source = temporaryToo && name.size() == 1
                 ? execution.session().temporaryViews().get(name.get(0))
@@ -63,10 +53,10 @@ public record Sources(Execution execution) {
             if (source == null) {
                 return table(
                         names.findWithSuffixes(name, scope).orElseThrow(() -> names.unknown(names.locate(name, scope))),
-                        travel);
+                        options);
             }
         }
-        if (travel != null) {
+        if (options.travel() != null || !options.range().isEmpty()) {
             throw new InvalidInputException(
                     ErrorCode.EXPECT_TABLE_NOT_VIEW,
                     String.join(".", name) + " is a view, and only tables have versions.");
@@ -96,7 +86,7 @@ public record Sources(Execution execution) {
             Place place = execution.names().locate(name, scope);
             return execution.names().find(place).isPresent()
                     ? Optional.empty()
-                    : place.catalog().findView(place.name()).map(view -> view(place, view));
+                    : place.catalog().findView(place.name()).map(view -> StoredViews.of(execution, place, view));
         } catch (StorageException e) {
             // It may be the metadata table of a table that is granted. If not, looking for that fails alike.
             Forbidden.rethrowOthers(e);
@@ -111,7 +101,8 @@ public record Sources(Execution execution) {
                 execution.session().transaction().tables(place.catalog()).firstTentativeRowId(place.name()));
     }
 
-    private QuerySource table(NameResolver.Found found, @Nullable Function<TableMetadata, Scan> travel) {
+    private QuerySource table(NameResolver.Found found, TableOptions options) {
+        Function<TableMetadata, Scan> travel = options.travel();
         TableMetadata table = found.table();
         Deque<String> suffixes = new ArrayDeque<>(found.suffixes());
         Optional<Scan> selected = suffixes.isEmpty() ? Optional.empty() : selected(table, suffixes.getFirst());
@@ -124,15 +115,26 @@ public record Sources(Execution execution) {
         Scan scan = selected.orElseGet(() -> travel != null
                 ? travel.apply(table)
                 : Scan.ofBranch(table, execution.audit().branchOf(table)));
-        if (suffixes.isEmpty()) {
-            return rows(found.place(), scan);
-        }
         String suffix = String.join(".", suffixes);
         if (suffix.equalsIgnoreCase("changes")) {
             execution.noteRead(found.place(), scan, ReadCheck.Kind.ROWS);
+            Map<String, String> range = options.range();
             return changes(
                     found.place(),
-                    new ChangeFeed(table, null, scan.snapshotId(), ChangeRelation.Netting.NONE, List.of()));
+                    range.isEmpty()
+                            ? new ChangeFeed(table, null, scan.snapshotId(), ChangeRelation.Netting.NONE, List.of())
+                            : ChangeFeed.of(
+                                    scan,
+                                    found.place().storage(),
+                                    end(range, "start"),
+                                    end(range, "end"),
+                                    ChangeRelation.Netting.NONE,
+                                    null));
+        } else if (!options.range().isEmpty()) {
+            throw new UnsupportedFeatureException("Serac does not support the options "
+                    + options.range().keySet() + " on a table itself. Give them to " + found.place() + ".changes.");
+        } else if (suffixes.isEmpty()) {
+            return rows(found.place(), scan);
         }
         execution.noteRead(found.place(), scan, ReadCheck.Kind.METADATA);
         Storage storage = found.place().storage();
@@ -146,6 +148,18 @@ public record Sources(Execution execution) {
 
     public static QuerySource changes(Place table, ChangeFeed feed) {
         return new QuerySource.Fixed(feed.columns(), run -> feed.select(run.workspace(table)));
+    }
+
+    /** @param which start or end */
+    public static ChangeFeed.End end(Map<String, String> options, String which) {
+        return new ChangeFeed.End(
+                Property.number(which + "-snapshot-id", 0, Long.MIN_VALUE)
+                        .find(options)
+                        .orElse(null),
+                Property.number(which + "-timestamp", 0, 0)
+                        .find(options)
+                        .map(Instant::ofEpochMilli)
+                        .orElse(null));
     }
 
     private static Optional<Scan> selected(TableMetadata table, String suffix) {
@@ -173,54 +187,5 @@ public record Sources(Execution execution) {
         } catch (NumberFormatException notANumber) {
             return Optional.empty();
         }
-    }
-
-    private QuerySource view(Place place, ViewMetadata view) {
-        ViewMetadata.Definition definition = view.definition();
-        String allowed = DUCKDB_DIALECT + "," + DIALECT + ","
-                + execution
-                        .session()
-                        .settings()
-                        .get(SessionSettings.VIEW_DIALECTS)
-                        .toLowerCase(Locale.ROOT);
-        Set<String> dialects = definition.sqlByDialect().keySet();
-        String dialect = Stream.of(allowed.split(","))
-                .map(String::strip)
-                .filter(dialects::contains)
-                .findFirst()
-                .orElseThrow(() -> new UnsupportedFeatureException(
-                        "The view " + place + " is written in the dialect " + String.join(" or ", dialects)
-                                + ", whose expressions may mean something else here. To run it anyway: SET "
-                                + SessionSettings.VIEW_DIALECTS.name() + " = '" + String.join(",", dialects) + "'."));
-        String text = requireNonNull(definition.sqlByDialect().get(dialect));
-        Cursor query = dialect.equals(DIALECT) ? Script.single(text) : Script.duckDbQuery(text);
-        String catalog = definition.defaultCatalog() == null
-                ? place.catalog().name()
-                : execution
-                        .names()
-                        .catalogNamed(definition.defaultCatalog())
-                        .orElse(place.catalog().name());
-        return new QuerySource.View(
-                place.toString(),
-                query,
-                new NameScope(catalog, definition.defaultNamespace()),
-                definition.schema().columns(),
-                queryColumns(view, dialect, query));
-    }
-
-    /** A star may stand for other columns than it did, so they are then taken by name. */
-    private static List<String> queryColumns(ViewMetadata view, String dialect, Cursor query) {
-        String ours = view.properties().get(QUERY_COLUMNS);
-        if (dialect.equals(DUCKDB_DIALECT) && ours != null) {
-            return JsonObject.of(Json.object(QUERY_COLUMNS, Json.parse(ours, view.fileLocation())), view.fileLocation())
-                    .strings(QUERY_COLUMNS);
-        }
-        if (!QueryRewriter.hasStar(query)) {
-            return List.of();
-        }
-        String sparks = view.properties().get("spark.query-column-names");
-        return sparks != null
-                ? List.of(sparks.split(","))
-                : view.definition().schema().columns().stream().map(Field::name).toList();
     }
 }

@@ -5,14 +5,20 @@ import static dev.serac.dialect.internal.type.DataType.Simple.STRING;
 
 import dev.serac.dialect.internal.analyse.Analyser;
 import dev.serac.dialect.internal.parse.FromParser;
+import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Parameter;
+import dev.serac.dialect.internal.syntax.Placeholders;
 import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.IcebergTypes;
 import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.UnsupportedFeatureException;
+import dev.serac.schema.Field;
+import dev.serac.schema.Type;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.query.duckdb.DuckDbQuery;
 import java.util.LinkedHashMap;
@@ -38,11 +44,31 @@ record TableFunctions(SessionContext context) {
 
     private Plan.Source duckDb(Expression.FunctionCall call) {
         Typed.Literal query =
-                call.arguments().size() == 1 ? constant(call.arguments().get(0), "duckdb") : null;
+                call.arguments().isEmpty() ? null : constant(call.arguments().get(0), "duckdb");
         if (query == null || query.type() != STRING || !(query.value() instanceof String text)) {
-            throw call.at().error(ErrorCode.DATATYPE_MISMATCH, "duckdb takes the text of one query.");
+            throw call.at()
+                    .error(
+                            ErrorCode.DATATYPE_MISMATCH,
+                            "duckdb takes the text of one query, and then a value for each ? in it.");
         }
-        return new DuckDbQuery(context.execution(), context.scope(), context.stored()).query(Script.duckDbQuery(text));
+        Cursor tokens = Script.duckDbQuery(text);
+        int marks = Placeholders.count(tokens.remaining());
+        if (marks != call.arguments().size() - 1) {
+            throw call.at()
+                    .error(
+                            ErrorCode.WRONG_NUM_ARGS,
+                            "The query of duckdb has " + marks + " ? and is given "
+                                    + (call.arguments().size() - 1) + ". Give one value for each, after the text.");
+        }
+        return new DuckDbQuery(context.execution(), context.scope(), context.stored())
+                .query(Placeholders.bind(
+                        tokens,
+                        call.arguments().stream().skip(1).map(this::parameter).toList()));
+    }
+
+    private Parameter parameter(Expression value) {
+        Type type = IcebergTypes.toIceberg(constant(value, "duckdb").type());
+        return new Parameter(type, context.execution().queries().evaluate(value, Field.optional("?", type)));
     }
 
     private Plan.Source read(FileReaders readers, String name, Expression.FunctionCall call) {

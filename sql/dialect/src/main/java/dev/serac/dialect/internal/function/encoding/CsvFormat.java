@@ -39,7 +39,7 @@ public final class CsvFormat {
     private final boolean trimsStart;
     private final boolean trimsEnd;
 
-    private CsvFormat(FormatOptions options, boolean writing) {
+    CsvFormat(FormatOptions options, boolean writing) {
         this.options = options;
         separator = options.text("sep", options.text("delimiter", ",")).replace("\\t", "\t");
         if (separator.isEmpty() || separator.contains("\\")) {
@@ -104,13 +104,17 @@ public final class CsvFormat {
         return new DataType.Struct(members);
     }
 
-    private DataType typeOf(String cell) {
+    DataType typeOf(String cell) {
         Matcher digits = DIGITS.matcher(cell);
         return Stream.<DataType>of(
                         INT,
                         BIGINT,
                         digits.matches() ? new DataType.Decimal(digits.group(1).length(), 0) : DOUBLE,
-                        ISO_DATE.matcher(cell).matches() ? DATE : TIMESTAMP,
+                        ISO_DATE.matcher(cell).matches()
+                                        || !options.text("dateFormat", "").isEmpty()
+                                ? DATE
+                                : TIMESTAMP,
+                        TIMESTAMP,
                         BOOLEAN)
                 .filter(type -> value(cell, type) != null)
                 .findFirst()
@@ -125,7 +129,7 @@ public final class CsvFormat {
         return text.charAt(0);
     }
 
-    private List<@Nullable String> split(String record) {
+    List<@Nullable String> split(String record) {
         List<@Nullable String> cells = new ArrayList<>();
         for (int at = 0; at <= record.length() && !record.isEmpty(); at += separator.length()) {
             at = trimsStart ? afterBlanks(record, at) : at;
@@ -135,6 +139,28 @@ public final class CsvFormat {
             cells.add(nullText.contentEquals(cell) || (cell.isEmpty() && !quoted) ? null : cell.toString());
         }
         return cells;
+    }
+
+    /** @param open whether the line starts within quotes */
+    boolean endsWithinQuotes(String line, boolean open) {
+        boolean within = open;
+        int cellStart = open ? -1 : trimsStart ? afterBlanks(line, 0) : 0;
+        for (int at = 0; at < line.length(); at++) {
+            if (within && isEscaping(line, at)) {
+                at++;
+            } else if (line.charAt(at) == quote && (within || at == cellStart)) {
+                within = !within;
+            } else if (!within && line.startsWith(separator, at)) {
+                cellStart = trimsStart ? afterBlanks(line, at + separator.length()) : at + separator.length();
+            }
+        }
+        return within;
+    }
+
+    private boolean isEscaping(String record, int at) {
+        return record.charAt(at) == escape
+                && at + 1 < record.length()
+                && (record.charAt(at + 1) == quote || record.charAt(at + 1) == escape);
     }
 
     /** Gives the position where the cell ends. */
@@ -147,9 +173,7 @@ public final class CsvFormat {
     private int readQuoted(String record, int from, StringBuilder cell) {
         for (int at = from; at < record.length(); at++) {
             char current = record.charAt(at);
-            if (current == escape
-                    && at + 1 < record.length()
-                    && (record.charAt(at + 1) == quote || record.charAt(at + 1) == escape)) {
+            if (isEscaping(record, at)) {
                 cell.append(record.charAt(++at));
             } else if (current == quote) {
                 int end = afterBlanks(record, at + 1);

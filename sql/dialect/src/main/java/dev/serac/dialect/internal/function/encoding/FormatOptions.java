@@ -64,11 +64,13 @@ public final class FormatOptions {
         return clock;
     }
 
+    String corruptName() {
+        return text("columnNameOfCorruptRecord", "_corrupt_record");
+    }
+
     /** The position of the field that gets the text of a bad record, or -1. */
     int corruptField(DataType type) {
-        int index = type instanceof DataType.Struct struct
-                ? struct.names().indexOf(text("columnNameOfCorruptRecord", "_corrupt_record"))
-                : -1;
+        int index = type instanceof DataType.Struct struct ? struct.names().indexOf(corruptName()) : -1;
         if (index >= 0 && type.parts().get(index) != STRING) {
             throw new InvalidInputException(
                     ErrorCode.INVALID_SCHEMA, "The field for corrupt records must be a string.");

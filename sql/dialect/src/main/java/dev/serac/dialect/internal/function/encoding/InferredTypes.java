@@ -95,7 +95,7 @@ public final class InferredTypes {
         return type instanceof DataType.ArrayOf array ? "ARRAY<" + text(array.element(), structWord) + ">" : type.sql();
     }
 
-    private static DataType read(JsonParser in, FormatOptions options) throws IOException {
+    static DataType read(JsonParser in, FormatOptions options) throws IOException {
         JsonToken token = in.currentToken();
         if (token == JsonToken.START_OBJECT) {
             List<DataType.Member> members = new ArrayList<>();
@@ -148,7 +148,7 @@ public final class InferredTypes {
     }
 
     /** What is only ever null becomes text, and fields that hold only empty objects go. */
-    private static DataType settled(DataType type) {
+    static DataType settled(DataType type) {
         if (type instanceof DataType.Struct struct) {
             return new DataType.Struct(struct.members().stream()
                     .filter(member -> member.type().contains(part -> !part.isNested()))

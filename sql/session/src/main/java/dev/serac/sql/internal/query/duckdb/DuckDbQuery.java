@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Token;
-import dev.serac.dialect.internal.type.IcebergTypes;
+import dev.serac.dialect.internal.tree.Position;
+import dev.serac.engine.internal.EngineFailure;
 import dev.serac.engine.internal.restricted.QueryValidator;
 import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.schema.Field;
 import dev.serac.sql.internal.Execution;
@@ -24,6 +26,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -34,6 +38,8 @@ public final class DuckDbQuery {
             "AGE", "AGO", "CURRENT_LOCALTIME", "GET_CURRENT_TIME", "GETVARIABLE", "CURRENT_SETTING", "TXID_CURRENT");
     /** Those that need no parentheses. */
     private static final Set<String> UNSTABLE_WORDS = Set.of("CURRENT_TIME", "LOCALTIME");
+
+    private static final String MARK = "/*serac:token:";
 
     /** A relation in a FROM clause. */
     record Table(QuerySource.Relation relation, List<String> name, String alias) {}
@@ -46,6 +52,8 @@ public final class DuckDbQuery {
     private final IdentityHashMap<Table, QueryText.Use> uses = new IdentityHashMap<>();
     private final Set<String> words = new HashSet<>();
     private final SelectScope scope = new SelectScope(null);
+    private final List<Position> marks = new ArrayList<>();
+    private boolean showsMarks;
 
     /** @param stored whether it stands in a stored view, which cannot see the session's temporary ones */
     public DuckDbQuery(Execution execution, NameScope names, boolean stored) {
@@ -60,16 +68,22 @@ public final class DuckDbQuery {
             throw tokens.expected("a query");
         }
         new QueryRewriter(this, execution, new SelectScope(scope), names).query(tokens.copy());
-        QueryText text = screened();
-        return TextSource.of(text, describe(text));
+        return checked();
+    }
+
+    /** One row with the value of an expression, as a timestamp. */
+    TextSource instant(Cursor expression) {
+        text("SELECT CAST(");
+        new QueryRewriter(this, execution, new SelectScope(scope), names).expression(expression.copy());
+        text(" AS TIMESTAMPTZ)");
+        return checked();
     }
 
     /** All rows of a view. */
     public TextSource view(QuerySource.View view) {
         text("FROM ");
         new QueryRewriter(this, execution, scope, names).view(view);
-        return new TextSource(
-                screened(), view.columns().stream().map(IcebergTypes::toSql).toList());
+        return new TextSource(checked().text(), view.types());
     }
 
     boolean isStored() {
@@ -78,6 +92,13 @@ public final class DuckDbQuery {
 
     void text(String sql) {
         pieces.add(gaps -> sql);
+    }
+
+    /** Notes that the text which follows comes from the next token. */
+    void mark(Cursor in) {
+        int number = marks.size();
+        marks.add(Position.of(in));
+        pieces.add(gaps -> showsMarks ? " " + MARK + number + "*/" : "");
     }
 
     /** Text that depends on what comes later in the query. */
@@ -164,6 +185,36 @@ public final class DuckDbQuery {
             QueryValidator.check(execution.workspace(), new TablePlanner(execution, text).withStubs());
         }
         return text;
+    }
+
+    private TextSource checked() {
+        QueryText text = screened();
+        try {
+            return TextSource.of(text, describe(text));
+        } catch (InvalidInputException failure) {
+            throw failure.getCause() instanceof EngineFailure ? located(text, failure) : failure;
+        }
+    }
+
+    /** DuckDB tells a place in the text that it got. So it gets the text again, with a comment before each of the user's tokens. */
+    private RuntimeException located(QueryText text, InvalidInputException failure) {
+        showsMarks = true;
+        try {
+            describe(text);
+        } catch (InvalidInputException again) {
+            if (again.getCause() instanceof EngineFailure cause && again.code() == failure.code()) {
+                String before = cause.sql().substring(0, Math.max(0, cause.offset()));
+                Matcher last = Pattern.compile("(?s).*" + Pattern.quote(MARK) + "(\\d{1,9})\\*/")
+                        .matcher(before);
+                if (last.lookingAt() && Integer.parseInt(last.group(1)) < marks.size()) {
+                    return marks.get(Integer.parseInt(last.group(1)))
+                            .error(
+                                    failure.code(),
+                                    String.valueOf(execution.reworded(failure).getMessage()));
+                }
+            }
+        }
+        return failure;
     }
 
     private List<EngineType.Member> describe(QueryText text) {

@@ -57,7 +57,7 @@ public final class QueryRewriter {
     final Execution execution;
     final NameScope scope;
     private final Set<String> commonTables;
-    private final List<String> enclosingViews;
+    private final List<List<String>> enclosingViews;
     /** The relations of the SELECT being walked, whose hidden columns its stars leave out. */
     private List<DuckDbQuery.Table> block = new ArrayList<>();
 
@@ -74,7 +74,7 @@ public final class QueryRewriter {
             SelectScope select,
             NameScope scope,
             Set<String> commonTables,
-            List<String> enclosingViews) {
+            List<List<String>> enclosingViews) {
         this.out = out;
         this.execution = execution;
         this.select = select;
@@ -90,23 +90,12 @@ public final class QueryRewriter {
                         && startsQuery(token.children().get(0)));
     }
 
-    /** Whether a query selects a star, which may stand for other columns tomorrow. */
-    public static boolean hasStar(Cursor query) {
-        List<Token> tokens = Token.flatten(query.remaining()).toList();
-        return query.at("FROM")
-                || query.at("TABLE")
-                || IntStream.range(1, tokens.size())
-                        .anyMatch(i -> tokens.get(i).is("*") && allowsStarAfter(tokens.get(i - 1)));
-    }
-
     /** Whether this is the query of a stored view, which cannot see the session's temporary ones. */
     boolean isStored() {
-        return out.isStored()
-                || enclosingViews.stream()
-                        .anyMatch(view -> !execution.session().temporaryViews().containsKey(view));
+        return out.isStored() || enclosingViews.stream().anyMatch(view -> view.size() > 1);
     }
 
-    private static boolean allowsStarAfter(Token token) {
+    public static boolean allowsStarAfter(Token token) {
         return token.is("SELECT") || token.is("DISTINCT") || token.is("ALL") || token.is(",") || token.is(".");
     }
 
@@ -151,7 +140,10 @@ public final class QueryRewriter {
         if (enclosingViews.contains(view.name()) || enclosingViews.size() > DEEPEST_VIEW) {
             throw new InvalidInputException(
                     ErrorCode.RECURSIVE_VIEW,
-                    "The view " + view.name() + " refers to itself, through " + enclosingViews + ".");
+                    "The view " + String.join(".", view.name()) + " refers to itself, through "
+                            + enclosingViews.stream()
+                                    .map(name -> String.join(".", name))
+                                    .toList() + ".");
         }
         if (view.isSpark()) {
             out.subquery(execution.queries().textOf(view, isStored()));

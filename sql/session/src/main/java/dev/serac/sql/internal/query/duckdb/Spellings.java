@@ -3,6 +3,7 @@ package dev.serac.sql.internal.query.duckdb;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.dialect.internal.syntax.TypeSyntax;
@@ -58,8 +59,15 @@ final class Spellings {
 
     void write() {
         Token token = in.peek();
-        if (token.is("?")) {
-            throw in.error(ErrorCode.UNBOUND_SQL_PARAMETER, "A query in the SQL of DuckDB takes no parameters");
+        Parameter parameter = token.parameter();
+        if (token.kind() != Token.Kind.SYMBOL) {
+            out.mark(in);
+        }
+        if (parameter != null) {
+            out.text(Sql.literal(parameter.type(), parameter.value()));
+            in.next();
+        } else if (token.is("?")) {
+            throw in.error(ErrorCode.UNBOUND_SQL_PARAMETER, "This parameter has no value");
         } else if (in.accept("<", "=", ">")) {
             out.text(" IS NOT DISTINCT FROM ");
         } else if (in.accept(":", ":")) {

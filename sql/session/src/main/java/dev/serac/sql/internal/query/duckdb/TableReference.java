@@ -2,7 +2,6 @@ package dev.serac.sql.internal.query.duckdb;
 
 import dev.serac.core.internal.scan.Scan;
 import dev.serac.dialect.internal.syntax.Cursor;
-import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -53,6 +52,7 @@ record TableReference(QueryRewriter rewriter, Cursor in) {
     /** Writes the next tokens, and says whether they were the table itself or only led up to it. */
     boolean write() {
         Token first = in.peek();
+        rewriter.out.mark(in);
         if (first.is("VALUES") || first.kind() == Token.Kind.STRING) {
             rewriter.select.addOther(first);
         }
@@ -135,8 +135,7 @@ record TableReference(QueryRewriter rewriter, Cursor in) {
 
     private Instant instant(Cursor time) {
         Execution execution = rewriter.execution;
-        Cursor query = Script.duckDbQuery("SELECT CAST(" + time.script().textOf(time.remaining()) + " AS TIMESTAMP)");
-        TextSource value = new DuckDbQuery(execution, rewriter.scope, rewriter.isStored()).query(query);
+        TextSource value = new DuckDbQuery(execution, rewriter.scope, rewriter.isStored()).instant(time);
         String sql = new TablePlanner(execution, value.text()).withRows();
         if (!(execution.workspace().query(sql).rows().toList().get(0).get(0) instanceof Long micros)) {
             throw time.expected("a time that is not NULL");
