@@ -24,7 +24,7 @@ final class ScalarCasts {
     private static final String ATTEMPT = "TRY_" + PLAIN;
     private static final String TEXT = "CAST({0} AS VARCHAR)";
     private static final String FRACTION = "-?[0-9]+([.][0-9]+)?";
-    private static final String DAY = "[1-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]";
+    static final String DAY = "[1-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]";
     private static final String CLOCK = "([ T]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]+)?)?";
 
     /** Here Java and DuckDB write a double alike. */

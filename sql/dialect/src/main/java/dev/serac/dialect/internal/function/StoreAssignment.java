@@ -72,13 +72,27 @@ public final class StoreAssignment {
     /** The template gives NULL for the values that it leaves to Java, which are all that could fail or lose a part. */
     private static @Nullable String forUsualValues(DataType from, DataType to, SessionClock clock) {
         String attempt = ScalarCasts.attempt(from, to, clock);
-        if (from != STRING || !to.isNumeric() || to.isIntegral()) {
+        if (from == STRING && to.isTimestamp()) {
+            return attempt == null ? givenTimestamp(to) : "coalesce(" + attempt + ", " + givenTimestamp(to) + ")";
+        } else if (from != STRING || !to.isNumeric() || to.isIntegral()) {
             return attempt;
         }
         String fewDigits = to instanceof DataType.Decimal decimal
                 ? "NOT regexp_matches({0}, '[.]" + "[0-9]".repeat(decimal.scale() + 1) + "')"
                 : "strlen({0}) <= " + (to == FLOAT ? 6 : 15) + " AND NOT regexp_matches({0}, '[eE]')";
         return "CASE WHEN " + fewDigits + " THEN " + attempt + " END";
+    }
+
+    /** Reads the usual forms of {@link Parameter#timestampText}, of which a batch has one in each row. */
+    private static String givenTimestamp(DataType to) {
+        String offset = "CAST({0}[-9:-7] AS BIGINT) * 60 + CAST({0}[-9] || {0}[-5:-4] AS BIGINT)";
+        return "CASE WHEN strlen({0}) <= 35 AND regexp_full_match({0}, '" + ScalarCasts.DAY
+                + "T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]+)?[+-](0[0-9]|1[0-7]):[0-5][0-9]:00') THEN "
+                + TimeCalls.fromMicros(
+                        to,
+                        "epoch_us(TRY_CAST({0}[:-10] AS TIMESTAMP))"
+                                + (to == TIMESTAMP_NTZ ? "" : " - (" + offset + ") * 60000000"))
+                + " END";
     }
 
     private static boolean isAllowed(DataType from, DataType to) {

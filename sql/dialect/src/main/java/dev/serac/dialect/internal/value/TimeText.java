@@ -28,6 +28,9 @@ public final class TimeText {
     private static final Pattern TIME_FORM = Pattern.compile("(?:T|(?=\\d{1,2}:))" + CLOCK);
     private static final Pattern HALF_OF_DAY = Pattern.compile("(?is)(.*)([AP]M)");
 
+    private static final Pattern SHORT_HOUR = Pattern.compile("([+-])(\\d):");
+    private static final Pattern SHORT_MINUTE = Pattern.compile("([+-]\\d\\d):(\\d)$");
+
     private TimeText() {}
 
     public static long parseDate(String text) {
@@ -71,7 +74,9 @@ public final class TimeText {
     /** Offsets may have one digit, as in {@code +1:00}, and old short names such as PST work. */
     public static ZoneId zone(String name) {
         return ZoneId.of(
-                name.replaceFirst("([+-])(\\d):", "$10$2:").replaceFirst("([+-]\\d\\d):(\\d)$", "$1:0$2"),
+                SHORT_MINUTE
+                        .matcher(SHORT_HOUR.matcher(name).replaceFirst("$10$2:"))
+                        .replaceFirst("$1:0$2"),
                 ZoneId.SHORT_IDS);
     }
 

@@ -47,6 +47,10 @@ class CastsTest extends LiteralsAndColumns {
             '0.1' => FLOAT => 0.1
             '2024-02-29' => DATE => 2024-02-29
             '2024-02-29 01:02:03.123456000' => TIMESTAMP_NTZ => 2024-02-29 01:02:03.123456
+            '2024-02-29T10:00:00.5-00:30:00' => TIMESTAMP => 2024-02-29 10:30:00.5
+            '2024-02-29T10:00:00+05:45:00' => TIMESTAMP => 2024-02-29 04:15:00
+            '2024-02-29T10:00:00-11:00:00' => TIMESTAMP_NTZ => 2024-02-29 10:00:00
+            '2024-02-29T10:00:00.1234567+00:00:01' => TIMESTAMP => 2024-02-29 09:59:59.123456
             """)
     void storesWhatAColumnTakes(String value, String type, String answer) {
         for (boolean literal : List.of(true, false)) {
