@@ -70,7 +70,6 @@ class DateFunctionsTest extends DateExamples {
             next_day('2026-01-01', {'never'}) | is no day of the week
             to_utc_timestamp('2026-01-01', {'Nowhere'}) | is no time zone
             extract(day FROM {interval 50 hours}) | has no field
-            window({timestamp'2026-01-01'}, '1 hour') | The function window
             """)
     void namesWhatIsWrong(String expression, String message) {
         assertFailure(expression, message);

@@ -84,7 +84,9 @@ final class CallAnalyser implements Call.Context {
             ConsoleScreen.check(resolved, call.at());
         }
         Typed value = Memberships.withNegationMoved(Functions.resolve(resolved));
-        if (kind != Functions.Kind.SCALAR) {
+        if (TimeWindows.isFunction(name)) {
+            return TimeWindows.columnOf(resolved, scope);
+        } else if (kind != Functions.Kind.SCALAR) {
             checkNesting(value);
         }
         if (options.filter() != null) {

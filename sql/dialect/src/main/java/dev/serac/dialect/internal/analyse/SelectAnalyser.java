@@ -43,7 +43,7 @@ final class SelectAnalyser {
     }
 
     Relation analyse() {
-        Relation input = analyser.query(select.input(), outside);
+        Relation input = TimeWindows.added(analyser, select, analyser.query(select.input(), outside), outside);
         Scope scope = outside.over(new ArrayList<>(input.attributes())).withWindows(select.windows());
         if (select.groupBy() != null) {
             analyser.groupedSubqueries.put(scope.inputs(), new ArrayList<>());

@@ -41,7 +41,9 @@ final class AggregateFunctions {
         if (!call.options().order().isEmpty() && !name.equals("listagg") && !name.equals("string_agg")) {
             throw call.error(ErrorCode.PARSE_SYNTAX_ERROR, name + " takes no WITHIN GROUP.");
         }
-        if (call.size() == 1
+        if (name.startsWith("grouping") && !call.options().equals(Typed.Options.NONE)) {
+            throw call.error(ErrorCode.UNSUPPORTED_GROUPING_EXPRESSION, name + " takes no DISTINCT, FILTER or OVER.");
+        } else if (call.size() == 1
                 && call.type(0) == TIMESTAMP
                 && List.of("sum", "try_sum", "avg", "mean", "try_avg").contains(name)) {
             call.set(0, call.cast(call.get(0), DOUBLE));
@@ -78,9 +80,12 @@ final class AggregateFunctions {
             case "collect_list", "array_agg" ->
                 collected(call.takes(ANY).shownAs("collect_list").get(0), call.options());
             case "collect_set" ->
-                collected(
-                        call.takes(ANY).requireOrderable(call.type(0)).get(0),
-                        call.options().withDistinct(true));
+                ArrayFunctions.sorted(
+                        collected(
+                                call.takes(ANY).requireOrderable(call.type(0)).get(0),
+                                call.options().withDistinct(true)),
+                        false,
+                        true);
             case "listagg", "string_agg" -> joined(call.defaults(1, Typed.Literal.nullOf(VOID)));
             case "bitmap_construct_agg", "bitmap_or_agg", "bitmap_and_agg" -> BitmapAggregates.resolve(call);
             case "grouping" ->

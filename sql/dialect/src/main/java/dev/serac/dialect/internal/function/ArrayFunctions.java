@@ -37,8 +37,7 @@ final class ArrayFunctions {
         return switch (call.name()) {
             case "array" -> call.sql(new DataType.ArrayOf(call.unify()), "CAST([{*}] AS {type})");
             case "[]" -> subscript(call.shown("{0}[{1}]"));
-            case "get" ->
-                call.sql(element(call.takes(ARRAY, INT)), "CASE WHEN {1} >= 0 THEN {0}[CAST({1} AS BIGINT) + 1] END");
+            case "get" -> call.sql(element(call.takes(ARRAY, INT)), "{0}[greatest(CAST({1} AS BIGINT) + 1, 0)]");
             case "element_at", "try_element_at" -> elementAt(call.count(2, 2));
             case "size", "cardinality" ->
                 call.takes(ARRAY.or(MAP))

@@ -5,7 +5,6 @@ import static dev.serac.dialect.internal.type.DataType.Simple.BIGINT;
 import static dev.serac.dialect.internal.type.DataType.Simple.BINARY;
 import static dev.serac.dialect.internal.type.DataType.Simple.BOOLEAN;
 import static dev.serac.dialect.internal.type.DataType.Simple.STRING;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.serac.dialect.internal.function.text.Aes;
 import dev.serac.dialect.internal.function.text.Encodings;
@@ -61,7 +60,7 @@ final class BinaryFunctions {
                 call.takes(STRING.or(BINARY)).type(0) == STRING
                         ? call.get(0)
                         : call.name().startsWith("make")
-                                ? call.java(STRING, in -> new String(in.bytes(0), UTF_8))
+                                ? call.java(STRING, in -> Encodings.mended(in.bytes(0)))
                                 : call.javaOrTry(
                                         STRING,
                                         in -> Encodings.decode(in.bytes(0), "UTF-8", ErrorCode.INVALID_UTF8_STRING));

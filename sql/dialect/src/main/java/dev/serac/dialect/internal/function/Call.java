@@ -205,20 +205,28 @@ public final class Call {
         return Casts.cast(value, type, clock());
     }
 
-    /** Makes the argument a literal if it is a constant expression, and says whether it is one now. */
+    /** Makes the argument a literal if it is a constant expression, and says whether it is one now. One that fails stays, since no row may get to it. */
     public boolean isConstant(int index) {
-        if (!(get(index) instanceof Typed.Literal) && get(index).isConstant()) {
-            set(index, context.evaluate(get(index)));
+        try {
+            return folded(index) instanceof Typed.Literal;
+        } catch (InvalidInputException failure) {
+            return false;
         }
-        return get(index) instanceof Typed.Literal;
     }
 
     /** The value of an argument that must be constant. */
     public @Nullable Object constant(int index) {
-        if (!isConstant(index)) {
+        if (!(folded(index) instanceof Typed.Literal literal)) {
             throw mismatch("its argument " + (index + 1) + " must be a constant");
         }
-        return ((Typed.Literal) get(index)).value();
+        return literal.value();
+    }
+
+    private Typed folded(int index) {
+        if (!(get(index) instanceof Typed.Literal) && get(index).isConstant()) {
+            set(index, context.evaluate(get(index)));
+        }
+        return get(index);
     }
 
     /** Gives the lambda at this position the types of its variables. It may name from {@code least} of them to all. A value is a lambda that uses none. */

@@ -94,7 +94,10 @@ public final class Casts {
 
     /** Gives NULL for each value, or part of one, that cannot be cast. */
     public static Typed tryCast(Typed value, DataType to, SessionClock clock) {
-        if (value.type().isShapedLike(to)) {
+        if (to == DataType.Simple.STRING) {
+            // It fails only with a refusal, which must not become NULL.
+            return cast(value, to, clock);
+        } else if (value.type().isShapedLike(to)) {
             return byParts(value, to, (part, type) -> tryCast(part, type, clock));
         } else if (value.type() == VARIANT && to != VARIANT) {
             return VariantFunctions.cast(value, to, true, clock);

@@ -83,7 +83,9 @@ final class DateConstructors {
 
     /** A leap second is the start of the next minute. */
     private static LocalDateTime ofSixFields(Arguments a) {
-        long micros = micros(a.decimal(5));
+        long given = micros(a.decimal(5));
+        // Spark keeps the low 32 bits of the whole seconds.
+        long micros = (int) Math.floorDiv(given, 1_000_000) * 1_000_000L + Math.floorMod(given, 1_000_000);
         boolean leap = micros == 60_000_000;
         if (!leap && micros / 1_000_000 == 60) {
             throw new InvalidInputException(

@@ -35,7 +35,7 @@ final class DateFunctions {
     static final String NAMES = "current_date curdate current_timestamp now localtimestamp current_time"
             + " current_timezone date_add dateadd date_sub datediff date_diff add_months months_between last_day next_day"
             + " unix_date date_from_unix_date unix_seconds unix_millis unix_micros timestamp_seconds timestamp_millis"
-            + " timestamp_micros from_utc_timestamp to_utc_timestamp convert_timezone window session_window window_time";
+            + " timestamp_micros from_utc_timestamp to_utc_timestamp convert_timezone ";
 
     private DateFunctions() {}
 
@@ -108,7 +108,6 @@ final class DateFunctions {
                                 : Timestamps.sameClock(a.whole(0), ZoneOffset.UTC, zones.apply(a.text(1))));
             }
             case "convert_timezone" -> convertZone(call.count(2, 3));
-            case "window", "session_window", "window_time" -> throw call.unsupported("The function " + call.name());
             default -> throw call.notOfFamily();
         };
     }

@@ -35,7 +35,15 @@ final class DatePatternFunctions {
             case "date_format" -> formatted(call.count(2, 2).expect(1, STRING));
             case "from_unixtime" -> {
                 call.defaults(1, USUAL).takes(BIGINT, STRING);
-                yield formatted(call.set(0, call.other("timestamp_seconds", call.get(0))));
+                yield formatted(call.set(
+                        0,
+                        NumberCalls.mostly(
+                                call.name(),
+                                TIMESTAMP,
+                                List.of(call.get(0)),
+                                "CASE WHEN {0} BETWEEN -9000000000000 AND 9000000000000 THEN make_timestamptz({0} * 1000000) END",
+                                // Spark keeps the low 64 bits.
+                                a -> a.whole(0) * 1_000_000)));
             }
             case "unix_timestamp", "to_unix_timestamp" -> unixSeconds(call);
             case "to_date", "try_to_date" -> converted(call, DATE);

@@ -1,5 +1,7 @@
 package dev.serac.dialect.internal.function;
 
+import static dev.serac.dialect.internal.type.DataType.Simple.BOOLEAN;
+
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.Lambdas;
 import dev.serac.dialect.internal.typed.Typed;
@@ -7,6 +9,7 @@ import dev.serac.engine.internal.sql.ErrorSql;
 import dev.serac.error.ErrorCode;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -14,6 +17,8 @@ import java.util.stream.Stream;
 public final class Failures {
     /** DuckDB's message for a {@link #raise} holds this, the code, a colon, and the message. */
     public static final String MARK = ErrorSql.MARK;
+
+    private static final Pattern RISKY = Pattern.compile(MARK + "|^(add|subtract|multiply)\\(|map_from_entries|map\\(");
 
     private Failures() {}
 
@@ -46,6 +51,36 @@ public final class Failures {
                         lambda.type(),
                         "invoke({*})",
                         Stream.concat(Stream.of(lambda), arguments.stream()).toList());
+    }
+
+    /**
+     * DuckDB works out a constant condition of a CASE while it plans, and fails then, even in a branch that no row takes. So each constant that
+     * may fail gets to depend on a variable.
+     */
+    static Typed deferred(Typed value) {
+        if (!(value instanceof Typed.Template template && template.sql().contains("CASE"))
+                || value.children().stream().noneMatch(Failures::isRiskyConstant)
+                || value.contains(part -> part instanceof Typed.Aggregate
+                        || part instanceof Typed.Subquery
+                        || part instanceof Typed.Generator)) {
+            return value;
+        }
+        Typed.Lambda lambda = Lambdas.of(
+                List.of(BOOLEAN),
+                always -> value.withChildren(value.children().stream()
+                        .map(child -> isRiskyConstant(child)
+                                ? Typed.sql(child.type(), "CASE WHEN {0} THEN {1} END", always.get(0), child)
+                                : child)
+                        .toList()));
+        return Typed.sql(value.type(), "invoke({0}, true)", lambda);
+    }
+
+    private static boolean isRiskyConstant(Typed value) {
+        return !(value instanceof Typed.Lambda)
+                && value.isConstant()
+                && value.contains(part -> part instanceof Typed.JavaCall
+                        || (part instanceof Typed.Template template
+                                && RISKY.matcher(template.sql()).find()));
     }
 
     /** A piece of a template: NULL of its type, once the integer is evaluated. DuckDB's optimiser must not see that it is NULL, or it skips that. */

@@ -48,6 +48,7 @@ public final class Functions {
         DATE_CONSTRUCTOR(Kind.SCALAR, DateConstructors.NAMES),
         DATE_PATTERN(Kind.SCALAR, DatePatternFunctions.NAMES),
         INTERVAL(Kind.SCALAR, IntervalFunctions.NAMES),
+        TIME_WINDOW(Kind.SCALAR, TimeWindowFunctions.NAMES),
         ARRAY(Kind.SCALAR, ArrayFunctions.NAMES),
         MAP(Kind.SCALAR, MapAndStructFunctions.NAMES),
         LAMBDA(Kind.SCALAR, LambdaFunctions.NAMES),
@@ -72,7 +73,7 @@ public final class Functions {
         }
 
         boolean takesMicroseconds() {
-            return this == ARITHMETIC || name().startsWith("DATE");
+            return this == ARITHMETIC || this == TIME_WINDOW || name().startsWith("DATE");
         }
     }
 
@@ -96,14 +97,17 @@ public final class Functions {
     public static Typed resolve(Call call) {
         Family family = familyOf(call.name());
         if (family == null) {
-            throw call.error(
-                    ErrorCode.UNRESOLVED_ROUTINE,
-                    "Unknown function '" + call.name() + "'."
-                            + Names.suggestion(
-                                    call.name(),
-                                    names().values().stream()
-                                            .flatMap(List::stream)
-                                            .toList()));
+            Optional<String> reason = RefusedFunctions.reasonFor(call.name());
+            throw reason.isPresent()
+                    ? call.unsupported(call.name() + ", which " + reason.get())
+                    : call.error(
+                            ErrorCode.UNRESOLVED_ROUTINE,
+                            "Unknown function '" + call.name() + "'."
+                                    + Names.suggestion(
+                                            call.name(),
+                                            names().values().stream()
+                                                    .flatMap(List::stream)
+                                                    .toList()));
         }
         if (family.takesMicroseconds()
                 && call.values().stream()
@@ -116,6 +120,10 @@ public final class Functions {
                         .anyMatch(value -> value.type().contains(part -> part instanceof DataType.Extra))) {
             ExtraCasts.uuidsAsText(call);
         }
+        return Failures.deferred(resolve(family, call));
+    }
+
+    private static Typed resolve(Family family, Call call) {
         return switch (family) {
             case LOGIC -> LogicFunctions.resolve(call);
             case ARITHMETIC -> Arithmetic.resolve(call);
@@ -138,6 +146,7 @@ public final class Functions {
             case DATE_CONSTRUCTOR -> DateConstructors.resolve(call);
             case DATE_PATTERN -> DatePatternFunctions.resolve(call);
             case INTERVAL -> IntervalFunctions.resolve(call);
+            case TIME_WINDOW -> TimeWindowFunctions.resolve(call);
             case ARRAY -> ArrayFunctions.resolve(call);
             case MAP -> MapAndStructFunctions.resolve(call);
             case LAMBDA -> LambdaFunctions.resolve(call);

@@ -21,7 +21,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 final class HashFunctions {
     static final String NAMES = "md5 sha sha1 sha2 crc32 hash xxhash64";
 
-    private static final long SEED = 42;
+    static final long SEED = 42;
 
     private HashFunctions() {}
 
@@ -57,20 +57,23 @@ final class HashFunctions {
         return call.type(0) == STRING ? call : call.expect(0, BINARY);
     }
 
-    private static Typed hash(Call call, DataType result, ValueHash algorithm) {
-        List<DataType> types =
-                call.atLeast(1).values().stream().map(Typed::type).toList();
-        for (DataType type : types) {
-            // Spark reads a UUID as text, which is how it comes here.
-            if (type.contains(part -> part instanceof DataType.MapOf
-                    || part == VARIANT
-                    || (part instanceof DataType.Extra extra && !extra.iceberg().equals(Types.UUID)))) {
-                throw call.mismatch("values of the type " + type + " have no hash");
-            } else if (type.contains(part -> part == INTERVAL)) {
-                // Spark counts its days in some plans and not in others.
-                throw call.unsupported(call.name() + " of an interval with both months and days");
-            }
+    static DataType hashable(Call call, DataType type) {
+        // Spark reads a UUID as text, which is how it comes here.
+        if (type.contains(part -> part instanceof DataType.MapOf
+                || part == VARIANT
+                || (part instanceof DataType.Extra extra && !extra.iceberg().equals(Types.UUID)))) {
+            throw call.mismatch("values of the type " + type + " have no hash");
+        } else if (type.contains(part -> part == INTERVAL)) {
+            // Spark counts its days in some plans and not in others.
+            throw call.unsupported(call.name() + " of an interval with both months and days");
         }
+        return type;
+    }
+
+    private static Typed hash(Call call, DataType result, ValueHash algorithm) {
+        List<DataType> types = call.atLeast(1).values().stream()
+                .map(value -> hashable(call, value.type()))
+                .toList();
         return call.javaTakingNulls(result, in -> {
             long hash = SEED;
             for (int i = 0; i < in.size(); i++) {

@@ -4,7 +4,9 @@ import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.JavaFunction;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.engine.internal.sql.FunctionTrait;
+import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
+import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.value.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,7 +51,7 @@ public final class JavaCalls {
                 .toList();
         if (varying.isEmpty()) {
             try {
-                return new Typed.Literal(type, normalised(type, body.apply(new Arguments(literals))));
+                return new Typed.Literal(type, applied(body, type, literals));
             } catch (InvalidInputException failure) {
                 // It is an error only if a row gets to it.
                 return Failures.raise(type, failure.code(), String.valueOf(failure.getMessage()));
@@ -62,7 +64,7 @@ public final class JavaCalls {
                     for (int i = 0; i < carried.length; i++) {
                         values[varying.get(i)] = CarriedValues.read(types.get(varying.get(i)), carried[i]);
                     }
-                    return CarriedValues.write(type, normalised(type, body.apply(new Arguments(values))));
+                    return CarriedValues.write(type, applied(body, type, values));
                 });
         return CarriedValues.unpacked(
                 type,
@@ -83,6 +85,19 @@ public final class JavaCalls {
         return result.replace(part -> part instanceof Typed.JavaCall call
                 ? new Typed.JavaCall(call.type(), call.function().with(trait), call.children())
                 : null);
+    }
+
+    /** Only a failure of one kind gets through the engine with its code, and waits until a row gets to it. */
+    private static @Nullable Object applied(Body body, DataType type, @Nullable Object[] values) {
+        try {
+            return normalised(type, body.apply(new Arguments(values)));
+        } catch (UnsupportedFeatureException refusal) {
+            throw new InvalidInputException(refusal.code(), String.valueOf(refusal.getMessage()));
+        } catch (OutOfMemoryError | StackOverflowError tooLarge) {
+            throw new InvalidInputException(
+                    ErrorCode.UNABLE_TO_ACQUIRE_MEMORY,
+                    "A function ran out of memory or of stack. Give it a smaller size, a shorter text or a simpler pattern.");
+        }
     }
 
     private static @Nullable Object normalised(DataType type, @Nullable Object value) {

@@ -10,8 +10,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.Lambdas;
-import dev.serac.dialect.internal.typed.SortKeys;
-import dev.serac.dialect.internal.typed.Structs;
 import dev.serac.dialect.internal.typed.Typed;
 import java.util.List;
 import java.util.Locale;
@@ -179,14 +177,8 @@ final class LogicFunctions {
         } else if (!type.isNested()) {
             return call.sql(type, choice);
         }
-        return NumberCalls.bound(call.values(), values -> {
-            List<Typed> keyed = values.stream()
-                    .map(value -> {
-                        Typed pair = Structs.of(List.of("key", "value"), List.of(SortKeys.of(value), value));
-                        return Typed.sql(pair.type(), "CASE WHEN {0} IS NOT NULL THEN {1} END", value, pair);
-                    })
-                    .toList();
-            return Structs.member(Typed.sql(keyed.get(0).type(), choice, keyed), 1);
-        });
+        return call.other(
+                call.name().equals("greatest") ? "array_max" : "array_min",
+                call.other("array", call.values().toArray(Typed[]::new)));
     }
 }

@@ -19,8 +19,7 @@ import java.util.function.Function;
 /** Functions of the session, of chance, and those that raise errors. */
 final class SessionFunctions {
     static final String NAMES = "typeof raise_error assert_true rand random randn uniform randstr uuid"
-            + " version spark_partition_id monotonically_increasing_id input_file_name input_file_block_start input_file_block_length"
-            + " reflect try_reflect java_method current_catalog current_schema current_database current_user session_user user";
+            + " current_catalog current_schema current_database current_user session_user user";
 
     private static final String ALPHABET = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
@@ -53,13 +52,6 @@ final class SessionFunctions {
             case "current_schema", "current_database" ->
                 ofSession(call.shownAs("current_schema"), SessionNames::namespace);
             case "current_user", "session_user", "user" -> ofSession(call, SessionNames::user);
-            case "version" -> throw call.unsupported("version(), which tells the release of Spark");
-            case "spark_partition_id", "monotonically_increasing_id" ->
-                throw call.unsupported(name + ", which depends on Spark's partitions. row_number() numbers rows");
-            case "input_file_name", "input_file_block_start", "input_file_block_length" ->
-                throw call.unsupported(name + ". The column _file names a row's file");
-            case "reflect", "try_reflect", "java_method" ->
-                throw call.unsupported(name + ", which calls Java by reflection");
             default -> throw call.notOfFamily();
         };
     }
@@ -77,7 +69,9 @@ final class SessionFunctions {
     /** A seed stands for one series of Spark's generator, which also depends on how Spark divides the rows. */
     private static Call unseeded(Call call, int arguments) {
         if (call.count(arguments, arguments + 1).size() > arguments) {
-            throw call.unsupported(call.name() + " with a seed");
+            throw call.unsupported(
+                    call.name()
+                            + " with a seed, since Spark's numbers depend on its partitions. xxhash64 of a key gives numbers that repeat");
         }
         return call;
     }

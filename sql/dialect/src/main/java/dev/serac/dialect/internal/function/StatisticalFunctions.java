@@ -73,15 +73,7 @@ final class StatisticalFunctions {
                         ofPairs(call, "regr_syy"),
                         ofPairs(call, "corr"));
             case "mode" -> mode(call);
-            // The exact count lies within any error that is asked for.
-            case "approx_count_distinct" ->
-                new Typed.Aggregate(
-                        BIGINT,
-                        "count",
-                        List.of(call.takesUpTo(1, ANY, DOUBLE)
-                                .shown("approx_count_distinct({0})")
-                                .get(0)),
-                        call.options().withDistinct(true));
+            case "approx_count_distinct" -> DistinctEstimates.resolve(call);
             default -> Percentiles.resolve(call);
         };
     }

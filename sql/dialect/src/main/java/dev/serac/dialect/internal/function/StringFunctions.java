@@ -31,7 +31,7 @@ final class StringFunctions {
             "concat concat_ws elt length len char_length character_length octet_length bit_length upper ucase"
                     + " lower lcase initcap reverse substring substr left right overlay substring_index split_part trim ltrim rtrim btrim"
                     + " lpad rpad repeat space replace translate contains startswith endswith instr locate position find_in_set ascii"
-                    + " chr char quote soundex levenshtein luhn_check mask randstr sentences collation";
+                    + " chr char quote soundex levenshtein luhn_check mask sentences collation";
 
     private static final Expected TEXT_OR_BYTES = STRING.or(BINARY);
     private static final DataType TEXTS = new DataType.ArrayOf(STRING);
@@ -106,7 +106,6 @@ final class StringFunctions {
                 });
             case "luhn_check" -> call.takes(STRING).java(BOOLEAN, in -> Words.passesLuhnCheck(in.text(0)));
             case "mask" -> mask(call);
-            case "randstr" -> random(call.takesUpTo(1, INT, BIGINT));
             case "sentences" ->
                 call.defaults(1, EMPTY, EMPTY)
                         .expectFrom(0, STRING)
@@ -282,20 +281,6 @@ final class StringFunctions {
                         ? "CAST(instr({1}, {0}) AS {type})"
                         : "CASE WHEN {2} IS NULL THEN 0 WHEN {0} IS NULL OR {1} IS NULL THEN NULL WHEN {2} < 1 THEN 0 WHEN {0} = '' THEN 1"
                                 + " ELSE CAST(coalesce(nullif(instr(substring({1}, {2}), {0}), 0) + {2} - 1, 0) AS {type}) END");
-    }
-
-    private static Typed random(Call call) {
-        if (call.size() == 2) {
-            throw call.unsupported("randstr with a seed");
-        } else if (!(call.constant(0) instanceof Long length) || length < 0) {
-            throw call.mismatch("its length must be at least 0");
-        }
-        return new Typed.Template(
-                STRING,
-                "array_to_string(list_transform(range({0}), lambda {i}: substring("
-                        + "'0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ', 1 + CAST(floor(random() * 62) AS INTEGER), 1)), '')",
-                call.values(),
-                false);
     }
 
     private static Typed mask(Call call) {

@@ -22,12 +22,15 @@ import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.type.IntervalUnit;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
+import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.value.Bytes;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -98,7 +101,7 @@ public final class ValueCasts {
         } else if (value instanceof List<?> items) {
             return textOfParts(items, type, clock);
         } else if (value instanceof Bytes bytes) {
-            return new String(bytes.array(), UTF_8);
+            return utf8(bytes.array());
         }
         return value instanceof BigDecimal decimal
                 ? decimal.toPlainString()
@@ -129,6 +132,16 @@ public final class ValueCasts {
             throw new ArithmeticException();
         }
         return number;
+    }
+
+    /** Spark's text may hold any bytes, and the engine's may not. */
+    private static String utf8(byte[] bytes) {
+        String text = new String(bytes, UTF_8);
+        if (text.indexOf('\uFFFD') >= 0 && !Arrays.equals(text.getBytes(UTF_8), bytes)) {
+            throw new UnsupportedFeatureException(
+                    "Serac does not support a cast to STRING of bytes that are not UTF-8. Use make_valid_utf8, decode or hex.");
+        }
+        return text;
     }
 
     private static String textOfParts(List<?> items, DataType type, SessionClock clock) {
@@ -203,6 +216,9 @@ public final class ValueCasts {
                     : to.isFloating()
                             ? converted((Long) value / 1e6, DOUBLE, to, clock)
                             : fromExact(BigDecimal.valueOf((Long) value, 6), to);
+        } else if (value instanceof BigDecimal seconds && to == TIMESTAMP) {
+            // Spark rounds to 34 digits, and keeps the low 64 bits.
+            return seconds.movePointRight(6).round(MathContext.DECIMAL128).longValue();
         } else if (value instanceof Double || goesByDouble(from, to)) {
             return fromFloating(((Number) value).doubleValue(), to);
         }
@@ -241,13 +257,12 @@ public final class ValueCasts {
         if (to instanceof DataType.Decimal decimal) {
             return fitted(number, decimal);
         } else if (to instanceof DataType.Interval interval) {
-            return truncated(
-                    IntervalText.fitted(
-                            interval,
-                            number.multiply(BigDecimal.valueOf(interval.last().size()))
-                                    .setScale(0, RoundingMode.HALF_UP)
-                                    .longValueExact()),
-                    interval);
+            // A fraction of the last unit is kept, though the type does not show it.
+            return IntervalText.fitted(
+                    interval,
+                    number.multiply(BigDecimal.valueOf(interval.last().size()))
+                            .setScale(0, RoundingMode.HALF_UP)
+                            .longValueExact());
         } else if (to.isFloating()) {
             return to == FLOAT ? (double) number.floatValue() : number.doubleValue();
         } else if (to == BOOLEAN) {

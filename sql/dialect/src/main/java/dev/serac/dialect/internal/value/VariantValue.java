@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.parquet.variant.Variant;
 import org.apache.parquet.variant.VariantBuilder;
@@ -196,10 +197,12 @@ public final class VariantValue {
     }
 
     private static void write(JsonGenerator out, Scalar scalar, SessionClock clock) throws IOException {
-        String text = ValueCasts.text(scalar.value, scalar.type, clock);
         if (scalar.value instanceof Bytes bytes) {
             out.writeBinary(bytes.array());
-        } else if (scalar.value instanceof Double number
+            return;
+        }
+        String text = ValueCasts.text(scalar.value, scalar.type, clock);
+        if (scalar.value instanceof Double number
                 ? Double.isFinite(number)
                 : scalar.type.isNumeric() || scalar.type == BOOLEAN) {
             out.writeRawValue(text);

@@ -7,6 +7,7 @@ class SessionFunctionsTest extends LiteralsAndColumns {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
             typeof({array(1.5)}), assert_true({1} < 2), if({1} > 0, 5, raise_error('no')) => array<decimal(2,1)>, null, 5
+            if({1} > 0, 5, if(int('x') > 1, 6, 7)), CASE WHEN {1} > 0 THEN 5 WHEN array(1)[3] > 1 THEN 6 END, if({1} > 0, 'a', substr('b', 1 % 0)) => 5, 5, a
             rand() < {1}, length(uuid()), length(randstr(7)), uniform(3, 3), typeof(uniform(1, 2.5)) => true, 36, 7, 3, decimal(2,1)
             """)
     void answersAsSparkDoes(String expressions, String answer) {
@@ -18,6 +19,8 @@ class SessionFunctionsTest extends LiteralsAndColumns {
             if({1} > 1, 5, raise_error({'no'})) => USER_RAISED_EXCEPTION:no
             assert_true({1} > 2) IS NULL => is not true!
             rand({1}) => rand with a seed
+            hll_sketch_agg({1}) => does not support hll_sketch_agg, which is a sketch
+            xpath_int({'<a/>'}, 'a') => does not support xpath_int, which works on XML
             spark_partition_id() + {1} => Spark's partitions
             """)
     void failsWithTheCause(String expression, String cause) {

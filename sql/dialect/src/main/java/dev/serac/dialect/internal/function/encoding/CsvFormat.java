@@ -246,13 +246,15 @@ public final class CsvFormat {
     }
 
     private String cell(@Nullable Object value, DataType type, boolean first, boolean quotesAll) {
-        String text = trimmed(value == null ? nullText : options.format(value, type), trimsStart, trimsEnd);
+        // A line break at the end calls for quotes, even if it is then trimmed.
+        String whole = trimmed(value == null ? nullText : options.format(value, type), trimsStart, false);
+        String text = trimmed(whole, false, trimsEnd);
         if (value != null && text.isEmpty()) {
             return "\"\"";
         } else if (!quotesAll
                 && !text.contains(separator)
                 && !(first && text.startsWith("#"))
-                && text.chars().noneMatch(c -> c == quote || c == '\n' || c == '\r')) {
+                && whole.chars().noneMatch(c -> c == quote || c == '\n' || c == '\r')) {
             return text;
         }
         String escaped = escape == quote ? text : text.replace("" + escape, "" + escape + escape);

@@ -3,6 +3,7 @@ package dev.serac.dialect.internal.function.encoding;
 import static dev.serac.dialect.internal.type.DataType.Simple.INTERVAL;
 import static dev.serac.dialect.internal.type.DataType.Simple.STRING;
 import static dev.serac.dialect.internal.type.DataType.Simple.TIME;
+import static dev.serac.dialect.internal.type.DataType.Simple.TIMESTAMP;
 import static dev.serac.dialect.internal.type.DataType.Simple.VARIANT;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -142,6 +143,11 @@ public final class Variants {
     }
 
     private static @Nullable Object castOrNull(VariantValue.Scalar scalar, DataType to, SessionClock clock) {
+        if (to == TIMESTAMP
+                && scalar.value() instanceof BigDecimal seconds
+                && seconds.movePointRight(6).toBigInteger().bitLength() >= Long.SIZE) {
+            return null;
+        }
         try {
             return scalar.type().equals(to)
                     ? scalar.value()

@@ -1,5 +1,7 @@
 package dev.serac.dialect.internal.function.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import java.nio.ByteBuffer;
@@ -39,6 +41,17 @@ public final class Encodings {
         } catch (CharacterCodingException e) {
             throw new InvalidInputException(ifMalformed, "The bytes are no text in " + charset + ".", e);
         }
+    }
+
+    /** Each piece that is not UTF-8 becomes U+FFFD. Java would take the three bytes of a surrogate for one piece, and Spark does not. */
+    public static String mended(byte[] bytes) {
+        byte[] copy = bytes.clone();
+        for (int i = 1; i < copy.length; i++) {
+            if (copy[i - 1] == (byte) 0xED && (copy[i] & 0xE0) == 0xA0) {
+                copy[i - 1] = (byte) 0xFF;
+            }
+        }
+        return new String(copy, UTF_8);
     }
 
     /** An odd digit at the start is a byte of its own. */
