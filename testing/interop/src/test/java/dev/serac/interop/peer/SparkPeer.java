@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Spark with Apache Iceberg on a warehouse folder's {@code catalog.db}. Its rows have Serac's value types, so the two engines'
@@ -22,6 +23,23 @@ public final class SparkPeer {
 
     /** @param types as Spark spells them, such as {@code struct<a:int>} */
     public record Reply(List<String> columns, List<String> types, List<Row> rows) {}
+
+    /**
+     * One expression on some rows.
+     *
+     * @param problem why it is not valid, and then it has no outcomes
+     * @param values a failure's is its message
+     */
+    public record Evaluation(String sql, String problem, String type, List<Outcome> outcomes, List<?> values) {}
+
+    public enum Outcome {
+        VALUE,
+        FAILURE,
+        /** Spark gives a value. It skipped an argument that fails, or met a time more than 290,000 years away. */
+        VALUE_OR_FAILURE,
+        /** Spark fails on an argument that it would skip in another order. */
+        UNDECIDED
+    }
 
     private final Map<String, String> properties;
     private final String catalog;
@@ -59,14 +77,42 @@ public final class SparkPeer {
     }
 
     public Reply reply(String statement) {
-        Map<?, ?> reply = SparkProcess.ask(properties, catalog, statement);
-        if (reply.containsKey("error")) {
-            throw new Refusal("Spark refused " + statement + "\n" + reply.get("error"));
-        }
+        Map<?, ?> reply = ask(statement, List.of());
         List<String> columns = strings(reply.get("columns"));
         List<Row> rows = ((List<?>) reply.get("rows"))
                 .stream().map(cells -> row(columns, cells)).toList();
         return new Reply(columns, strings(reply.get("types")), rows);
+    }
+
+    /** What each expression gives for each row of a query of VALUES. No job runs. */
+    public List<Evaluation> evaluate(String rows, List<String> expressions) {
+        List<?> replies = expressions.isEmpty()
+                ? List.of()
+                : (List<?>) ask(rows, expressions).get("evaluations");
+        return IntStream.range(0, expressions.size())
+                .mapToObj(i -> evaluation(expressions.get(i), (Map<?, ?>) replies.get(i)))
+                .toList();
+    }
+
+    private Map<?, ?> ask(String statement, List<String> expressions) {
+        Map<?, ?> reply = SparkProcess.ask(properties, catalog, statement, expressions);
+        if (reply.containsKey("error")) {
+            throw new Refusal("Spark refused " + statement + "\n" + reply.get("error"));
+        }
+        return reply;
+    }
+
+    private static Evaluation evaluation(String sql, Map<?, ?> reply) {
+        return reply.get("problem") instanceof String problem
+                ? new Evaluation(sql, problem, "", List.of(), List.of())
+                : new Evaluation(
+                        sql,
+                        "",
+                        (String) reply.get("type"),
+                        strings(reply.get("outcomes")).stream()
+                                .map(Outcome::valueOf)
+                                .toList(),
+                        (List<?>) value(reply.get("values")));
     }
 
     private static List<String> strings(Object list) {

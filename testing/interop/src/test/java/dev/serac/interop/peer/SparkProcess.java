@@ -21,12 +21,13 @@ final class SparkProcess {
         replies = new ObjectInputStream(process.getInputStream());
     }
 
-    static synchronized Map<?, ?> ask(Map<String, String> properties, String catalog, String sql) {
+    static synchronized Map<?, ?> ask(
+            Map<String, String> properties, String catalog, String sql, List<String> expressions) {
         try {
             if (running == null) {
                 running = new SparkProcess();
             }
-            running.requests.writeObject(List.of(properties, catalog, sql));
+            running.requests.writeObject(List.of(properties, catalog, sql, List.copyOf(expressions)));
             running.requests.reset();
             running.requests.flush();
             return (Map<?, ?>) running.replies.readObject();

@@ -23,7 +23,7 @@ final class PlainValues {
         return cells;
     }
 
-    private static @Nullable Object plain(@Nullable Object value) {
+    static @Nullable Object plain(@Nullable Object value) {
         if (value == null || value instanceof byte[]) {
             return value;
         }

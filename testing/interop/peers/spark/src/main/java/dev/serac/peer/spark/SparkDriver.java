@@ -17,8 +17,8 @@ import org.apache.spark.sql.SparkSession;
 
 /**
  * Answers statements from standard input until that closes. Both ways carry serialised JDK values, which keep their types. A
- * request is a list of catalog properties, catalog name and SQL. A reply has {@code columns}, {@code types} and {@code rows}, or
- * {@code error}.
+ * request is a list of catalog properties, catalog name, SQL and expressions. A reply has {@code columns}, {@code types} and {@code rows}, or
+ * {@code error}. If there are expressions, it has their {@code evaluations} on the rows instead.
  */
 public final class SparkDriver {
     private final SparkSession root = SparkSession.builder()
@@ -34,6 +34,7 @@ public final class SparkDriver {
             .config("spark.sql.extensions", "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
             .getOrCreate();
     private final Map<List<Object>, SparkSession> sessions = new HashMap<>();
+    private final Map<List<Object>, ExpressionEvaluator> evaluators = new HashMap<>();
 
     private SparkDriver() {
         root.sparkContext().setLogLevel("ERROR");
@@ -49,8 +50,9 @@ public final class SparkDriver {
             ObjectInputStream requests = new ObjectInputStream(System.in);
             while (true) {
                 List<?> request = (List<?>) requests.readObject();
-                replies.writeObject(
-                        driver.answer((Map<?, ?>) request.get(0), (String) request.get(1), (String) request.get(2)));
+                replies.writeObject(driver.answer(
+                        (Map<?, ?>) request.get(0), (String) request.get(1), (String) request.get(2), (List<?>)
+                                request.get(3)));
                 replies.reset();
                 replies.flush();
             }
@@ -63,11 +65,18 @@ public final class SparkDriver {
     }
 
     @SuppressWarnings("CatchAndPrintStackTrace") // Standard error is this peer's log.
-    private Map<String, Object> answer(Map<?, ?> properties, String catalog, String sql) {
+    private Map<String, Object> answer(Map<?, ?> properties, String catalog, String sql, List<?> expressions) {
         try {
             SparkSession session =
                     sessions.computeIfAbsent(List.of(properties, catalog), key -> open(properties, catalog));
             SparkSession.setActiveSession(session);
+            if (!expressions.isEmpty()) {
+                return Map.of(
+                        "evaluations",
+                        evaluators
+                                .computeIfAbsent(List.of(session, sql), key -> new ExpressionEvaluator(session, sql))
+                                .evaluate(expressions));
+            }
             Dataset<Row> result = session.sql(sql);
             return Map.of(
                     "columns", List.of(result.columns()),
