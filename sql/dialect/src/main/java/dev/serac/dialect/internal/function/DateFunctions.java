@@ -56,7 +56,7 @@ final class DateFunctions {
                         TIME, LocalTime.ofInstant(clock.now(), clock.zone()).toNanoOfDay() / 1000);
             }
             case "current_timezone" ->
-                call.takes().cast(Typed.Literal.of(clock.zone().getId()), STRING);
+                call.takes().cast(Typed.Literal.of(TimeText.named(clock.zone()).getId()), STRING);
             case "date_add", "dateadd" -> plusDays(call.shownAs("date_add"), "+");
             case "date_sub" -> plusDays(call, "-");
             case "datediff", "date_diff" ->

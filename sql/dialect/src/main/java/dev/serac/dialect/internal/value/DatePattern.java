@@ -75,7 +75,7 @@ public final class DatePattern {
     }
 
     public String formatTimestamp(long micros, ZoneId zone) {
-        return format(TimeText.instant(micros).atZone(zone));
+        return format(TimeText.instant(micros).atZone(TimeText.named(zone)));
     }
 
     public String formatLocalTimestamp(long micros) {

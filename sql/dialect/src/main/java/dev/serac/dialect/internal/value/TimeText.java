@@ -80,6 +80,11 @@ public final class TimeText {
                 ZoneId.SHORT_IDS);
     }
 
+    /** A session holds UTC as an offset, whose name is Z. */
+    public static ZoneId named(ZoneId zone) {
+        return zone.equals(ZoneOffset.UTC) ? ZoneId.of("UTC") : zone;
+    }
+
     public static long micros(LocalDateTime local, ZoneId zone) {
         return micros(local.atZone(zone).toInstant());
     }

@@ -3,6 +3,7 @@ package dev.serac.peer.spark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -73,8 +74,8 @@ final class ExpressionEvaluator {
         } catch (Exception | AssertionError invalid) {
             return texts.size() == 1
                     ? List.of(Map.of("problem", invalid.toString()))
-                    : texts.stream()
-                            .flatMap(text -> evaluate(List.of(text)).stream())
+                    : Stream.of(texts.subList(0, texts.size() / 2), texts.subList(texts.size() / 2, texts.size()))
+                            .flatMap(half -> evaluate(half).stream())
                             .toList();
         }
         return analysed.stream().map(this::evaluate).toList();
