@@ -74,6 +74,8 @@ class ErrorCodesTest extends DriverCase {
             UNRECOGNIZED_PARAMETER_NAME 4274K CALL system.rollback_to_snapshot(table => 'db.t', nope => 1)
             DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT 4274K CALL system.rollback_to_snapshot(table => 'db.t', table => 'db.t')
             UNEXPECTED_POSITIONAL_ARGUMENT 4274K CALL system.rollback_to_snapshot(table => 'db.t', 1)
+            DATATYPE_MISMATCH 42K09 CALL system.expire_snapshots('db.t', stream_results => 1)
+            CAST_OVERFLOW 22003 CALL system.expire_snapshots('db.t', retain_last => 3000000000)
             WRONG_NUM_ARGS 42605 CALL system.rollback_to_snapshot('db.t', 1, 2)
             SNAPSHOT_NOT_FOUND 42704 SELECT * FROM db.t VERSION AS OF 1
             REF_NOT_FOUND 42704 SELECT * FROM db.t VERSION AS OF 'nope'

@@ -38,6 +38,7 @@ import dev.serac.sql.internal.query.FilterText;
 import dev.serac.tasks.internal.Job;
 import dev.serac.tasks.internal.Progress;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -187,7 +188,7 @@ final class TableViewRoutes {
                 table,
                 asked,
                 condition.script(),
-                execution -> FilterText.learn(execution, table.name().name(), schema.columns(), condition));
+                execution -> FilterText.learn(execution, List.of(table.name().name()), schema.columns(), condition));
         return new Pruning(tree(table, asked), schema, filter)
                 .json(
                         asked.text("read").isEmpty(),

@@ -108,6 +108,8 @@ class BadInputTest extends SessionCase {
             DELETE FROM orders WHERE id = 1 AND CAST(status AS DATE) IS NULL ==> 'new' & column 37:
             SELECT sum(id + 9223372036854775800) FROM orders ==> 18446744073709551603 & BIGINT
             UPDATE orders SET amount = id * 100D ==> 'amount' & 00.0
+            CALL system.rewrite_data_files('orders', where => 'local.db.orders.id > 0 AND id = "x"') ==> 'x' & BIGINT
+            ALTER TABLE orders ADD COLUMN n INT DEFAULT 1 IS NOT NULL NOT NULL ==> 'n' & BOOLEAN
             ALTER TABLE orders ADD COLUMN n INT DEFAULT 'x' ==> 'n' & 'x'
             INSERT INTO orders SELECT i, 1, 'a', NULL FROM range(2147483640, 2147483650) r(i) ==> 2147483648
             INSERT INTO orders SELECT note, 1, 'a', NULL FROM src ==> INT

@@ -57,21 +57,36 @@ final class ExtraCasts {
             return Typed.sql(to, "st_geomfromwkb({0})", value);
         } else if (to == BINARY) {
             return Typed.sql(to, "st_aswkb({0})", value);
-        } else if ((isUuid(from) || isUuid(to)) && spellsUuid(value)) {
+        } else if (isUuid(from) && spellsUuid(value)) {
             return new Typed.Literal(
                     to, String.valueOf(((Typed.Literal) value).value()).toLowerCase(Locale.ROOT));
         }
-        return from == STRING && isUuid(to) ? Lambdas.let(value, text -> uuid(text, to)) : Typed.sql(to, PLAIN, value);
+        return from == STRING && isUuid(to)
+                ? uuid(value, to, "The value '", "' is no valid UUID. try_cast gives NULL for such values.")
+                : Typed.sql(to, PLAIN, value);
     }
 
-    private static Typed uuid(Typed text, DataType type) {
-        Typed message = Typed.sql(
-                STRING, "'The value ''' || {0} || ''' is no valid UUID. try_cast gives NULL for such values.'", text);
-        return Typed.sql(
-                type,
-                "coalesce({0}, {1})",
-                Typed.sql(type, "TRY_" + PLAIN, text),
-                Failures.raise(type, ErrorCode.CAST_INVALID_INPUT, message));
+    /** The message for bad text has that text between these two. */
+    static Typed uuid(Typed value, DataType type, String before, String after) {
+        if (spellsUuid(value)) {
+            return new Typed.Literal(
+                    type, String.valueOf(((Typed.Literal) value).value()).toLowerCase(Locale.ROOT));
+        }
+        return Lambdas.let(
+                value,
+                text -> Typed.sql(
+                        type,
+                        "coalesce({0}, {1})",
+                        Typed.sql(type, "TRY_" + PLAIN, text),
+                        Failures.raise(
+                                type,
+                                ErrorCode.CAST_INVALID_INPUT,
+                                Typed.sql(
+                                        STRING,
+                                        "{0} || {1} || {2}",
+                                        Typed.Literal.of(before),
+                                        text,
+                                        Typed.Literal.of(after)))));
     }
 
     /** Gives literals the type of the UUIDs or nanoseconds that they are compared with, so that no cast hides a column from pruning. */

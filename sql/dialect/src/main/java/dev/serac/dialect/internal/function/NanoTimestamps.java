@@ -72,7 +72,12 @@ final class NanoTimestamps {
         if (value.type() == STRING) {
             return JavaCalls.of(List.of("store", column, clock.zone()), to, List.of(value), values -> {
                 String text = values.text(0);
-                long nanos = parse(text, to, clock);
+                long nanos;
+                try {
+                    nanos = parse(text, to, clock);
+                } catch (InvalidInputException e) {
+                    throw StoreAssignment.failure(e, column, to, text);
+                }
                 Matcher digits = BELOW_MICROS.matcher(text);
                 if ((digits.find() && !digits.group(2).matches("0*"))
                         || (inMicros(to) == TIMESTAMP_NTZ

@@ -30,6 +30,8 @@ public final class StoreAssignment {
     private static final Pattern BELOW_MICROS = Pattern.compile("\\.\\d{6}0*[1-9]");
     private static final Pattern DATE_ALONE = Pattern.compile("[^ T]+([ T][0:.]*)?");
 
+    private static final String REMEDY = " try_cast gives NULL for such values.";
+
     private StoreAssignment() {}
 
     /**
@@ -51,6 +53,8 @@ public final class StoreAssignment {
             return Casts.byParts(value, to, (part, type) -> of(part, type, column, clock));
         } else if (from != DataType.Simple.VOID && (ExtraTypes.isNanos(from) || ExtraTypes.isNanos(to))) {
             return NanoTimestamps.stored(value, to, column, clock);
+        } else if (from == STRING && ExtraTypes.isUuid(to)) {
+            return ExtraCasts.uuid(value, to, cannotTake(column, to) + "'", "', which is no such value." + REMEDY);
         }
         boolean mayFail = from == STRING
                 ? to.isNumeric() || to.isDateOrTimestamp() || to == TIME || to == BOOLEAN
@@ -114,19 +118,23 @@ public final class StoreAssignment {
         try {
             value = ValueCasts.cast(given, from, to, clock);
         } catch (InvalidInputException e) {
-            boolean invalid = e.code() == ErrorCode.CAST_INVALID_INPUT;
-            throw refusal(
-                    invalid ? e.code() : ErrorCode.CAST_OVERFLOW_IN_TABLE_INSERT,
-                    column,
-                    to,
-                    "'" + ValueCasts.text(given, from, clock) + "', which "
-                            + (invalid ? "is no such value" : "is out of its range")
-                            + ". try_cast gives NULL for such values.");
+            throw failure(e, column, to, ValueCasts.text(given, from, clock));
         }
         if (given instanceof String text && !holdsExactly(text.trim(), value, to, clock)) {
             throw loss(column, to, text);
         }
         return value;
+    }
+
+    /** The failure of a cast, as that of a column. */
+    static InvalidInputException failure(InvalidInputException cast, String column, DataType type, String value) {
+        return cast.code() == ErrorCode.CAST_INVALID_INPUT
+                ? refusal(cast.code(), column, type, "'" + value + "', which is no such value." + REMEDY)
+                : refusal(
+                        ErrorCode.CAST_OVERFLOW_IN_TABLE_INSERT,
+                        column,
+                        type,
+                        "'" + value + "', which is out of its range." + REMEDY);
     }
 
     static InvalidInputException loss(String column, DataType type, String text) {
@@ -138,8 +146,11 @@ public final class StoreAssignment {
     }
 
     private static InvalidInputException refusal(ErrorCode code, String column, DataType type, String value) {
-        return new InvalidInputException(
-                code, "'" + column + "' has the type " + type.sql() + ", and cannot take " + value);
+        return new InvalidInputException(code, cannotTake(column, type) + value);
+    }
+
+    private static String cannotTake(String column, DataType type) {
+        return "'" + column + "' has the type " + type.sql() + ", and cannot take ";
     }
 
     private static boolean holdsExactly(String text, @Nullable Object value, DataType to, SessionClock clock) {

@@ -69,6 +69,8 @@ class CastsTest extends LiteralsAndColumns {
             100D => DECIMAL(4,2) => CAST_OVERFLOW_IN_TABLE_INSERT:'c' has the type DECIMAL(4,2), and cannot take '100.0'
             99.995 => DECIMAL(4,2) => '99.995', which is out of its range
             '0.1234567890123456789' => DOUBLE => would lose
+            'nope' => UUID => 'c' has the type UUID, and cannot take 'nope'
+            '3000-01-01' => TIMESTAMP_NS => 'c' has the type TIMESTAMP_NS, and cannot take '3000-01-01', which is out
             '1.255' => DECIMAL(5,2) => would lose
             '16777217' => FLOAT => would lose
             '1e400' => DOUBLE => would lose

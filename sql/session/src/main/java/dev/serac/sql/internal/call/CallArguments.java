@@ -92,7 +92,7 @@ record CallArguments(Execution execution, NameScope scope, Map<String, Object> v
             return Expr.TRUE;
         }
         List<Field> columns = table().schema().columns();
-        Expr filter = FilterText.learn(execution, place("table").name().name(), columns, Script.single(text));
+        Expr filter = FilterText.learn(execution, place("table").parts(), columns, Script.single(text));
         if (filter.equals(Expr.OPAQUE)) {
             throw new InvalidInputException("'" + parameter
                     + "' must compare columns with constants, so that it can choose files. This does not: " + text);

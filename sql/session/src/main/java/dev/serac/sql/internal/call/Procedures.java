@@ -1,6 +1,7 @@
 package dev.serac.sql.internal.call;
 
 import dev.serac.dialect.internal.syntax.Cursor;
+import dev.serac.dialect.internal.tree.Position;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
@@ -11,6 +12,7 @@ import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.name.NameScope;
 import dev.serac.sql.internal.query.Constants;
+import dev.serac.sql.internal.query.Queries;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -70,7 +72,7 @@ public final class Procedures {
             Map<String, Object> values = new HashMap<>();
             given.forEach((position, value) -> {
                 Field parameter = procedure.parameters().get(position);
-                Optional.ofNullable(Constants.evaluate(execution, value, parameter))
+                Optional.ofNullable(evaluate(execution, value, parameter))
                         .ifPresent(constant -> values.put(parameter.name(), constant));
             });
             procedure.parameters().stream()
@@ -84,6 +86,20 @@ public final class Procedures {
                     procedure.results(),
                     procedure.body().apply(new CallArguments(execution, scopeOf(execution, name), values)));
         };
+    }
+
+    /** An argument is converted as for a column, but is no table's data. */
+    private static @Nullable Object evaluate(Execution execution, Cursor value, Field parameter) {
+        try {
+            return Constants.evaluate(execution, value, parameter);
+        } catch (InvalidInputException e) {
+            ErrorCode code = switch (e.code()) {
+                case INCOMPATIBLE_DATA_FOR_TABLE -> ErrorCode.DATATYPE_MISMATCH;
+                case CAST_OVERFLOW_IN_TABLE_INSERT -> ErrorCode.CAST_OVERFLOW;
+                default -> throw e;
+            };
+            throw Position.of(value).error(code, String.valueOf(e.getMessage()));
+        }
     }
 
     private static NameScope scopeOf(Execution execution, List<String> name) {
@@ -104,7 +120,7 @@ public final class Procedures {
     private static Argument argument(Cursor in) {
         String name = in.peek(1).is("=") && in.peek(2).is(">") ? in.name() : null;
         in.accept("=", ">");
-        return new Argument(name, in.until(","));
+        return new Argument(name, Queries.expressionTokens(in));
     }
 
     /** By the parameters' positions. */

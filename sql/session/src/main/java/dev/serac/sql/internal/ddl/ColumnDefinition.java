@@ -9,6 +9,7 @@ import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.query.Constants;
+import dev.serac.sql.internal.query.Queries;
 import org.jspecify.annotations.Nullable;
 
 /** A column as CREATE TABLE and ADD COLUMN give it. Its default is evaluated when the statement runs. */
@@ -23,7 +24,7 @@ record ColumnDefinition(Field field, @Nullable Cursor defaultValue) {
             } else if (in.accept("COMMENT")) {
                 field = field.withDoc(in.string());
             } else if (in.accept("DEFAULT")) {
-                defaultValue = in.until(",", "NOT", "COMMENT", "FIRST", "AFTER");
+                defaultValue = Queries.expressionTokens(in);
             } else if (!in.accept("NULL")) {
                 return new ColumnDefinition(field, defaultValue);
             }

@@ -31,6 +31,7 @@ import dev.serac.sql.internal.SessionSettings;
 import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.query.Constants;
 import dev.serac.sql.internal.query.FilterText;
+import dev.serac.sql.internal.query.Queries;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,7 +68,7 @@ public final class Insert implements Statement {
         if (in.at("WITH") && in.peek(1).isParentheses()) {
             throw Position.of(in).unsupported("options for one write. Set them as the table's properties");
         }
-        replaceWhere = !overwrite && in.accept("REPLACE", "WHERE") ? expressionIn(in) : null;
+        replaceWhere = !overwrite && in.accept("REPLACE", "WHERE") ? Queries.expressionTokens(in) : null;
         if (replaceWhere == null && in.accept("PARTITION")) {
             partitionColumns.addAll(in.listInParentheses(this::partitionColumn));
         }
@@ -98,12 +99,6 @@ public final class Insert implements Statement {
                         .unsupported("several INSERTs in one statement. Write one for each, between BEGIN and COMMIT");
             }
         }
-    }
-
-    private static Cursor expressionIn(Cursor in) {
-        int start = in.position();
-        ExpressionParser.parse(in);
-        return in.over(in.since(start));
     }
 
     /** As in Spark, a number goes by its text, so that 3.5 does not name the partition 3. */
@@ -195,7 +190,7 @@ public final class Insert implements Statement {
                             : Condition.of(entry.getKey(), Condition.Op.IN, entry.getValue()))
                     .toList());
         }
-        Expr filter = FilterText.learn(execution, target.place().name().name(), target.columns(), replaceWhere);
+        Expr filter = FilterText.learn(execution, target.place().parts(), target.columns(), replaceWhere);
         if (filter.equals(Expr.OPAQUE)) {
             throw Position.of(replaceWhere)
                     .unsupported(

@@ -51,6 +51,13 @@ public final class Queries {
         return expression;
     }
 
+    /** Reads the tokens of one expression. */
+    public static Cursor expressionTokens(Cursor in) {
+        int start = in.position();
+        ExpressionParser.parse(in);
+        return in.over(in.since(start));
+    }
+
     public Analyser analyser() {
         return analyser;
     }
