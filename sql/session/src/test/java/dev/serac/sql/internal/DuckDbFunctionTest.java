@@ -29,6 +29,16 @@ class DuckDbFunctionTest extends FarWarehouse {
     }
 
     @Test
+    void takesWhatOnlyDuckDbHas() {
+        serac.execute("CREATE TABLE db.t AS FROM VALUES ('a', 1), ('b', 2), ('b', 3) AS t(k, n)");
+
+        assertThat(one("SELECT b, a FROM duckdb('PIVOT db.t ON k USING sum(n)')"))
+                .isEqualTo("5 | 1");
+        assertThat(one("FROM duckdb('SELECT CAST(? AS INTERVAL), ?::INTERVAL', '1 day', '2 days')"))
+                .isEqualTo("1 day | 2 days");
+    }
+
+    @Test
     void anErrorPointsIntoItsText() {
         serac.execute("CREATE TABLE db.t AS SELECT 1 AS amount");
 

@@ -90,6 +90,17 @@ class ExtraTypesTest extends SessionCase {
         check("SELECT ts FROM t", "2020-01-01 00:00:00Z");
     }
 
+    @Test
+    void aTimestampLiteralKeepsItsNanosecondsWhereTheyFit() {
+        String literal = "TIMESTAMP '2020-01-01 00:00:00.123456789'";
+        run("INSERT INTO t (id, z) VALUES (1, " + literal + ")");
+
+        check("SELECT id FROM t WHERE " + literal + " = z OR n IN (" + literal + ")", "1", "34");
+        check(
+                "SELECT z, " + literal + " FROM t WHERE id = 1",
+                "2020-01-01 00:00:00.123456789Z | 2020-01-01 00:00:00.123456Z");
+    }
+
     /** A clock gives such instants, and the Java API writes them so too. */
     @Test
     void aColumnTakesWhatItCanHoldOfAParameter() {

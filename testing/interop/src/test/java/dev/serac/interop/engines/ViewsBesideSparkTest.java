@@ -45,9 +45,8 @@ class ViewsBesideSparkTest extends BesideSpark {
                         + " system.bucket(4, id), length('\\\\d\\n') FROM t WHERE v RLIKE \"^b\"";
         serac.execute("USE db; CREATE VIEW ours" + query + "; CREATE VIEW ours_above AS SELECT * FROM db.ours");
         spark.execute("USE db");
-            spark.execute("CREATE VIEW theirs" + query);
-            spark.execute("CREATE VIEW theirs_above AS SELECT * FROM ours_above");
-        
+        spark.execute("CREATE VIEW theirs" + query);
+        spark.execute("CREATE VIEW theirs_above AS SELECT * FROM ours_above");
 
         for (String view : List.of("ours", "theirs", "ours_above", "theirs_above")) {
             assertBothGive("SELECT first, small, bucket, escaped FROM db." + view, Row.of("b", 2, 0, 3));

@@ -208,6 +208,13 @@ final class CallAnalyser implements Call.Context {
             }
             written.addAll(Collections.nCopies(arguments.size() - written.size(), argument));
         }
+        for (Argument other : List.copyOf(arguments)) {
+            for (int i = 0; other.type() instanceof DataType.Extra && i < written.size(); i++) {
+                if (written.get(i) instanceof Expression.TypedText literal) {
+                    arguments.set(i, analyser.expressions.analyse(literal.beside(other.type()), inner));
+                }
+            }
+        }
         return arguments;
     }
 

@@ -2,6 +2,7 @@ package dev.serac.dialect.internal.tree;
 
 import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.ExtraTypes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,17 @@ public sealed interface Expression {
     record DoubleQuoted(Position at, String text) implements Expression {}
 
     /** As in {@code TIMESTAMP '2026-03-01'}. Its value may depend on the session's time zone and clock. */
-    record TypedText(Position at, DataType type, String text) implements Expression {}
+    record TypedText(Position at, DataType type, String text) implements Expression {
+        /** The literal where it meets a value or a column of another type. A timestamp keeps its nanoseconds if that type has them. */
+        public TypedText beside(DataType other) {
+            return (other instanceof DataType.Extra
+                            && ExtraTypes.isNanos(other)
+                            && type.isTimestamp()
+                            && text.matches(".*\\.\\d{7}.*"))
+                    ? new TypedText(at, ExtraTypes.inNanos(type), text)
+                    : this;
+        }
+    }
 
     /** A {@code ?} that has its value. */
     record Given(Position at, Parameter parameter) implements Expression {}

@@ -37,6 +37,11 @@ public final class ExtraTypes {
                 : type;
     }
 
+    /** The timestamp of nanoseconds for one of microseconds. */
+    public static DataType inNanos(DataType timestamp) {
+        return new DataType.Extra(timestamp == TIMESTAMP ? Types.TIMESTAMPTZ_NS : Types.TIMESTAMP_NS);
+    }
+
     /** The type with text in the place of the parts, at any depth, that pass a test. */
     public static DataType asText(DataType type, Predicate<DataType> test) {
         return test.test(type)
@@ -50,8 +55,7 @@ public final class ExtraTypes {
         if (a == STRING || b == STRING) {
             return Optional.of(isUuid(a) || isUuid(b) ? STRING : a == STRING ? b : a);
         } else if (isPointInTime(a) && isPointInTime(b)) {
-            boolean zoned = inMicros(a) == TIMESTAMP || inMicros(b) == TIMESTAMP;
-            return Optional.of(new DataType.Extra(zoned ? Types.TIMESTAMPTZ_NS : Types.TIMESTAMP_NS));
+            return Optional.of(inNanos(inMicros(inMicros(a) == TIMESTAMP ? a : b)));
         }
         return givesWay(a, b) ? Optional.of(b) : givesWay(b, a) ? Optional.of(a) : Optional.empty();
     }

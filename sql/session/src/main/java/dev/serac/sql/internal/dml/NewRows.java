@@ -10,6 +10,7 @@ import dev.serac.dialect.internal.function.TableValues;
 import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Query;
+import dev.serac.dialect.internal.type.IcebergTypes;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.engine.internal.sql.AssignmentSql;
 import dev.serac.error.ErrorCode;
@@ -145,6 +146,9 @@ public final class NewRows {
     static Typed value(Analyser analyser, Expression expression, Field column, List<Attribute> row) {
         if (expression instanceof Expression.Constant constant) {
             return new Typed.Literal(constant.type(), constant.value());
+        } else if (expression instanceof Expression.TypedText literal) {
+            return analyser.expression(literal.beside(IcebergTypes.toSql(column.type())), row)
+                    .value();
         }
         return isDefault(expression)
                         && row.stream().noneMatch(other -> other.name().equalsIgnoreCase("DEFAULT"))

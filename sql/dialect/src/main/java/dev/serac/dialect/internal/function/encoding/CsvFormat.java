@@ -104,6 +104,13 @@ public final class CsvFormat {
         return new DataType.Struct(members);
     }
 
+    /** Whether a cell leaves the type that was inferred so far as it is. This is much quicker than trying each type. */
+    boolean fits(String cell, DataType type) {
+        return type == DATE
+                ? ISO_DATE.matcher(cell).matches() && value(cell, type) != null
+                : type instanceof DataType.Simple && type != DataType.Simple.VOID && value(cell, type) != null;
+    }
+
     DataType typeOf(String cell) {
         Matcher digits = DIGITS.matcher(cell);
         return Stream.<DataType>of(

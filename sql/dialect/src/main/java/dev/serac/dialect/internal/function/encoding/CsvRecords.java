@@ -84,7 +84,7 @@ public final class CsvRecords implements RecordFormat {
     private void widen(DataType[] types, List<@Nullable String> cells) {
         for (int i = 0; i < Math.min(types.length, cells.size()); i++) {
             String cell = cells.get(i);
-            if (cell != null && types[i] != STRING) {
+            if (cell != null && !format.fits(cell, types[i])) {
                 types[i] = merged(types[i], format.typeOf(cell));
             }
         }

@@ -39,6 +39,9 @@ public final class DuckDbQuery {
     /** Those that need no parentheses. */
     private static final Set<String> UNSTABLE_WORDS = Set.of("CURRENT_TIME", "LOCALTIME");
 
+    /** The type of the one column that DuckDB describes when it cannot tell a query's columns. */
+    private static final String NOT_KNOWN = "UNKNOWN";
+
     private static final String MARK = "/*serac:token:";
 
     /** A relation in a FROM clause. */
@@ -190,10 +193,19 @@ public final class DuckDbQuery {
     private TextSource checked() {
         QueryText text = screened();
         try {
-            return TextSource.of(text, describe(text));
+            List<EngineType.Member> columns = describe(text);
+            return columns.size() == 1 && columns.get(0).type().is(NOT_KNOWN)
+                    ? materialised(text)
+                    : TextSource.of(text, columns);
         } catch (InvalidInputException failure) {
             throw failure.getCause() instanceof EngineFailure ? located(text, failure) : failure;
         }
+    }
+
+    /** Only its rows show the columns of a PIVOT that does not list its values. */
+    private TextSource materialised(QueryText text) {
+        String rows = "FROM " + execution.workspace().materialise(new TablePlanner(execution, text).withRows());
+        return TextSource.of(gaps -> rows, execution.workspace().describe(rows));
     }
 
     /** DuckDB tells a place in the text that it got. So it gets the text again, with a comment before each of the user's tokens. */

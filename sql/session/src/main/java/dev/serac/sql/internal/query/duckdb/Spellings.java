@@ -13,6 +13,7 @@ import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.sql.TransformCallSql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
+import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.Limits;
 import dev.serac.format.internal.value.Names;
 import dev.serac.schema.Transform;
@@ -237,7 +238,7 @@ final class Spellings {
         int start = in.position();
         try {
             return in.peek().isAny(NARROW) ? Optional.empty() : Optional.of(Sql.type(TypeSyntax.parse(in)));
-        } catch (InvalidInputException notOurs) {
+        } catch (InvalidInputException | UnsupportedFeatureException notOurs) {
             // Only our spelling has angle brackets, so DuckDB could say nothing better.
             if (in.since(start).stream().anyMatch(token -> token.is("<"))
                     || in.position() - start > Limits.TYPE_DEPTH) {
