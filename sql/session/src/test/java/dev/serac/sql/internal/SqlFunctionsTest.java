@@ -45,6 +45,8 @@ class SqlFunctionsTest extends SessionCase {
                 "2 | 3",
                 "2 | NULL");
         check("SELECT rate_of(max(code)) FROM db.rates", "3");
+        run("CREATE TEMPORARY FUNCTION less(a INT, b INT) RETURN a - b");
+        check("SELECT less(rate_of(code), rate_of('a')) FROM db.rates", "0", "1");
         assertThat(refusal("SELECT rate_of(uuid())")).contains("random argument");
     }
 

@@ -116,6 +116,7 @@ class VariablesTest extends SessionCase {
             DELETE FROM IDENTIFIER('db').IDENTIFIER('`a b`') WHERE id = 1;
             MERGE INTO IDENTIFIER(name) t USING IDENTIFIER(name) s ON t.id = s.id + 1 WHEN NOT MATCHED THEN INSERT *""");
         check("FROM `a b`", "2 | 20", "2 | 20");
+        assertThat(refusal("DROP TABLE IDENTIFIER('IDENTIFIER(\"`a b`\")')")).contains("must be a name");
         assertThat(refusal("DROP TABLE IDENTIFIER('x; DROP TABLE y')")).contains("Only one statement");
         check("DROP TABLE IDENTIFIER(name); CREATE TABLE identifier (a INT); SHOW TABLES", "db | identifier | false");
     }

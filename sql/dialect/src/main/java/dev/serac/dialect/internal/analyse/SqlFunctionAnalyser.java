@@ -13,10 +13,14 @@ import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.error.ErrorCode;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Writes the body of a SQL function out in the place of a call, so that filters in it prune as any others do. */
 final class SqlFunctionAnalyser {
@@ -59,17 +63,10 @@ final class SqlFunctionAnalyser {
                         ? argument.value()
                         : caller.newColumn(argument.type()))
                 .toList();
-        Typed value = value(inputs, scope.variables().size());
-        boolean hasSubquery = value.contains(Typed.Subquery.class::isInstance);
-        for (int i = 0; i < inputs.size(); i++) {
-            if (inputs.get(i) instanceof Typed.Column input) {
-                Typed body = value;
-                Typed given = arguments.get(i).value();
-                UnaryOperator<Typed> filled = known -> body.replace(part -> part.equals(input) ? known : null);
-                // DuckDB has no subquery within a lambda.
-                value = hasSubquery || isPlain(given) ? filled.apply(repeatable(given)) : Lambdas.let(given, filled);
-            }
-        }
+        Typed value = filled(
+                value(inputs, scope.variables().size()),
+                inputs,
+                arguments.stream().map(Argument::value).toList());
         return new Argument(
                 value,
                 arguments.stream()
@@ -88,6 +85,34 @@ final class SqlFunctionAnalyser {
                 .toList();
         inputs.forEach(input -> ExpressionAnalyser.requirePerRow(input, at, "in the call of a table function"));
         return rows(inputs).qualified(List.of(function.name()));
+    }
+
+    /** The body with the arguments in the places of their inputs. Those that are not plain become the variables of one lambda around it. */
+    private Typed filled(Typed body, List<Typed> inputs, List<Typed> arguments) {
+        // DuckDB has no subquery within a lambda.
+        boolean canBind = !body.contains(Typed.Subquery.class::isInstance);
+        Map<Typed, Typed> values = new HashMap<>();
+        Map<Typed, Typed> bound = new LinkedHashMap<>();
+        for (int i = 0; i < inputs.size(); i++) {
+            if (canBind && !isPlain(arguments.get(i))) {
+                bound.put(inputs.get(i), arguments.get(i));
+            } else {
+                values.put(inputs.get(i), repeatable(arguments.get(i)));
+            }
+        }
+        Supplier<Typed> replaced = () -> body.replace(part -> part instanceof Typed.Column ? values.get(part) : null);
+        if (bound.isEmpty()) {
+            return replaced.get();
+        }
+        Typed lambda = Lambdas.of(bound.values().stream().map(Typed::type).toList(), variables -> {
+            Iterator<Typed> variable = variables.iterator();
+            bound.keySet().forEach(input -> values.put(input, variable.next()));
+            return replaced.get();
+        });
+        return Typed.sql(
+                body.type(),
+                "invoke({*})",
+                Stream.concat(Stream.of(lambda), bound.values().stream()).toList());
     }
 
     /** Whether it can be written wherever the body names it. */

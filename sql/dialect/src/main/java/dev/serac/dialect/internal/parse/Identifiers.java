@@ -1,7 +1,6 @@
 package dev.serac.dialect.internal.parse;
 
 import dev.serac.dialect.internal.syntax.Cursor;
-import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.tree.Expression;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +11,7 @@ public final class Identifiers {
 
     /** The name that the text of an IDENTIFIER holds. */
     public static List<String> parts(String text) {
-        return Script.whole(text, Cursor::dottedName);
+        return Cursor.partsIn(text);
     }
 
     static String name(Cursor in) {

@@ -156,13 +156,23 @@ public final class Cursor {
             throw expected("a name");
         }
         List<String> parts = atLiteralIdentifier()
-                ? Script.whole(peek(1).children().stream().map(Token::text).collect(joining()), Cursor::dottedName)
+                ? partsIn(peek(1).children().stream().map(Token::text).collect(joining()))
                 : mayBeComputed && computed != null && atIdentifier() ? computed.partsOf(inside(peek(1))) : List.of();
         if (parts.isEmpty()) {
             return List.of(next().text());
         }
         position += 2;
         return parts;
+    }
+
+    /** The name in the text of an IDENTIFIER, which cannot hold another. */
+    public static List<String> partsIn(String text) {
+        return Script.whole(text, in -> {
+            if (in.tokens.stream().anyMatch(Token::isParentheses)) {
+                throw in.error("The text of IDENTIFIER must be a name");
+            }
+            return in.dottedName();
+        });
     }
 
     public boolean atIdentifier() {
