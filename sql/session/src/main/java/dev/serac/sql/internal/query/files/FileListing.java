@@ -10,7 +10,7 @@ import static dev.serac.dialect.internal.type.DataType.Simple.VOID;
 
 import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
-import dev.serac.dialect.internal.function.encoding.CsvRecords;
+import dev.serac.dialect.internal.function.encoding.CsvRecordFormat;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.value.SessionClock;
 import dev.serac.dialect.internal.value.ValueCasts;
@@ -94,7 +94,7 @@ record FileListing(List<Path> files, List<List<String>> folders) {
                             .map(partition -> partition.get(i))
                             .distinct()
                             .map(folder -> typeOf(valueOf(folder), clock))
-                            .reduce(VOID, CsvRecords::merged);
+                            .reduce(VOID, CsvRecordFormat::merged);
                     return new DataType.Member(keys.get(i), type);
                 })
                 .toList();

@@ -6,9 +6,9 @@ import static dev.serac.dialect.internal.type.DataType.Simple.STRING;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.function.TableValues;
-import dev.serac.dialect.internal.function.encoding.CsvRecords;
+import dev.serac.dialect.internal.function.encoding.CsvRecordFormat;
 import dev.serac.dialect.internal.function.encoding.FormatOptions;
-import dev.serac.dialect.internal.function.encoding.JsonRecords;
+import dev.serac.dialect.internal.function.encoding.JsonRecordFormat;
 import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.type.IcebergTypes;
@@ -171,8 +171,8 @@ public record FileRelation(
     private static FileContents contents(Position at, String format, Map<String, String> options) {
         String known = switch (format) {
             case "parquet" -> "mergeSchema";
-            case "csv" -> CsvRecords.OPTIONS + OF_TEXT;
-            case "json" -> JsonRecords.OPTIONS + OF_TEXT;
+            case "csv" -> CsvRecordFormat.OPTIONS + OF_TEXT;
+            case "json" -> JsonRecordFormat.OPTIONS + OF_TEXT;
             default -> throw at.unsupported("files of the format " + format + " here, only parquet, csv and json");
         };
         for (String option : options.keySet()) {
@@ -186,7 +186,9 @@ public record FileRelation(
         String encoding = options.getOrDefault("encoding", options.getOrDefault("charset", "UTF-8"));
         try {
             return new TextContents(
-                    format.equals("csv") ? CsvRecords::new : JsonRecords::new, options, Charset.forName(encoding));
+                    format.equals("csv") ? CsvRecordFormat::new : JsonRecordFormat::new,
+                    options,
+                    Charset.forName(encoding));
         } catch (IllegalArgumentException unknown) {
             throw at.error(ErrorCode.INVALID_OPTIONS, "There is no encoding '" + encoding + "'.");
         }

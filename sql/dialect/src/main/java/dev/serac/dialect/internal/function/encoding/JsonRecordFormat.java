@@ -18,7 +18,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Files of JSON. Each line, or with {@code multiLine} each file, has an object or an array of objects. */
-public record JsonRecords(FormatOptions options) implements RecordFormat {
+public record JsonRecordFormat(FormatOptions options) implements RecordFormat {
     public static final String OPTIONS = JsonReader.SYNTAX_OPTIONS + " primitivesAsString prefersDecimal multiLine";
 
     @Override

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Files of CSV. Without options they have no header, and every column is text. */
-public final class CsvRecords implements RecordFormat {
+public final class CsvRecordFormat implements RecordFormat {
     public static final String OPTIONS = CsvFormat.SYNTAX_OPTIONS + " header inferSchema comment multiLine";
 
     private final FormatOptions options;
@@ -21,7 +21,7 @@ public final class CsvRecords implements RecordFormat {
     private final String comment;
     private final boolean multiLine;
 
-    public CsvRecords(FormatOptions options) {
+    public CsvRecordFormat(FormatOptions options) {
         this.options = options;
         format = new CsvFormat(options, false);
         comment = options.text("comment", "");
