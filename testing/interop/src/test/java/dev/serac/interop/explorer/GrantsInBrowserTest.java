@@ -49,7 +49,7 @@ class GrantsInBrowserTest extends InBrowser {
         refused("FROM closed.vault", "Unknown table");
         refused("FROM open.peek", "Unknown table");
         refused("FROM read_csv('" + loose + "')", "does not allow the table function read_csv");
-        refused("FROM '" + vaultFile + "'", "no table of the catalog");
+        refused("FROM '" + vaultFile + "'", "does not allow reading files");
         refused("COPY (SELECT 1) TO '" + vaultFile + "'", "does not allow COPY");
         type("DELETE FROM open.notes");
         click("button:text-is('Run')");

@@ -6,7 +6,7 @@ import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.Typed;
 import java.util.Map;
 
-/** What a restricted session may not call. Each call is judged before it is resolved, since that may open a file or work out a constant. */
+/** What a restricted session may not call. Each call is judged before it is resolved, since that may work out a constant. */
 final class ConsoleScreen {
     /** The functions that build one value of any size, which no memory limit counts, and the argument that gives the size. */
     private static final Map<String, Integer> SIZES =
@@ -15,14 +15,6 @@ final class ConsoleScreen {
     private static final int LARGE = 10_000;
 
     private ConsoleScreen() {}
-
-    /** For those that are the session's. It screens the query of {@code duckdb} itself, as DuckDB parses it. */
-    static void checkTableFunction(String name, Position at) {
-        if (!name.equals("duckdb")) {
-            throw at.notAllowed(
-                    "the table function " + name + ". It has range, duckdb, and generators such as explode");
-        }
-    }
 
     static void check(Call call, Position at) {
         Integer size = SIZES.get(call.name());

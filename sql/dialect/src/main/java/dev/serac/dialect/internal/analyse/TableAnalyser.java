@@ -205,9 +205,7 @@ final class TableAnalyser {
                     new Relation(new Plan.OneRow(), List.of()),
                     new Query.LateralView(new Query.OneRow(), call, false, null, List.of()));
         }
-        if (analyser.context.isRestricted()) {
-            ConsoleScreen.checkTableFunction(name, call.at());
-        }
+
         return scan(analyser.context
                 .tableFunction(call)
                 .orElseThrow(() -> call.at()

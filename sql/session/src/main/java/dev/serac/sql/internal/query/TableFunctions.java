@@ -16,7 +16,6 @@ import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
-import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.sql.internal.Execution;
@@ -35,7 +34,9 @@ record TableFunctions(SessionContext context) {
         if (name.equals("duckdb")) {
             return Optional.of(duckDb(call));
         } else if (execution.engine().isRestricted() && !name.equals(FromParser.FILE)) {
-            throw new UnsupportedFeatureException("The console does not allow the table function " + name + ".");
+            throw call.at()
+                    .notAllowed(
+                            "the table function " + name + ". It has range, duckdb, and generators such as explode");
         }
         return name.equals(FromParser.FILE) || FileReaders.isReader(name)
                 ? Optional.of(read(new FileReaders(execution, context.scope()), name, call))
