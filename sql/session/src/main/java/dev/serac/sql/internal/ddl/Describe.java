@@ -172,8 +172,7 @@ public final class Describe {
             case STRUCT -> parts.collect(joining(",", "struct<", ">"));
             case LIST -> parts.collect(joining(",", "array<", ">"));
             case MAP -> parts.collect(joining(",", "map<", ">"));
-            case GEOMETRY, GEOGRAPHY ->
-                TypeSyntax.spell(type).replaceFirst("^\\w+", type.kind().name().toLowerCase(Locale.ROOT));
+            case GEOMETRY, GEOGRAPHY -> type.toString();
             default ->
                 IcebergTypes.toSql(type).equals(exact)
                         ? TypeSyntax.spell(type).toLowerCase(Locale.ROOT)
