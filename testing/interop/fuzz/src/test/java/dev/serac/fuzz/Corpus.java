@@ -81,17 +81,22 @@ final class Corpus {
                 new SeracBuilder(folder).threads(1).environment(fixed).open()) {
             serac.execute(HISTORY);
             return Map.of(
-                    Targets.Target.SQL, texts(Stream.of((HISTORY + MORE_SQL).split(";"))),
-                    Targets.Target.METADATA, filesOf(folder, ".json"),
+                    Targets.Target.SQL,
+                    texts(Stream.concat(
+                            Stream.of((HISTORY + MORE_SQL).split(";")),
+                            QueryWords.sound().stream().map(QueryWords::decode))),
+                    Targets.Target.QUERY,
+                    QueryWords.sound(),
+                    Targets.Target.METADATA,
+                    filesOf(folder, ".json"),
                     Targets.Target.MANIFEST,
-                            filesOf(folder, ".avro").stream()
-                                    .map(Corpus::uncompressed)
-                                    .toList(),
+                    filesOf(folder, ".avro").stream().map(Corpus::uncompressed).toList(),
                     Targets.Target.PUFFIN,
-                            Stream.of(filesOf(folder, ".puffin"), filesOf(folder, ".stats"), List.of(bitmaps()))
-                                    .flatMap(List::stream)
-                                    .toList(),
-                    Targets.Target.REST, texts(requestsFor(tableIn(serac))));
+                    Stream.of(filesOf(folder, ".puffin"), filesOf(folder, ".stats"), List.of(bitmaps()))
+                            .flatMap(List::stream)
+                            .toList(),
+                    Targets.Target.REST,
+                    texts(requestsFor(tableIn(serac))));
         }
     }
 

@@ -10,14 +10,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs Jazzer on each parser, in a small heap and with a time limit for each input. For a longer run, give {@code -Druns=N} and
- * {@code -Dseed=N}. An input that fails is kept in {@code target}.
+ * {@code -Dseed=N}, and {@code -Dtarget=QUERY} for one parser. An input that fails is kept in {@code target}.
  */
 class FuzzTest {
     /** Its path is in the inputs, and a seed must give the same run in any checkout. */
@@ -34,8 +35,13 @@ class FuzzTest {
         corpus = Corpus.make(WAREHOUSE);
     }
 
+    static Stream<Targets.Target> targets() {
+        return Stream.of(Targets.Target.values())
+                .filter(target -> target.name().matches(System.getProperty("target", ".*")));
+    }
+
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("targets")
     void parserOnlyRefuses(Targets.Target target) throws IOException, InterruptedException {
         Path inputs = Files.createDirectory(temp.resolve(target.name()));
         StringJoiner sound = new StringJoiner(",");

@@ -95,7 +95,7 @@ class LimitsTest {
     void typesNestToTheLimitAndNoFurther() {
         int deepest = Limits.TYPE_DEPTH - 1;
         run("CREATE TABLE t (s " + "STRUCT<a: ".repeat(deepest) + "INT" + ">".repeat(deepest) + ")");
-        run("INSERT INTO t SELECT " + "{'a': ".repeat(deepest) + "7" + "}".repeat(deepest));
+        run("INSERT INTO t SELECT " + "named_struct('a', ".repeat(deepest) + "7" + ")".repeat(deepest));
         check("SELECT s" + ".a".repeat(deepest) + " FROM t", "7");
         for (String type : List.of(
                 "STRUCT<a: ".repeat(deepest + 2) + "INT" + ">".repeat(deepest + 2),
@@ -118,7 +118,7 @@ class LimitsTest {
                 "1" + " + id".repeat(100_000) + " > 0",
                 "- ".repeat(100_000) + "id = 1",
                 "CASE WHEN true THEN ".repeat(20_000) + "true" + " END".repeat(20_000))) {
-            assertThat(refusal("DELETE FROM t WHERE " + chain)).containsIgnoringCase("dep");
+            assertThat(refusal("DELETE FROM t WHERE " + chain)).containsAnyOf("200 deep", "1000 operators");
         }
     }
 

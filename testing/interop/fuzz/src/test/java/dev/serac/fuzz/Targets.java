@@ -9,6 +9,7 @@ import dev.serac.core.internal.storage.LocalStorage;
 import dev.serac.dialect.internal.parse.QueryParser;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.tree.Query;
 import dev.serac.error.SeracException;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.json.JsonObject;
@@ -30,7 +31,6 @@ import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.StatementParser;
 import dev.serac.sql.internal.query.Queries;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Optional;
 
 /** The parsers, as functions of bytes. Each may refuse its input with one of Serac's errors. Anything else is a finding. */
@@ -42,6 +42,7 @@ public final class Targets {
 
     enum Target {
         SQL,
+        QUERY,
         METADATA,
         MANIFEST,
         PUFFIN,
@@ -60,11 +61,23 @@ public final class Targets {
         table = Corpus.tableIn(serac);
         session = serac.sqlSession();
         target = Target.valueOf(arguments[1]);
+        if (target == Target.QUERY) {
+            // Changes to a query that is refused would not get far.
+            QueryWords.sound().forEach(input -> query(Script.single(QueryWords.decode(input))));
+        }
     }
 
     public static void fuzzerTestOneInput(byte[] input) {
         switch (target) {
             case SQL -> mayRefuse(() -> sql(new String(input, UTF_8)));
+            case QUERY -> {
+                String text = QueryWords.decode(input);
+                try {
+                    mayRefuse(() -> query(Script.single(text)));
+                } catch (RuntimeException e) {
+                    throw new AssertionError(text, e);
+                }
+            }
             case METADATA -> {
                 mayRefuse(() -> metadata(MetadataReader.read(input, NAME)));
                 mayRefuse(() -> ViewMetadata.read(input, NAME).definition());
@@ -92,22 +105,27 @@ public final class Targets {
         }
     }
 
-    /** Parses, and rewrites queries. Nothing is run: a statement could take any time, or read any file. */
+    /** Parses, and analyses and prints queries. Nothing is run: a statement could take any time, or read any file. */
     private static void sql(String text) {
         Script.unfinished(text);
         Script script = new Script(text);
         for (Optional<Cursor> next = script.next(); next.isPresent(); next = script.next()) {
             Cursor tokens = next.get();
             StatementParser.parse(tokens.copy());
-            if (QueryParser.startsQuery(tokens.peek())
-                    && !text.toUpperCase(Locale.ROOT).contains("OF")) {
-                session.run(execution -> {
-                            execution.queries().describe(Queries.parse(tokens));
-                            return Outcome.done("");
-                        })
-                        .close();
+            if (QueryParser.startsQuery(tokens.peek())) {
+                query(tokens);
             }
         }
+    }
+
+    private static void query(Cursor tokens) {
+        Query query = Queries.parse(tokens);
+        session.run(execution -> {
+                    Queries queries = execution.queries();
+                    queries.text().of(queries.analyser().query(query).plan()).write(table -> "FROM rows");
+                    return Outcome.done("");
+                })
+                .close();
     }
 
     /** What is accepted can be written, and reads back as the same. */
