@@ -238,18 +238,20 @@ final class Arithmetic {
                         : NumberCalls.checked("abs", held, a -> Math.absExact(a.whole(0))));
     }
 
+    /** Unless both sides are numbers, Spark also hides the failures of the sides themselves. */
     private static Typed orNull(Call call, String operator) {
-        if (hasTimes(call.count(2, 2))) {
-            // Here Spark also hides the failures of the arguments.
+        boolean ofNumbers = call.count(2, 2).type(0).isNumeric() && call.type(1).isNumeric();
+        if (hasTimes(call)) {
             Typed result = call.other(operator, call.get(0), call.get(1));
-            return result instanceof Typed.Literal
-                    ? result
-                    : result.isRepeatable()
-                                    && !result.contains(
-                                            part -> part instanceof Typed.Aggregate || part instanceof Typed.Subquery)
-                            ? Typed.sql(result.type(), "TRY({0})", result)
-                            : Failures.orNull(call.values(), sides -> call.other(operator, sides.get(0), sides.get(1)));
+            return Failures.wholeOrNull(result)
+                    .orElseGet(() ->
+                            Failures.orNull(call.values(), sides -> call.other(operator, sides.get(0), sides.get(1))));
         }
+        Typed result = numbersOrNull(call, operator);
+        return ofNumbers ? result : Failures.wholeOrNull(result).orElse(result);
+    }
+
+    private static Typed numbersOrNull(Call call, String operator) {
         DataType common = call.commonType(List.of(call.type(0), call.type(1)));
         for (int i = 0; i < 2; i++) {
             if (call.type(i) == STRING) {

@@ -8,6 +8,7 @@ import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.engine.internal.sql.ErrorSql;
 import dev.serac.error.ErrorCode;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -51,6 +52,14 @@ public final class Failures {
                         lambda.type(),
                         "invoke({*})",
                         Stream.concat(Stream.of(lambda), arguments.stream()).toList());
+    }
+
+    /** Gives NULL where any part fails. Empty if DuckDB cannot catch the failures of such parts. */
+    static Optional<Typed> wholeOrNull(Typed value) {
+        return Optional.of(value)
+                .filter(whole -> whole.isRepeatable()
+                        && !whole.contains(part -> part instanceof Typed.Aggregate || part instanceof Typed.Subquery))
+                .map(whole -> whole instanceof Typed.Literal ? whole : Typed.sql(whole.type(), "TRY({0})", whole));
     }
 
     /**

@@ -8,6 +8,7 @@ import static dev.serac.dialect.internal.type.DataType.Simple.VOID;
 import static dev.serac.dialect.internal.type.TypeGroup.ANY;
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.dialect.internal.print.Connectives;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.Lambdas;
 import dev.serac.dialect.internal.typed.Typed;
@@ -57,8 +58,8 @@ final class LogicFunctions {
                 condition(call.count(3, 3), 0)
                         .shown("(IF({0}, {1}, {2}))")
                         .sql(call.unify(1, 2), "CASE WHEN {0} THEN {1} ELSE {2} END");
-            case "coalesce" -> call.sql(call.atLeast(1).unify(), "coalesce({*})");
-            case "nvl", "ifnull" -> call.sql(call.count(2, 2).unify(), "coalesce({*})");
+            case "coalesce" -> firstPresent(call.atLeast(1));
+            case "nvl", "ifnull" -> firstPresent(call.count(2, 2));
             case "nvl2" -> call.sql(call.count(3, 3).unify(1, 2), "CASE WHEN {0} IS NOT NULL THEN {1} ELSE {2} END");
             case "nullif" -> nullIf(call.count(2, 2), call.argument(1));
             case "nullifzero" -> nullIf(call.count(1, 1), Argument.of(Typed.Literal.of(0), call.clock()));
@@ -138,6 +139,18 @@ final class LogicFunctions {
                 .filter(i -> i % 2 == 1 || i == call.size() - 1)
                 .toArray());
         return call.shown(template.toString()).sql(type, template.toString());
+    }
+
+    /** DuckDB evaluates a part of a coalesce for every row if the query has that part twice. Within a CASE it does not. */
+    private static Typed firstPresent(Call call) {
+        DataType type = call.unify();
+        Typed rest = Typed.sql(type, "coalesce({*})", call.values().subList(1, call.size()));
+        if (rest.children().stream().noneMatch(operand -> operand.contains(Connectives::mayFail))
+                || rest.contains(part -> part instanceof Typed.Subquery || part instanceof Typed.Aggregate)) {
+            return call.sql(type, "coalesce({*})");
+        }
+        return Lambdas.let(
+                call.get(0), first -> Typed.sql(type, "CASE WHEN {0} IS NULL THEN {1} ELSE {0} END", first, rest));
     }
 
     private static Call condition(Call call, int index) {

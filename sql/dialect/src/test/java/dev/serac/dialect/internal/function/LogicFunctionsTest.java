@@ -40,4 +40,12 @@ class LogicFunctionsTest extends LiteralsAndColumns {
                 "a FROM VALUES (1) t(a) JOIN VALUES (2) u(b) ON a > 0 AND a + 1 = b WHERE a = 1 AND (b = 2 OR b % a = 0)");
         assertThat(session.lastSql).doesNotContain("invoke");
     }
+
+    @Test
+    void coalesceSkipsAPartThatTheQueryHasTwice() {
+        assertThat(
+                        session.value(
+                                "coalesce(a, abs(b) + abs(b)), nvl(a + 1, abs(b)) FROM VALUES (1, -2147483648), (1, 1) AS t(a, b)"))
+                .isEqualTo("1, 2");
+    }
 }
