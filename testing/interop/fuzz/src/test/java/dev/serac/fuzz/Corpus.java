@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.serac.catalog.rest.internal.wire.CommitJson;
 import dev.serac.core.internal.Environment;
 import dev.serac.core.internal.catalog.TableName;
+import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.format.internal.json.Json;
 import dev.serac.format.internal.metadata.Commit;
 import dev.serac.format.internal.metadata.Snapshot;
@@ -15,6 +16,7 @@ import dev.serac.format.internal.puffin.PositionSet;
 import dev.serac.format.internal.schema.SchemaJson;
 import dev.serac.internal.SeracBuilder;
 import dev.serac.internal.Warehouse;
+import dev.serac.sql.internal.SqlSession;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -44,7 +46,7 @@ final class Corpus {
             CREATE TABLE db.t (id BIGINT NOT NULL, at TIMESTAMP, price DECIMAL(9,2) DEFAULT 1.5, tags MAP<STRING, ARRAY<STRUCT<a: INT>>>, s STRING)
                 PARTITIONED BY (days(at), bucket(4, id)) TBLPROPERTIES ('format-version' = '3', 'write.delete.mode' = 'merge-on-read');
             ALTER TABLE db.t WRITE ORDERED BY s DESC NULLS LAST;
-            INSERT INTO db.t (id, at, s) SELECT range, TIMESTAMP '2020-01-01 00:00:00', 'x' || range FROM range(20);
+            INSERT INTO db.t (id, at, s) SELECT id, TIMESTAMP '2020-01-01 00:00:00', 'x' || id FROM range(20);
             DELETE FROM db.t WHERE id IN (1, 2) OR s LIKE 'y%';
             ALTER TABLE db.t CREATE TAG old RETAIN 3 DAYS;
             ALTER TABLE db.t ADD COLUMN x DOUBLE COMMENT 'new' AFTER id;
@@ -80,13 +82,16 @@ final class Corpus {
         try (Warehouse serac =
                 new SeracBuilder(folder).threads(1).environment(fixed).open()) {
             serac.execute(HISTORY);
+            try (SqlSession session = serac.sqlSession()) {
+                // Changes to a query that is refused would not get far.
+                QueryWords.sound().forEach(input -> Targets.query(session, Script.single(QueryWords.decode(input))));
+            }
             return Map.of(
                     Targets.Target.SQL,
-                    texts(Stream.concat(
-                            Stream.of((HISTORY + MORE_SQL).split(";")),
-                            QueryWords.sound().stream().map(QueryWords::decode))),
-                    Targets.Target.QUERY,
-                    QueryWords.sound(),
+                    Stream.concat(
+                                    texts(Stream.of((HISTORY + MORE_SQL).split(";"))).stream(),
+                                    QueryWords.sound().stream())
+                            .toList(),
                     Targets.Target.METADATA,
                     filesOf(folder, ".json"),
                     Targets.Target.MANIFEST,

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs Jazzer on each parser, in a small heap and with a time limit for each input. For a longer run, give {@code -Druns=N} and
- * {@code -Dseed=N}, and {@code -Dtarget=QUERY} for one parser. An input that fails is kept in {@code target}.
+ * {@code -Dseed=N}, and {@code -Dtarget=SQL} for one parser. An input that fails is kept in {@code target}.
  */
 class FuzzTest {
     /** Its path is in the inputs, and a seed must give the same run in any checkout. */

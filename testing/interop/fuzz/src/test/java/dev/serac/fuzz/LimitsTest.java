@@ -83,7 +83,7 @@ class LimitsTest {
     void aTableOfTwoThousandColumnsWorks() {
         run("CREATE TABLE t AS SELECT "
                 + IntStream.range(0, 2000)
-                        .mapToObj(i -> "range + " + i + " AS k" + i)
+                        .mapToObj(i -> "id + " + i + " AS k" + i)
                         .collect(joining(", ")) + " FROM range(3)");
         run("UPDATE t SET k1999 = 0 WHERE k1000 = 1001; DELETE FROM t WHERE k0 = 2; ALTER TABLE t DROP COLUMN k5");
         run("CALL system.rewrite_data_files(table => 't', options => map('rewrite-all', 'true'))");

@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 
 /** Queries as the numbers of their words. A changed byte is then another word, so that many inputs get past the parser to the analyser. */
 final class QueryWords {
+    /** An input that starts with another byte is plain text. */
+    private static final byte MARK = 0;
+
     /** A byte from here on takes the next one too. */
     private static final int SHORT_CODES = 240;
 
@@ -30,8 +33,11 @@ final class QueryWords {
     }
 
     static String decode(byte[] input) {
+        if (input.length == 0 || input[0] != MARK) {
+            return new String(input, UTF_8);
+        }
         StringJoiner text = new StringJoiner(" ");
-        for (int at = 0; at < input.length; at++) {
+        for (int at = 1; at < input.length; at++) {
             int code = Byte.toUnsignedInt(input[at]);
             if (code >= SHORT_CODES && at + 1 < input.length) {
                 code = ((code - SHORT_CODES) << Byte.SIZE) | Byte.toUnsignedInt(input[++at]);
@@ -43,6 +49,7 @@ final class QueryWords {
 
     private static byte[] encode(String query) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
+        out.write(MARK);
         for (String word : query.split(" ")) {
             int code = WORDS.indexOf(word);
             if (code >= SHORT_CODES) {

@@ -42,7 +42,6 @@ public final class Targets {
 
     enum Target {
         SQL,
-        QUERY,
         METADATA,
         MANIFEST,
         PUFFIN,
@@ -61,19 +60,14 @@ public final class Targets {
         table = Corpus.tableIn(serac);
         session = serac.sqlSession();
         target = Target.valueOf(arguments[1]);
-        if (target == Target.QUERY) {
-            // Changes to a query that is refused would not get far.
-            QueryWords.sound().forEach(input -> query(Script.single(QueryWords.decode(input))));
-        }
     }
 
     public static void fuzzerTestOneInput(byte[] input) {
         switch (target) {
-            case SQL -> mayRefuse(() -> sql(new String(input, UTF_8)));
-            case QUERY -> {
+            case SQL -> {
                 String text = QueryWords.decode(input);
                 try {
-                    mayRefuse(() -> query(Script.single(text)));
+                    mayRefuse(() -> sql(text));
                 } catch (RuntimeException e) {
                     throw new AssertionError(text, e);
                 }
@@ -113,12 +107,12 @@ public final class Targets {
             Cursor tokens = next.get();
             StatementParser.parse(tokens.copy());
             if (QueryParser.startsQuery(tokens.peek())) {
-                query(tokens);
+                query(session, tokens);
             }
         }
     }
 
-    private static void query(Cursor tokens) {
+    static void query(SqlSession session, Cursor tokens) {
         Query query = Queries.parse(tokens);
         session.run(execution -> {
                     Queries queries = execution.queries();

@@ -84,7 +84,9 @@ final class ExpressionEvaluator {
     private Map<String, Object> evaluate(NamedExpression named) {
         Expression expression;
         try {
-            if (!((Expression) named).resolved()) {
+            if (!((Expression) named).resolved()
+                    || ((Expression) named)
+                            .exists(part -> part.checkInputDataTypes().isFailure())) {
                 return Map.of("problem", "The types do not fit");
             }
             Expression replaced =
