@@ -52,6 +52,20 @@ class AssignmentsTest extends SessionCase {
     }
 
     @Test
+    void nestedValuesTakeACommonTypeToo() {
+        run("""
+            CREATE TABLE t (s STRUCT<a: STRING, b: INT>, l ARRAY<STRING>, m MAP<STRING, STRING>);
+            INSERT INTO t VALUES (named_struct('a', 1.5, 'b', NULL), array(1), map('k', NULL)), (NULL, array(), NULL),
+                (named_struct('a', 10.25, 'b', 1), array(0.5), map('k', 'v')), (named_struct('A', 1, 'b', 2), NULL, map())""");
+        check(
+                "FROM t",
+                "{a: 1.50, b: NULL} | [1.0] | {k: NULL}",
+                "NULL | [] | NULL",
+                "{a: 10.25, b: 1} | [0.5] | {k: v}",
+                "{a: 1.00, b: 2} | NULL | {}");
+    }
+
+    @Test
     void takesDefaultAsAnItemUnlessAColumnHasThatName() {
         run("""
             CREATE TABLE t (k INT, n INT DEFAULT 3.5) TBLPROPERTIES ('format-version' = '3');
@@ -65,13 +79,15 @@ class AssignmentsTest extends SessionCase {
     @Test
     void manyListedRowsAreStoredAsFewAre() {
         String columns =
-                " (k INT, f FLOAT, m DECIMAL(9,2), s STRING, d DATE, z TIMESTAMP, b BINARY, u UUID, nothing BIGINT, fix FIXED(1))";
+                " (k INT, f FLOAT, m DECIMAL(9,2), s STRING, d DATE, z TIMESTAMP, b BINARY, u UUID, nothing BIGINT, fix FIXED(1), l ARRAY<STRUCT<a: DATE, b: FLOAT>>, r STRUCT<n: DECIMAL(9,1), t: ARRAY<INT>>)";
         List<String> rows = IntStream.range(0, 300)
-                .mapToObj(
-                        i -> "(" + i + ", "
-                                + List.of("0.1F", "float('NaN')", "NULL").get(i % 3) + ", " + i + ".005, 'é\\0\\\\\\'"
-                                + i
-                                + "', '0001-01-01', TIMESTAMP '1969-12-31 23:59:59.999999', X'00FF', 'f0000000-0000-0000-0000-000000000001', NULL, X'01')")
+                .mapToObj(i -> "(" + i + ", "
+                        + List.of("0.1F", "float('NaN')", "NULL").get(i % 3) + ", " + i + ".005, 'é\\0\\\\\\'"
+                        + i
+                        + "', '0001-01-01', TIMESTAMP '1969-12-31 23:59:59.999999', X'00FF', 'f0000000-0000-0000-0000-000000000001', NULL, X'01', "
+                        + List.of("array()", "NULL", "array(struct(DATE '2020-01-01' AS a, 0.1F AS b), NULL)")
+                                .get(i % 3)
+                        + ", struct(" + i + ".25, array(" + i + "L, NULL)))")
                 .toList();
         run("CREATE TABLE many" + columns + "; CREATE TABLE few" + columns + "; INSERT INTO many VALUES "
                 + String.join(", ", rows));

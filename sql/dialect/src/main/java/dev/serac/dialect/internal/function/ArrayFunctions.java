@@ -31,11 +31,13 @@ final class ArrayFunctions {
             ErrorCode.INVALID_INDEX_OF_ZERO,
             "The index 0 is not valid here. The first element is 1, and the last is -1.");
 
+    static final String CONSTRUCTOR = "CAST([{*}] AS {type})";
+
     private ArrayFunctions() {}
 
     static Typed resolve(Call call) {
         return switch (call.name()) {
-            case "array" -> call.sql(new DataType.ArrayOf(call.unify()), "CAST([{*}] AS {type})");
+            case "array" -> call.sql(new DataType.ArrayOf(call.unify()), CONSTRUCTOR);
             case "[]" -> subscript(call.shown("{0}[{1}]"));
             case "get" -> call.sql(element(call.takes(ARRAY, INT)), "{0}[greatest(CAST({1} AS BIGINT) + 1, 0)]");
             case "element_at", "try_element_at" -> elementAt(call.count(2, 2));

@@ -4,11 +4,13 @@ import dev.serac.dialect.internal.analyse.Attribute;
 import dev.serac.dialect.internal.analyse.Relation;
 import dev.serac.dialect.internal.function.Casts;
 import dev.serac.dialect.internal.function.ColumnAssignment;
+import dev.serac.dialect.internal.function.NestedLiterals;
 import dev.serac.dialect.internal.function.TableValues;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.type.CommonTypes;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.type.IcebergTypes;
+import dev.serac.dialect.internal.typed.DuckDbTypes;
 import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.engine.internal.write.RowSpool;
@@ -58,7 +60,8 @@ record ListedValues(Execution execution, List<Field> given, ColumnAssignment ass
         NewRows.requireCount(cells.size(), given);
         List<Typed> row = new ArrayList<>(cells.size());
         for (Expression cell : cells) {
-            row.add(NewRows.value(execution.queries().analyser(), cell, given.get(row.size()), columns));
+            row.add(NestedLiterals.folded(
+                    NewRows.value(execution.queries().analyser(), cell, given.get(row.size()), columns)));
         }
         return row;
     }
@@ -76,7 +79,7 @@ record ListedValues(Execution execution, List<Field> given, ColumnAssignment ass
                             at,
                             common == null
                                     ? byName.convert(row.get(at), given.get(at))
-                                    : Casts.cast(row.get(at), common, assignment.clock()));
+                                    : NestedLiterals.cast(row.get(at), common, assignment.clock()));
                 }
             }
         }
@@ -111,10 +114,17 @@ record ListedValues(Execution execution, List<Field> given, ColumnAssignment ass
 
     private static boolean canSpool(List<List<Typed>> rows, int at) {
         DataType type = rows.get(0).get(at).type();
+        boolean plain = !type.contains(part -> !isPlainOrHoldsPlain(part));
         return IcebergTypes.toSql(IcebergTypes.toIceberg(type)).equals(type)
                 && rows.stream()
-                        .allMatch(row -> row.get(at) instanceof Typed.Literal literal
-                                && (literal.value() == null || TableValues.isPlain(type)));
+                        .allMatch(row ->
+                                row.get(at) instanceof Typed.Literal literal && (literal.value() == null || plain));
+    }
+
+    private static boolean isPlainOrHoldsPlain(DataType part) {
+        return part instanceof DataType.Struct struct
+                ? !struct.members().isEmpty() && DuckDbTypes.memberNames(struct).equals(struct.names())
+                : part instanceof DataType.ArrayOf || (TableValues.isPlain(part) && part != DataType.Simple.VOID);
     }
 
     private Relation spooled(List<List<Typed>> rows) {
