@@ -314,6 +314,20 @@ class StatementsTest extends DriverCase {
     }
 
     @Test
+    void aBatchTakesParametersWhereOnlyAConstantCanStand() throws SQLException {
+        statement.execute("CREATE TABLE db.t (day DATE, n DECIMAL(9,3))");
+        PreparedStatement insert = connection.prepareStatement("INSERT INTO db.t VALUES (DATE ?, round(1.255, ?))");
+        for (int i = 1; i <= 2; i++) {
+            insert.setString(1, "2026-03-0" + i);
+            insert.setInt(2, i);
+            insert.addBatch();
+        }
+        assertThat(insert.executeBatch()).containsExactly(1, 1);
+        assertThat(rows("FROM db.t")).containsExactlyInAnyOrder("2026-03-01 1.300", "2026-03-02 1.260");
+        assertThat(rows("SELECT count(*) FROM db.t.snapshots")).containsExactly("1");
+    }
+
+    @Test
     void aChangeAfterCommonTablesIsNoQuery() throws SQLException {
         statement.execute("CREATE TABLE db.t AS FROM range(3)");
         String delete = "WITH w AS (SELECT 1 AS k) DELETE FROM db.t WHERE id IN (FROM w)";

@@ -14,7 +14,9 @@ import dev.serac.dialect.internal.type.IcebergTypes;
 import dev.serac.dialect.internal.typed.Plan;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.error.InvalidInputException;
+import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.schema.Field;
+import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Statement;
 import dev.serac.sql.internal.query.Queries;
 import dev.serac.sql.internal.query.RelationSource;
@@ -24,6 +26,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** Many inserts of VALUES as one write. Each row gets the values that its own statement would give it. */
 public final class InsertBatch {
@@ -49,44 +52,58 @@ public final class InsertBatch {
     /** For statements that differ only in their {@link #listedRows}. */
     public static Statement ofStatements(List<Cursor> statements) {
         return execution -> new Insert(statements.get(0).copy())
-                .writeListed(
-                        execution,
-                        (target, listed) -> NewRows.select(
-                                execution,
-                                listed.of(statements.stream().map(InsertBatch::cells)),
-                                listed.given(),
-                                target.columns(),
-                                listed.assignment()));
+                .writeListed(execution, (target, listed) -> rowsOf(statements.stream(), target, listed));
     }
 
-    /** For a statement with {@link #listedRows}. The sets of parameters reach the engine as a relation, and each {@code ?} becomes its column. */
+    /** For a statement with {@link #listedRows}. */
     public static Statement ofParameters(Cursor statement, List<List<Parameter>> sets) {
         return execution -> new Insert(statement.copy()).writeListed(execution, (target, listed) -> {
-            List<Token> marks = Token.flatten(statement.remaining())
-                    .filter(token -> token.is("?"))
-                    .toList();
-            StringJoiner all = new StringJoiner(" UNION ALL ", "FROM (", ")");
-            for (ParameterRows group : ParameterRows.group(sets, storedAsNumbers(statement, marks, listed.given()))) {
-                List<Plan> scans = new ArrayList<>();
-                List<List<Typed>> rows = new ArrayList<>();
-                for (List<Expression> row : cells(statement.over(Placeholders.replace(
-                        statement.remaining(), mark -> group.reference(marks.indexOf(mark), mark))))) {
-                    Relation parameters = execution.queries().analyser().scan(new RelationSource(group.relation()));
-                    scans.add(parameters.plan());
-                    rows.add(listed.analysed(row, parameters.attributes()));
-                }
-                Iterator<Plan> scan = scans.iterator();
-                for (List<Typed> row : listed.unified(rows)) {
-                    Relation values = new Relation(
-                            scan.next(),
-                            row.stream().map(value -> new Attribute("", value)).toList());
-                    all.add("("
-                            + NewRows.select(execution, values, listed.given(), target.columns(), listed.assignment())
-                            + ")");
-                }
+            try {
+                return rowsFromRelation(statement, sets, target, listed);
+            } catch (InvalidInputException | UnsupportedFeatureException needsConstants) {
+                // As in INTERVAL ? DAY. Any other fault shows again.
+                return rowsOf(sets.stream().map(set -> Placeholders.bind(statement, set)), target, listed);
             }
-            return all.toString();
         });
+    }
+
+    private static String rowsOf(Stream<Cursor> statements, WriteTarget target, ListedValues listed) {
+        return NewRows.select(
+                listed.execution(),
+                listed.of(statements.map(InsertBatch::cells)),
+                listed.given(),
+                target.columns(),
+                listed.assignment());
+    }
+
+    /** The sets of parameters reach the engine as a relation, and each {@code ?} becomes its column. */
+    private static String rowsFromRelation(
+            Cursor statement, List<List<Parameter>> sets, WriteTarget target, ListedValues listed) {
+        Execution execution = listed.execution();
+        List<Token> marks = Token.flatten(statement.remaining())
+                .filter(token -> token.is("?"))
+                .toList();
+        StringJoiner all = new StringJoiner(" UNION ALL ", "FROM (", ")");
+        for (ParameterRows group : ParameterRows.group(sets, storedAsNumbers(statement, marks, listed.given()))) {
+            List<Plan> scans = new ArrayList<>();
+            List<List<Typed>> rows = new ArrayList<>();
+            for (List<Expression> row : cells(statement.over(
+                    Placeholders.replace(statement.remaining(), mark -> group.reference(marks.indexOf(mark), mark))))) {
+                Relation parameters = execution.queries().analyser().scan(new RelationSource(group.relation()));
+                scans.add(parameters.plan());
+                rows.add(listed.analysed(row, parameters.attributes()));
+            }
+            Iterator<Plan> scan = scans.iterator();
+            for (List<Typed> row : listed.unified(rows)) {
+                Relation values = new Relation(
+                        scan.next(),
+                        row.stream().map(value -> new Attribute("", value)).toList());
+                all.add("("
+                        + NewRows.select(execution, values, listed.given(), target.columns(), listed.assignment())
+                        + ")");
+            }
+        }
+        return all.toString();
     }
 
     private static List<List<Expression>> cells(Cursor statement) {
