@@ -31,8 +31,12 @@ record TpchQuery(int number, List<String> setup, String sql) {
     }
 
     private static TpchQuery read(int number) {
-        List<String> statements =
-                List.of(lines(number, "sql").collect(joining("\n")).strip().split(";"));
+        // Spark's SQL has no literal that starts with DECIMAL.
+        List<String> statements = List.of(lines(number, "sql")
+                .collect(joining("\n"))
+                .replaceAll("decimal '([0-9.]+)'", "$1")
+                .strip()
+                .split(";"));
         int last = statements.size() - 1;
         return new TpchQuery(number, statements.subList(0, last), statements.get(last));
     }
