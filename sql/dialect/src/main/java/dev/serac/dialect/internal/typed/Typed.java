@@ -27,7 +27,18 @@ public sealed interface Typed {
     }
 
     /** @param id is the column's alone in the whole statement */
-    record Column(int id, DataType type) implements Typed {}
+    record Column(int id, DataType type) implements Typed {
+        // Written out, since the JVM takes milliseconds to make a record's own, and every query needs these.
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Column column && id == column.id && type.equals(column.type);
+        }
+
+        @Override
+        public int hashCode() {
+            return id;
+        }
+    }
 
     /** A lambda's variable. Numbering by the depth of the lambda makes equal lambdas equal values. */
     record Variable(int depth, int index, DataType type) implements Typed {}
