@@ -38,9 +38,10 @@ public final class FilterLearner {
     /** A query that cannot be planned tells nothing, and shows its error when it is run. */
     public StubPlan learn(String query) {
         StringBuilder json = new StringBuilder();
+        // With a constant as its argument, the call takes three times as long.
         workspace.forEachRow(
-                "SELECT json_serialize_plan(" + Sql.string(query)
-                        + ", optimize := true, skip_null := true, skip_empty := true)",
+                "SELECT json_serialize_plan(q, optimize := true, skip_null := true, skip_empty := true) FROM (VALUES ("
+                        + Sql.string(query) + ")) AS given(q)",
                 row -> json.append(respellNaN(row.getString(1))));
         Object tree;
         try {

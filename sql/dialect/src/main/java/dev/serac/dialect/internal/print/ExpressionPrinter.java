@@ -58,7 +58,7 @@ final class ExpressionPrinter {
                     chain.children().stream().map(this::print).toList(),
                     () -> "x" + names++);
         } else if (value instanceof Typed.Template template) {
-            return "(" + unbracketed(DateRanges.simplified(template)) + ")";
+            return "(" + unbracketed(DateRanges.simplified(withNotEqual(template))) + ")";
         } else if (value instanceof Typed.JavaCall call) {
             return bindings.javaCall(
                     call, call.children().stream().map(this::print).toList());
@@ -70,6 +70,18 @@ final class ExpressionPrinter {
             return subquery(subquery);
         }
         return aggregate((Typed.Aggregate) value);
+    }
+
+    /** DuckDB makes a plain join of a correlated subquery with {@code <>}, but not of one with NOT and {@code =}. */
+    private static Typed.Template withNotEqual(Typed.Template template) {
+        return template.sql().equals("NOT {0}")
+                        && template.children().get(0) instanceof Typed.Template equality
+                        && equality.sql().equals("{0} = {1}")
+                        && equality.children().stream()
+                                .allMatch(side -> side instanceof Typed.Column
+                                        && !side.type().isNested())
+                ? new Typed.Template(template.type(), "{0} <> {1}", equality.children(), true)
+                : template;
     }
 
     /** That of a filter or join, whose AND and OR stay plain. */
