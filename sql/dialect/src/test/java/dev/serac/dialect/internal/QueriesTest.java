@@ -31,6 +31,8 @@ class QueriesTest {
             SELECT a, a IN (SELECT c FROM u), a NOT IN (SELECT c FROM u) FROM t ==> 1 true false; 2 true false; 3 false false
             SELECT a FROM t WHERE NOT (a IN (SELECT c FROM u) OR b = 0) ==> ~~
             SELECT a FROM t WHERE (a IN (SELECT c FROM u)) = false ==> ~~
+        SELECT a FROM t WHERE (a IN (SELECT c FROM u)) <> true ==> ~~
+        SELECT a, a > 1 AND 2 / (a - 1) > (SELECT min(c) FROM u WHERE c < a) AND a IN (SELECT c FROM u) FROM t ==> 1 false; 2 true; 3 false
             SELECT a FROM t WHERE (a, b) IN (SELECT c, c * 10 FROM u WHERE c <= a) ==> 1; 2
             SELECT a FROM t WHERE (a, b) NOT IN (SELECT c, 20 FROM u WHERE c <= a) ==> 1; 3
             SELECT x.* FROM t, LATERAL (SELECT t.*) x WHERE x.a = 1 ==> 1 10
@@ -104,7 +106,8 @@ class QueriesTest {
             SELECT a, count(*) OVER (ORDER BY DATE '2026-01-30' + a RANGE 1 PRECEDING) FROM t ==> 1 1; 2 2; 3 2
             SELECT a, count(*) OVER (ORDER BY make_date(2026, a, 1) RANGE INTERVAL 1 MONTH PRECEDING) FROM t ==> 1 1; 2 2; 3 2
             SELECT a, count(*) OVER (ORDER BY timestamp_seconds(a * 40000) RANGE INTERVAL 1 DAY PRECEDING) FROM t ==> 1 1; 2 2; 3 3
-            SELECT a, lag(b, -1) OVER (ORDER BY a), lead(b, 1, 0) IGNORE NULLS OVER (ORDER BY a) FROM t ==> 1 20 20; 2 null 0; 3 null 0
+            SELECT a, max(row_number() OVER (ORDER BY a)) OVER (), rank() OVER (ORDER BY sum(a) OVER (PARTITION BY a % 2)) FROM t ==> 1 3 2; 2 3 1; 3 3 2
+        SELECT a, lag(b, -1) OVER (ORDER BY a), lead(b, 1, 0) IGNORE NULLS OVER (ORDER BY a) FROM t ==> 1 20 20; 2 null 0; 3 null 0
             """)
     void framesWindows(String query, String rows) {
         assertThat(rows(query)).isEqualTo(rows);
@@ -148,6 +151,7 @@ class QueriesTest {
         SELECT map(a, b).x FROM t WHERE false ==> no valid INT
         FROM t |> AGGREGATE sum(a) GROUP BY 3 ==> no column 3
         SELECT CAST(NULL AS GEOMETRY(ANY)) ==> ANY reference system
+        SELECT max(rank() OVER (ORDER BY a)) FROM t ==> Use a subquery
         SELECT mode(DISTINCT a) FROM t ==> mode with DISTINCT
         SELECT date_add(DATE '2026-03-01', 1.5) ==> a whole number of days
             """)

@@ -43,6 +43,13 @@ class ViewStatementsTest extends SessionCase {
     }
 
     @Test
+    void whatWouldChangeAViewsColumnsIsRefusedByName() {
+        assertThat(refusal("CREATE VIEW w WITH SCHEMA EVOLUTION AS SELECT 1")).contains("support WITH SCHEMA");
+        assertThat(refusal("ALTER VIEW w WITH SCHEMA BINDING")).contains("support WITH SCHEMA");
+        assertThat(refusal("ALTER VIEW w AS SELECT 2")).contains("Use CREATE OR REPLACE VIEW");
+    }
+
+    @Test
     void aStarKeepsItsColumnsAndAReplacedViewForgetsThem() {
         run(
                 "ALTER TABLE t RENAME COLUMN f TO `f,g`; CREATE VIEW v AS FROM t; ALTER TABLE t ADD COLUMN later INT FIRST");

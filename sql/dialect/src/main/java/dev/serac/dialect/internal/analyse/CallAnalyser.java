@@ -240,8 +240,7 @@ final class CallAnalyser implements Call.Context {
         if (value.contains(part -> part instanceof Typed.Aggregate outer
                 && outer.children().stream()
                         .anyMatch(child -> child.contains(inner -> inner instanceof Typed.Generator
-                                || inner.isWindowFunction()
-                                || (inner.isGroupAggregate() && outer.isGroupAggregate()))))) {
+                                || (inner instanceof Typed.Aggregate && outer.isGroupAggregate()))))) {
             throw call.at()
                     .error(
                             ErrorCode.NESTED_AGGREGATE_FUNCTION,

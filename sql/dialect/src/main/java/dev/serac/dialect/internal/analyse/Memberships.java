@@ -19,10 +19,14 @@ final class Memberships {
         return Typed.sql(BOOLEAN, FALSE_IF_UNKNOWN, test);
     }
 
-    /** The result of a call, with its negation moved down if it is NOT or a comparison with false. */
+    /** The result of a call, with its negation moved down if it is NOT or a comparison with false. One with true falls away. */
     static Typed withNegationMoved(Typed call) {
         List<Typed> sides = call.children();
         int falsehood = is(call, "{0} = {1}") ? sides.indexOf(Typed.Literal.of(false)) : -1;
+        int truth = is(call, "{0} = {1}") ? sides.indexOf(Typed.Literal.of(true)) : -1;
+        if (truth >= 0 && leadsToOne(sides.get(1 - truth))) {
+            return sides.get(1 - truth);
+        }
         Typed operand = is(call, NOT) ? sides.get(0) : falsehood >= 0 ? sides.get(1 - falsehood) : null;
         return operand != null && leadsToOne(operand) ? negated(operand) : call;
     }

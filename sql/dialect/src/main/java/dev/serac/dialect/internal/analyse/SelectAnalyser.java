@@ -97,7 +97,7 @@ final class SelectAnalyser {
         Map<Typed, Typed.Column> windows = new LinkedHashMap<>();
         values = values.stream().map(value -> afterWindows(value, windows)).toList();
         shared = changed(shared, value -> afterWindows(value, windows));
-        plan = withShared(extended(plan, windows), shared);
+        plan = withShared(withShared(plan, assignments(windows)), shared);
         List<Plan.Assignment> columns = new ArrayList<>();
         Set<Typed> assigned = new HashSet<>();
         for (int i = 0; i < outputs.size(); i++) {
@@ -209,7 +209,7 @@ final class SelectAnalyser {
                     : computed.computeIfAbsent(value, unused -> analyser.newColumn(value.type()));
         });
         return new Plan.Project(
-                new Plan.Sort(extended(extended(plan, windows), computed), onColumns),
+                new Plan.Sort(extended(withShared(plan, assignments(windows)), computed), onColumns),
                 columns.stream()
                         .map(column -> new Plan.Assignment(column.column(), column.column()))
                         .toList());
@@ -217,7 +217,11 @@ final class SelectAnalyser {
 
     private Typed afterWindows(Typed value, Map<Typed, Typed.Column> windows) {
         return value.replace(part -> part.isWindowFunction()
-                ? windows.computeIfAbsent(part, unused -> analyser.newColumn(part.type()))
+                ? windows.computeIfAbsent(
+                        part.withChildren(part.children().stream()
+                                .map(child -> afterWindows(child, windows))
+                                .toList()),
+                        unused -> analyser.newColumn(part.type()))
                 : null);
     }
 

@@ -174,8 +174,9 @@ final class SelectItems {
         }
         Typed full = withValues(value, at);
         if (full.children().stream()
-                .anyMatch(child -> child.contains(
-                        part -> part.isWindowFunction() || (part.isGroupAggregate() && full.isGroupAggregate())))) {
+                .anyMatch(child -> child.contains(part -> part.isWindowFunction()
+                        ? !full.isWindowFunction()
+                        : part.isGroupAggregate() && full.isGroupAggregate()))) {
             throw at.error(
                     ErrorCode.NESTED_AGGREGATE_FUNCTION,
                     "This takes the result of an aggregate or window function of the same query. Use a subquery.");

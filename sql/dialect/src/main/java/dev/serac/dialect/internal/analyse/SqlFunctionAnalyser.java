@@ -18,9 +18,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Writes the body of a SQL function out in the place of a call, so that filters in it prune as any others do. */
 final class SqlFunctionAnalyser {
@@ -100,19 +98,11 @@ final class SqlFunctionAnalyser {
                 values.put(inputs.get(i), repeatable(arguments.get(i)));
             }
         }
-        Supplier<Typed> replaced = () -> body.replace(part -> part instanceof Typed.Column ? values.get(part) : null);
-        if (bound.isEmpty()) {
-            return replaced.get();
-        }
-        Typed lambda = Lambdas.of(bound.values().stream().map(Typed::type).toList(), variables -> {
+        return Lambdas.let(List.copyOf(bound.values()), variables -> {
             Iterator<Typed> variable = variables.iterator();
             bound.keySet().forEach(input -> values.put(input, variable.next()));
-            return replaced.get();
+            return body.replace(part -> part instanceof Typed.Column ? values.get(part) : null);
         });
-        return Typed.sql(
-                body.type(),
-                "invoke({*})",
-                Stream.concat(Stream.of(lambda), bound.values().stream()).toList());
     }
 
     /** Whether it can be written wherever the body names it. */

@@ -14,6 +14,7 @@ import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.dialect.internal.value.SessionClock;
 import dev.serac.dialect.internal.value.TimeText;
 import dev.serac.dialect.internal.value.ValueCasts;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
@@ -77,7 +78,12 @@ public final class Casts {
 
     /** As in {@code DATE '2026-03-01'}, where words such as {@code today} work too. */
     public static Typed fromLiteralText(String text, DataType type, SessionClock clock) {
-        int day = List.of("yesterday", "today", "tomorrow").indexOf(text.strip().toLowerCase(Locale.ROOT));
+        String[] words = text.strip().split("\\s+", 2);
+        // A zone after the word changes nothing.
+        String word = words.length == 1 || (words[0].matches("(?i)yesterday|today|tomorrow|epoch") && isZone(words[1]))
+                ? words[0].toLowerCase(Locale.ROOT)
+                : "";
+        int day = List.of("yesterday", "today", "tomorrow").indexOf(word);
         Typed now = new Typed.Literal(TIMESTAMP, TimeText.micros(clock.now()));
         if (type.isDateOrTimestamp() && day >= 0) {
             return cast(
@@ -85,11 +91,19 @@ public final class Casts {
                             DATE, LocalDate.ofInstant(clock.now(), clock.zone()).toEpochDay() + day - 1),
                     type,
                     clock);
-        } else if (type.isDateOrTimestamp()
-                && (text.strip().equalsIgnoreCase("now") || text.strip().equalsIgnoreCase("epoch"))) {
-            return text.strip().equalsIgnoreCase("now") ? cast(now, type, clock) : new Typed.Literal(type, 0L);
+        } else if (type.isDateOrTimestamp() && (word.equals("now") || word.equals("epoch"))) {
+            return word.equals("now") ? cast(now, type, clock) : new Typed.Literal(type, 0L);
         }
         return cast(Typed.Literal.of(text), type, clock);
+    }
+
+    private static boolean isZone(String name) {
+        try {
+            TimeText.zone(name);
+            return true;
+        } catch (DateTimeException unknown) {
+            return false;
+        }
     }
 
     /** Gives NULL for each value, or part of one, that cannot be cast. */

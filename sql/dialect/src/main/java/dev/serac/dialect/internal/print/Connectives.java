@@ -2,7 +2,10 @@ package dev.serac.dialect.internal.print;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.serac.dialect.internal.typed.Lambdas;
 import dev.serac.dialect.internal.typed.Typed;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -33,16 +36,26 @@ public final class Connectives {
                 .findFirst();
     }
 
-    /** Whether an operand after the first may fail. A subquery is evaluated beforehand in any case, and cannot stand in a lambda. */
+    /** Whether an operand after the first may fail. */
     static boolean needsOrder(Typed.Template template) {
         if (wordOf(template).isEmpty()) {
             return false;
         }
         List<Typed> later = template.children().subList(1, template.children().size());
         return later.stream().anyMatch(operand -> operand.contains(Connectives::mayFail))
-                && later.stream()
-                        .noneMatch(operand -> operand.contains(
-                                part -> part instanceof Typed.Subquery || part instanceof Typed.Aggregate));
+                && later.stream().noneMatch(operand -> operand.contains(Typed.Aggregate.class::isInstance));
+    }
+
+    /** The chain with its subqueries worked out first, if it has any. DuckDB does that in any case, and takes none in a lambda. */
+    static Optional<Typed> afterSubqueries(Typed chain) {
+        List<Typed> subqueries = new ArrayList<>();
+        chain.replace(part -> part instanceof Typed.Subquery && subqueries.add(part) ? part : null);
+        return subqueries.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Lambdas.let(subqueries, variables -> {
+                    Iterator<Typed> next = variables.iterator();
+                    return chain.replace(part -> part instanceof Typed.Subquery ? next.next() : null);
+                }));
     }
 
     /** Halving keeps a long chain shallow. */

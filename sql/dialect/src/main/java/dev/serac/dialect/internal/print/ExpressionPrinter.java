@@ -53,10 +53,12 @@ final class ExpressionPrinter {
         } else if (value instanceof Typed.Literal literal) {
             return LiteralPrinter.print(literal.type(), literal.value());
         } else if (value instanceof Typed.Template chain && bindings.runs() && Connectives.needsOrder(chain)) {
-            return Connectives.inOrder(
-                    Connectives.wordOf(chain).orElseThrow(),
-                    chain.children().stream().map(this::print).toList(),
-                    () -> "x" + names++);
+            return Connectives.afterSubqueries(chain)
+                    .map(this::print)
+                    .orElseGet(() -> Connectives.inOrder(
+                            Connectives.wordOf(chain).orElseThrow(),
+                            chain.children().stream().map(this::print).toList(),
+                            () -> "x" + names++));
         } else if (value instanceof Typed.Template template) {
             return "(" + unbracketed(DateRanges.simplified(withNotEqual(template))) + ")";
         } else if (value instanceof Typed.JavaCall call) {

@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Lambdas that Serac writes itself. Their variables lie deeper than those of any user's lambda. */
 public final class Lambdas {
@@ -41,6 +42,18 @@ public final class Lambdas {
         }
         Typed.Lambda lambda = of(List.of(value.type()), variables -> body.apply(variables.get(0)));
         return Typed.sql(lambda.type(), "invoke({0}, {1})", lambda, value);
+    }
+
+    /** The same for any number of values, which are all evaluated first. */
+    public static Typed let(List<Typed> values, Function<List<Typed>, Typed> body) {
+        if (values.isEmpty()) {
+            return body.apply(values);
+        }
+        Typed.Lambda lambda = of(values.stream().map(Typed::type).toList(), body);
+        return Typed.sql(
+                lambda.type(),
+                "invoke({*})",
+                Stream.concat(Stream.of(lambda), values.stream()).toList());
     }
 
     private static List<Typed.Variable> variables(int depth, List<DataType> types) {

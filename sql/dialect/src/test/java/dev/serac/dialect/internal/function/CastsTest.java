@@ -18,6 +18,7 @@ class CastsTest extends LiteralsAndColumns {
             try_cast({'1.0'} AS INT), try_cast({'128'} AS TINYINT), try_cast({'é'} AS DOUBLE), try_cast({''} AS DATE), try_cast({300} AS TINYINT) => null, null, null, null, null
             CAST({'1.255'} AS DECIMAL(5,2)), CAST({1.005D} AS DECIMAL(5,2)), CAST({1.234D} AS DECIMAL(5,2)), CAST({double('nan')} AS DECIMAL(5,2)), float({1e300}) => 1.26, 1.01, 1.23, null, Infinity
             string({1e7}), string({123.25D}), string({0.0001D}), string({-0.5}), string({1.1F}), double({0.1234567890123456789}) => 1.0E7, 123.25, 1.0E-4, -0.5, 1.1, 0.12345678901234568
+            string({TIMESTAMP'epoch EST'}), string({DATE'tomorrow +10:00'}) => 1970-01-01 00:00:00, 2026-03-02
             date({'2024-02-29'}), date({'2024-3-1 x'}), CAST({'2024-02-29T01:02:03.5'} AS TIMESTAMP_NTZ), string({TIMESTAMP_NTZ'2024-02-29 01:02:03.100'}) => 2024-02-29, 2024-03-01, 2024-02-29 01:02:03.5, 2024-02-29 01:02:03.1
             bigint({timestamp(-1.5)}), bigint(timestamp({86400})), int({TIME'01:00:01.5'}), CAST({1.5} AS INTERVAL DAY), try_cast({array('1', 'x')} AS ARRAY<INT>) => -2, 86400, 3601, INTERVAL '1' DAY, [1, null]
             """)

@@ -56,6 +56,7 @@ public final class ViewStatements {
         while (in.acceptAny("COMMENT", "TBLPROPERTIES")) {
             properties.putAll(in.peek(-1).is("COMMENT") ? Map.of("comment", in.string()) : LayoutSyntax.properties(in));
         }
+        refuseSchemaMode(in);
         in.expect("AS");
         Cursor query = in.until();
         return execution -> {
@@ -75,6 +76,10 @@ public final class ViewStatements {
         List<String> name = in.dottedName();
         if (in.acceptAny("SET", "UNSET")) {
             return alterProperties(in, name, in.peek(-1).is("SET"));
+        }
+        refuseSchemaMode(in);
+        if (in.at("AS")) {
+            throw Position.of(in).unsupported("ALTER VIEW ... AS. Use CREATE OR REPLACE VIEW");
         }
         in.expect("RENAME", "TO");
         List<String> newName = in.dottedName();
@@ -100,6 +105,13 @@ public final class ViewStatements {
             place.catalog().dropView(place.name());
             return Outcome.done("Dropped " + place + ".");
         };
+    }
+
+    private static void refuseSchemaMode(Cursor in) {
+        if (in.at("WITH", "SCHEMA")) {
+            throw Position.of(in)
+                    .unsupported("WITH SCHEMA on a view, which keeps the columns that it was created with");
+        }
     }
 
     private static Statement alterProperties(Cursor in, List<String> name, boolean sets) {
