@@ -18,6 +18,7 @@ import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -208,5 +209,19 @@ class EngineTrapsTest extends SessionCase {
                                 .toList())
                 .hasSize(300000)
                 .isSortedAccordingTo(Comparator.reverseOrder());
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aRecursionOverFilesEndsOnOneThread() {
+        reopen(folder, builder -> builder.threads(1));
+        run("CREATE TABLE edges PARTITIONED BY (id) AS SELECT id, id - 1 AS parent FROM range(8)");
+        for (String edges : List.of("edges", "e")) {
+            check(
+                    "WITH RECURSIVE e AS (FROM edges), r(n) AS (SELECT id FROM edges WHERE id = 0"
+                            + " UNION ALL SELECT id FROM " + edges
+                            + " JOIN r ON parent = n WHERE id < 6) SELECT count(*) FROM r",
+                    "6");
+        }
     }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A plan as one query of DuckDB's SQL. Every column has a name of its own, so none needs a table's name before it. */
 public final class PlanPrinter {
@@ -20,6 +21,11 @@ public final class PlanPrinter {
     private final UsedColumns used;
     /** The common tables written so far. */
     private final List<Plan.CommonTable> declared = new ArrayList<>();
+
+    /** The outermost recursive table that is being written, and the tables to put before it. */
+    private Plan.@Nullable CommonTable recursion;
+
+    private final List<String> readBefore = new ArrayList<>();
 
     private int aliases;
 
@@ -55,8 +61,7 @@ public final class PlanPrinter {
         if (plan instanceof Plan.With with) {
             declared.addAll(with.recursive() ? List.of() : with.tables());
             return with.tables().stream()
-                            .map(table -> "t" + table.id() + "(" + expressions.list(table.columns()) + ") AS ("
-                                    + query(table.plan()) + ")")
+                            .map(this::commonTable)
                             .collect(joining(", ", with.recursive() ? "WITH RECURSIVE " : "WITH ", " "))
                     + (with.body() instanceof Plan.With
                             ? "SELECT * FROM " + relation(with.body())
@@ -84,6 +89,28 @@ public final class PlanPrinter {
             }
         }
         return whole;
+    }
+
+    private String commonTable(Plan.CommonTable table) {
+        boolean outermost = recursion == null && table.plan() instanceof Plan.SetOperation && bindings.runs();
+        recursion = outermost ? table : recursion;
+        String text = "t" + table.id() + "(" + expressions.list(table.columns()) + ") AS (" + query(table.plan()) + ")";
+        if (outermost) {
+            text = String.join("", readBefore) + text;
+            readBefore.clear();
+            recursion = null;
+        }
+        return text;
+    }
+
+    /** With one thread, DuckDB never ends a recursion that scans files, and cannot be cancelled. So they are read once, before it. */
+    private String beforeRecursion(String relation) {
+        if (recursion == null) {
+            return relation;
+        }
+        String name = "m" + aliases++;
+        readBefore.add(name + " AS MATERIALIZED (FROM " + relation + "), ");
+        return name;
     }
 
     /** A sort under a projection stays in its SELECT, since a LIMIT in a correlated subquery sees no other. */
@@ -162,7 +189,7 @@ public final class PlanPrinter {
                     .boxed()
                     .toList();
             return aliased(
-                    "(" + bindings.scan(scan, wanted) + ")",
+                    beforeRecursion("(" + bindings.scan(scan, wanted) + ")"),
                     wanted.stream().map(scan.columns()::get).toList());
         } else if (plan instanceof Plan.Values values) {
             return aliased(
@@ -173,7 +200,9 @@ public final class PlanPrinter {
         } else if (plan instanceof Plan.TableFunction function) {
             return aliased(expressions.unbracketed((Typed.Template) function.call()), function.columns());
         } else if (plan instanceof Plan.CommonTableScan scan) {
-            return aliased("t" + scan.id(), scan.columns());
+            // Those with lower ids were named earlier, and DuckDB may write them out in its place.
+            boolean earlier = recursion != null && scan.id() < recursion.id();
+            return aliased(earlier ? beforeRecursion("t" + scan.id()) : "t" + scan.id(), scan.columns());
         } else if (plan instanceof Plan.Join join) {
             String left = relation(join.left());
             String right = join.right() instanceof Plan.Join || join.lateral()
