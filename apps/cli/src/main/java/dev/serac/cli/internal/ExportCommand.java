@@ -10,7 +10,9 @@ import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.transfer.internal.export.Exporter;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -54,6 +56,12 @@ final class ExportCommand extends WarehouseCommand {
     @CommandLine.Option(names = "--overwrite", description = "Replace the file if it exists.")
     boolean overwrite;
 
+    @CommandLine.Option(
+            names = "--var",
+            paramLabel = "NAME=VALUE",
+            description = "A value for $${NAME} and :NAME in the query. Repeat it for more.")
+    Map<String, String> variables = new LinkedHashMap<>();
+
     @CommandLine.Mixin
     FormulaOptions formulas = new FormulaOptions();
 
@@ -77,6 +85,7 @@ final class ExportCommand extends WarehouseCommand {
         try (Warehouse opened = open();
                 SqlSession session = opened.sqlSession()) {
             terminal.onInterrupt(session::cancel);
+            variables.forEach(session::define);
             Exporter exporter = new Exporter(session, printer == null ? null : printer::print, overwrite);
             long rows = file.equals("-") ? exporter.toWriter(source, terminal.out()) : exporter.toFile(source, file);
             terminal.out().flush();

@@ -77,6 +77,14 @@ class ExportCommandTest extends TransferCase {
     }
 
     @Test
+    void aQueryTakesVariablesAndAnUnsetOneIsAnError() {
+        String query = "SELECT '${day}' AS a, :note AS b";
+        assertThat(refused("export", query, path("a.csv"))).contains("${day} has no value");
+        done("export", query, path("a.csv"), "--var", "day=2026-03-04", "--var", "note=it's \\n");
+        assertThat(Path.of(path("a.csv"))).hasContent("a,b\n2026-03-04,it's \\n");
+    }
+
+    @Test
     void oddNamesAndValuesComeBack() {
         String table = "`d'\\ b`.`t``\"${x}`";
         done(

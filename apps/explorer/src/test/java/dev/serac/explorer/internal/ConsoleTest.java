@@ -105,6 +105,15 @@ class ConsoleTest {
     }
 
     @Test
+    void noVariableHasAValue() {
+        for (String sql : List.of(
+                "FROM open.t WHERE word = '${day}'", "SELECT '${env:PATH}'", "DESCRIBE SELECT '${system:user.home}'")) {
+            assertThat(reader.refusal(sql)).as(sql).contains("has no value");
+        }
+        assertThat(reader.rows("SELECT '$\\{day}'")).containsExactly(List.of("${day}"));
+    }
+
+    @Test
     void largeValuesAreRefusedBeforeTheyAreBuilt() {
         for (String call : List.of(
                 "repeat('x', 2000000000)",

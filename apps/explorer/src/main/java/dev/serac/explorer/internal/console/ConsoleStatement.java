@@ -66,9 +66,10 @@ public final class ConsoleStatement {
 
     public Tasks.Result run(GrantedSession session, int mostRows) {
         if (kind == Kind.QUERY) {
+            Cursor resolved = session.resolved(tokens);
             return new Tasks.Result(
-                    session.execute(tokens.script(), execution -> {
-                        PlannedQuery query = execution.queries().plan(Queries.parse(tokens));
+                    session.execute(resolved.script(), execution -> {
+                        PlannedQuery query = execution.queries().plan(Queries.parse(resolved));
                         ResultText text = ResultText.of(execution.workspace(), query.sql(), mostRows);
                         return new ResultText(query.columns(), text.rows(), text.cut());
                     }),

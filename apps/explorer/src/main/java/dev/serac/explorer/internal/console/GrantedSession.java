@@ -25,6 +25,11 @@ public record GrantedSession(SqlSession session, GrantedCatalogs catalogs, Progr
         return requireNonNull(result.get());
     }
 
+    /** The console has no variables, so a statement that names one is refused here. */
+    Cursor resolved(Cursor tokens) {
+        return session.resolved(tokens, progress);
+    }
+
     /** The caller closes the outcome. */
     Outcome execute(Cursor tokens) {
         return session.execute(tokens, progress);

@@ -27,6 +27,7 @@ import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.query.PlannedQuery;
 import dev.serac.sql.internal.query.Queries;
+import dev.serac.tasks.internal.Progress;
 import dev.serac.transfer.internal.file.InputFinder;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -127,13 +128,13 @@ public record Exporter(SqlSession session, @Nullable Printer printer, boolean ov
     }
 
     /** Only a query is ever run, never a statement that changes something. */
-    private static Cursor queryOf(String source) {
+    private Cursor queryOf(String source) {
         Cursor tokens = Script.single(source);
         Cursor name = tokens.copy();
         if (QueryParser.startsQuery(name.next())
                 && !name.at(".")
                 && (!name.atEnd() || tokens.peek().isParentheses())) {
-            return tokens;
+            return session.resolved(tokens, Progress.silent());
         }
         name = tokens.copy();
         name.dottedName();

@@ -9,6 +9,7 @@ import static dev.serac.server.internal.Requests.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.format.internal.json.Json;
 import dev.serac.internal.SeracBuilder;
 import dev.serac.server.internal.Requests;
@@ -118,7 +119,7 @@ class CredentialVendingTest {
         String plain = "q\"], $é😀";
         // A client cannot choose such folders, but a table made past the server can have them.
         for (String name : List.of("t*", "t?", "${aws:username}", plain)) {
-            server.warehouse.execute("CREATE TABLE db.odd (id INT) LOCATION '" + at(name) + "'");
+            server.warehouse.execute("CREATE TABLE db.odd (id INT) LOCATION " + SqlText.string(at(name)));
             try (S3Client s3 = clientOf(load("odd", root))) {
                 denied(() -> put(s3, "wh/t2/f"));
                 denied(() -> put(s3, "wh/" + Minio.ACCESS_KEY + "/f"));
