@@ -226,7 +226,7 @@ final class CallAnalyser implements Call.Context {
             return;
         } else if (kind == Functions.Kind.WINDOW
                 ? aggregating
-                : kind != Functions.Kind.AGGREGATE && !clauses.equals(Expression.Clauses.NONE)) {
+                : kind != Functions.Kind.AGGREGATE && !clauses.isEmpty()) {
             throw call.at()
                     .error(
                             ErrorCode.PARSE_SYNTAX_ERROR,

@@ -170,7 +170,7 @@ final class SqlFunctionAnalyser {
     /** One for each input, in its type. */
     private List<Argument> arguments(Expression.FunctionCall call, Scope scope) {
         List<SqlFunction.Input> inputs = function.inputs();
-        if (!call.clauses().equals(Expression.Clauses.NONE)) {
+        if (!call.clauses().isEmpty()) {
             throw at.error(
                     ErrorCode.PARSE_SYNTAX_ERROR,
                     function.name() + " is no aggregate, so it takes none of their clauses, such as DISTINCT or OVER.");

@@ -77,6 +77,10 @@ public sealed interface Expression {
             @Nullable Boolean ignoreNulls,
             @Nullable WindowSpec over) {
         public static final Clauses NONE = new Clauses(false, List.of(), null, null, null);
+
+        public boolean isEmpty() {
+            return !distinct && withinGroup.isEmpty() && filter == null && ignoreNulls == null && over == null;
+        }
     }
 
     /** A column of the input by its place, from 1, as in the GROUP BY of {@code |> AGGREGATE}. */

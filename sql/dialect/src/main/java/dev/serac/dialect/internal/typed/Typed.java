@@ -7,13 +7,15 @@ import static dev.serac.dialect.internal.type.DataType.Simple.STRING;
 import dev.serac.dialect.internal.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An expression whose names are resolved, whose type is known, and whose casts are all spelled out. Equal ones mean the same. */
+/** An expression whose names are resolved, whose type is known, and whose casts are all spelled out. Equal ones mean the same.
+ * Those that every query compares have their {@code equals} written out, since the JVM takes milliseconds to make a record's own. */
 public sealed interface Typed {
     DataType type();
 
@@ -28,7 +30,7 @@ public sealed interface Typed {
 
     /** @param id is the column's alone in the whole statement */
     record Column(int id, DataType type) implements Typed {
-        // Written out, since the JVM takes milliseconds to make a record's own, and every query needs these.
+
         @Override
         public boolean equals(Object other) {
             return other instanceof Column column && id == column.id && type.equals(column.type);
@@ -65,6 +67,18 @@ public sealed interface Typed {
         public static Literal nullOf(DataType type) {
             return new Literal(type, null);
         }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Literal literal
+                    && Objects.equals(value, literal.value)
+                    && type.equals(literal.type);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hashCode(value);
+        }
     }
 
     /**
@@ -80,6 +94,20 @@ public sealed interface Typed {
         @Override
         public Typed withChildren(List<Typed> others) {
             return new Template(type, sql, others, repeatable);
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Template template
+                    && sql.equals(template.sql)
+                    && repeatable == template.repeatable
+                    && type.equals(template.type)
+                    && children.equals(template.children);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * sql.hashCode() + children.hashCode();
         }
     }
 
