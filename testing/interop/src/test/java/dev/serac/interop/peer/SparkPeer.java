@@ -37,7 +37,7 @@ public final class SparkPeer {
         FAILURE,
         /** Spark gives a value. It skipped an argument that fails, or met a time more than 290,000 years away. */
         VALUE_OR_FAILURE,
-        /** Spark fails on an argument that it would skip in another order. */
+        /** Spark fails on an argument that it would skip in another order. Or such a far time makes Spark fail, or Serac's TRY give NULL. */
         UNDECIDED
     }
 

@@ -26,6 +26,9 @@ final class Arithmetic {
     static final String NAMES =
             "+ - * / % mod pmod div negate negative positive abs try_add try_subtract try_multiply try_divide try_mod";
 
+    /** DuckDB's own negation of a constant evaluates it at once, and widens the least integer. */
+    static final String NEGATED = "subtract(CAST(0 AS {type}), {0})";
+
     private static final Expected SIGNED = NUMERIC.or(DAY_TIME_INTERVAL).or(YEAR_MONTH_INTERVAL);
     private static final String DIVISION_BY_ZERO = "Division by zero. try_divide gives NULL instead.";
     private static final String REMAINDER_BY_ZERO = "Remainder by zero. try_mod gives NULL instead.";
@@ -219,7 +222,7 @@ final class Arithmetic {
                         : NumberCalls.either(
                                 call,
                                 type,
-                                "subtract({0})",
+                                NEGATED,
                                 NumberCalls.checked("negation", type, a -> Math.negateExact(a.whole(0))));
     }
 

@@ -93,10 +93,17 @@ final class DateUnits {
         String sum = months > 0
                 ? TimeArithmetic.plusMonths("{2}", "CAST({1} * " + months + " AS INTEGER)")
                 : "epoch_us({2}) + {1} * " + micros(unit);
+        // Too large an amount does no harm to NULL.
+        boolean small = call.get(1) instanceof Typed.Literal literal
+                && literal.value() instanceof Long amount
+                && amount == amount.shortValue();
+        String template = small
+                ? TimeCalls.fromMicros(type, sum)
+                : "CASE WHEN {2} IS NOT NULL THEN " + TimeCalls.fromMicros(type, sum) + " END";
         return TimeCalls.either(
                 call,
                 type,
-                unit.isTimeBased() || call.clock().isUtcFor(type) ? TimeCalls.fromMicros(type, sum) : null,
+                unit.isTimeBased() || call.clock().isUtcFor(type) ? template : null,
                 a -> unit.isTimeBased()
                         ? Math.addExact(a.whole(2), Math.multiplyExact(a.whole(1), micros(unit)))
                         : Timestamps.plus(

@@ -43,7 +43,7 @@ final class IntervalArithmetic {
                     "negate",
                     List.of(value),
                     type,
-                    "-{0}",
+                    Arithmetic.NEGATED,
                     a -> IntervalText.fitted(type, Math.negateExact(a.whole(0))));
         }
         return TimeCalls.either(call, "negate", List.of(value), INTERVAL, null, a -> {

@@ -88,7 +88,7 @@ final class JsonFunctions {
 
     private static Typed toJson(Call call) {
         DataType type = call.type(0);
-        if (!type.isNested() && type != VARIANT) {
+        if (!type.isNested() && type != VARIANT && type != DataType.Simple.VOID) {
             throw call.mismatch("it takes a struct, an array, a map or a variant, and not " + type);
         }
         FormatArguments.refuse(

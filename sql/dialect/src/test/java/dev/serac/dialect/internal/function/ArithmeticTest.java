@@ -54,4 +54,12 @@ class ArithmeticTest extends LiteralsAndColumns {
         session.value("n FROM VALUES (1) t(n) WHERE n < 2000 + 26");
         assertThat(session.lastSql).contains("< 2026");
     }
+
+    @Test
+    void failsJustWhereARowOverflows() {
+        assertFailure("-(CASE WHEN {true} THEN -32768S END)", "verflow");
+        assertAnswer(
+                "if({true}, 1, -bround(32767S, -1)), timestampadd(WEEK, {2147483647}, {timestamp(NULL)}), to_json({NULL})",
+                "1, null, null");
+    }
 }

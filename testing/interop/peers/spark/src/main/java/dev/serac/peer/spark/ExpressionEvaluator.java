@@ -12,6 +12,8 @@ import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
@@ -44,8 +46,8 @@ import scala.jdk.javaapi.CollectionConverters;
  * fails, its outcome says so. Only conditionals, AND and OR must skip what they do not need.
  */
 final class ExpressionEvaluator {
-    /** What an expression gives for a row where it fails. */
-    private record Failure(String message) {}
+    /** @param unforeseen whether Spark has no case for a type that its analyser let through */
+    private record Failure(String message, boolean unforeseen) {}
 
     private static final long CALENDAR_DAYS = 290_000L * 365;
 
@@ -119,12 +121,21 @@ final class ExpressionEvaluator {
                                         Option.apply(
                                                 session.sessionState().conf().sessionLocalTimeZone())),
                         row);
-                if (value instanceof Failure failure) {
+                if (value instanceof Failure failure && failure.unforeseen) {
+                    return Map.of("problem", failure.message);
+                } else if (value instanceof Failure failure) {
                     values.add(failure.message);
-                    outcomes.add(maySkipFailure(fresh, row) ? "UNDECIDED" : "FAILURE");
+                    outcomes.add(maySkipFailure(fresh, row) || isBeyondCalendar(fresh, row) ? "UNDECIDED" : "FAILURE");
                 } else {
                     values.add(PlainValues.plain(CatalystTypeConverters.convertToScala(value, shown)));
-                    outcomes.add(mayFail(fresh, value, row) ? "VALUE_OR_FAILURE" : "VALUE");
+                    boolean beyond = isBeyondCalendar(fresh, row);
+                    // There Serac's failure becomes NULL.
+                    outcomes.add(
+                            beyond
+                                            && fresh.exists(part -> part instanceof TryEval
+                                                    || (part instanceof Cast cast && cast.isTryCast()))
+                                    ? "UNDECIDED"
+                                    : beyond || skipsFailure(fresh, row) ? "VALUE_OR_FAILURE" : "VALUE");
                 }
             }
         }
@@ -135,22 +146,21 @@ final class ExpressionEvaluator {
         return new Project(CollectionConverters.asScala(items).toList(), table);
     }
 
-    /** Whether an expression that gives a value has an argument that fails and was skipped by chance, or a time beyond Serac's calendar. */
-    private static boolean mayFail(Expression expression, @Nullable Object value, InternalRow row) {
-        DataType type = expression.dataType();
-        if (value instanceof Number count
-                && type instanceof DatetimeType
-                && !(type instanceof TimeType)
-                && Math.abs(count.doubleValue()) / (type instanceof DateType ? 1 : 86_400e6) > CALENDAR_DAYS) {
-            return true;
-        }
+    private static boolean isBeyondCalendar(Expression expression, InternalRow row) {
+        return expression.exists(part -> part.dataType() instanceof DatetimeType
+                && !(part.dataType() instanceof TimeType)
+                && valueOf(part, row) instanceof Number count
+                && Math.abs(count.doubleValue()) / (part.dataType() instanceof DateType ? 1 : 86_400e6)
+                        > CALENDAR_DAYS);
+    }
+
+    /** Whether an expression that gives a value has an argument that fails, and was skipped by chance. */
+    private static boolean skipsFailure(Expression expression, InternalRow row) {
         boolean lazy = expression instanceof ConditionalExpression
                 || isConnective(expression)
                 || expression instanceof TryEval;
-        return children(expression).stream().anyMatch(child -> {
-            Object argument = valueOf(child, row);
-            return argument instanceof Failure ? !lazy : mayFail(child, argument, row);
-        });
+        return children(expression).stream()
+                .anyMatch(child -> valueOf(child, row) instanceof Failure ? !lazy : skipsFailure(child, row));
     }
 
     /** Whether an expression fails for an argument that another order would skip, since one beside it decides the result. */
@@ -167,7 +177,10 @@ final class ExpressionEvaluator {
                     ? Boolean.valueOf(expression instanceof Or).equals(value)
                     : value == null;
         }
-        return anyFails && anyDecides && !(expression instanceof ConditionalExpression);
+        // Either engine may know without the value that it is not NULL.
+        return anyFails
+                && (anyDecides || expression instanceof IsNull || expression instanceof IsNotNull)
+                && !(expression instanceof ConditionalExpression);
     }
 
     private static boolean isConnective(Expression expression) {
@@ -182,7 +195,7 @@ final class ExpressionEvaluator {
         try {
             return expression.eval(row);
         } catch (Exception | AssertionError failure) {
-            return new Failure(String.format("%.80s", failure.getMessage()));
+            return new Failure(String.format("%.80s", failure.getMessage()), failure instanceof scala.MatchError);
         }
     }
 
