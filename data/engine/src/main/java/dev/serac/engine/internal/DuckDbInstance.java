@@ -115,6 +115,8 @@ final class DuckDbInstance implements AutoCloseable {
                         .toString());
         // With such threads, DuckDB 2.0.0 can deadlock when a COPY fails while one of them is writing its file.
         properties.put("async_threads", "0");
+        // Without them, a recursion that scans files never ends unless DuckDB has a thread of its own.
+        properties.put("external_threads", threads == 1 ? "0" : "1");
         // As in Spark.
         properties.put("default_null_order", "nulls_first_on_asc_last_on_desc");
         if (settings.memoryLimitBytes() != null) {

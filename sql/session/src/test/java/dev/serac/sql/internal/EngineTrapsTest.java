@@ -223,5 +223,9 @@ class EngineTrapsTest extends SessionCase {
                             + " JOIN r ON parent = n WHERE id < 6) SELECT count(*) FROM r",
                     "6");
         }
+        check("""
+FROM duckdb('WITH RECURSIVE r(n) AS (SELECT id FROM edges WHERE id = 0
+    UNION ALL SELECT id FROM edges JOIN r ON parent = n WHERE id < 6) SELECT count(*) FROM r')
+""", "6");
     }
 }

@@ -103,7 +103,7 @@ public final class PlanPrinter {
         return text;
     }
 
-    /** With one thread, DuckDB never ends a recursion that scans files, and cannot be cancelled. So they are read once, before it. */
+    /** DuckDB would scan a table's files again at each level of a recursion. So they are read once, before it. */
     private String beforeRecursion(String relation) {
         if (recursion == null) {
             return relation;
