@@ -87,9 +87,10 @@ class ScaleBenchmark {
                                 .mapToObj(i -> step.on(
                                         "b.t",
                                         shape.rows + " WHERE l_orderkey * " + shape.loads + " div "
-                                                + (long) (6_000_001
-                                                        * TpchData.ofChosenScale()
-                                                                .scale()) + " = " + i,
+                                                + (Math.round(6_000_000
+                                                                * TpchData.ofChosenScale()
+                                                                        .scale())
+                                                        + 1) + " = " + i,
                                         ""))
                                 .collect(joining(";"))
                         : step.on("b.t", shape.rows, changes);
