@@ -24,8 +24,7 @@ public final class Vocabulary {
 
     /** In lower case and in order, without operators and keywords. */
     public static List<String> functions() {
-        return Functions.names().values().stream()
-                .flatMap(List::stream)
+        return Functions.allNames().stream()
                 .filter(name -> name.matches("[a-z]\\w*") && !KEYWORDS.contains(name.toUpperCase(Locale.ROOT)))
                 .sorted()
                 .toList();

@@ -81,7 +81,7 @@ final class CallAnalyser implements Call.Context {
                 over == null ? null : over.window());
         Call resolved = new Call(name, call.at(), arguments, options, this);
         if (analyser.context.isRestricted()) {
-            ConsoleScreen.check(resolved, call.at());
+            RestrictedCalls.check(resolved, call.at());
         }
         Typed value = Memberships.withNegationMoved(Functions.resolve(resolved));
         if (TimeWindows.isFunction(name)) {

@@ -8,7 +8,7 @@ import static java.util.stream.Collectors.joining;
 import dev.serac.dialect.internal.function.Argument;
 import dev.serac.dialect.internal.function.Casts;
 import dev.serac.dialect.internal.function.TableValues;
-import dev.serac.dialect.internal.parse.Identifiers;
+import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.type.DataType;
@@ -63,7 +63,7 @@ final class ExpressionAnalyser {
         if (given.type() != STRING || !(given.value() instanceof String name)) {
             throw text.at().error(ErrorCode.DATATYPE_MISMATCH, "IDENTIFIER takes text that is not NULL.");
         }
-        return Identifiers.parts(name);
+        return Cursor.partsIn(name);
     }
 
     private Argument analyseKind(Expression expression, Scope scope) {

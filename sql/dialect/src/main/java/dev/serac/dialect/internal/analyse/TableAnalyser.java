@@ -61,7 +61,7 @@ final class TableAnalyser {
         } else if (query instanceof Query.LateralView view) {
             return generate(analyser.query(view.input(), scope), view);
         } else if (query instanceof Query.Summary summary) {
-            return new Summaries(analyser).of(analyser.query(summary.input(), scope), summary.at());
+            return new SummaryAnalyser(analyser).of(analyser.query(summary.input(), scope), summary.at());
         } else if (query instanceof Query.Sample sample) {
             if (sample.seed() != null) {
                 throw sample.at().unsupported("REPEATABLE, since the rows that Spark takes depend on its partitions");

@@ -125,7 +125,7 @@ public final class Casts {
                 : Failures.orNull(List.of(value), values -> cast(values.get(0), to, clock));
     }
 
-    static Typed byParts(Typed value, DataType to, BiFunction<Typed, DataType, Typed> cast) {
+    private static Typed byParts(Typed value, DataType to, BiFunction<Typed, DataType, Typed> cast) {
         if (value.type() instanceof DataType.MapOf map) {
             return Typed.sql(
                     to,

@@ -58,8 +58,7 @@ final class ExtraCasts {
         } else if (to == BINARY) {
             return Typed.sql(to, "st_aswkb({0})", value);
         } else if (isUuid(from) && spellsUuid(value)) {
-            return new Typed.Literal(
-                    to, String.valueOf(((Typed.Literal) value).value()).toLowerCase(Locale.ROOT));
+            return inLowerCase(value, to);
         }
         return from == STRING && isUuid(to)
                 ? uuid(value, to, "The value '", "' is no valid UUID. try_cast gives NULL for such values.")
@@ -69,8 +68,7 @@ final class ExtraCasts {
     /** The message for bad text has that text between these two. */
     static Typed uuid(Typed value, DataType type, String before, String after) {
         if (spellsUuid(value)) {
-            return new Typed.Literal(
-                    type, String.valueOf(((Typed.Literal) value).value()).toLowerCase(Locale.ROOT));
+            return inLowerCase(value, type);
         }
         return Lambdas.let(
                 value,
@@ -110,6 +108,11 @@ final class ExtraCasts {
         for (int i = 0; i < call.size(); i++) {
             call.set(i, call.cast(call.get(i), ExtraTypes.asText(call.type(i), ExtraTypes::isUuid)));
         }
+    }
+
+    private static Typed inLowerCase(Typed literal, DataType type) {
+        return new Typed.Literal(
+                type, String.valueOf(((Typed.Literal) literal).value()).toLowerCase(Locale.ROOT));
     }
 
     private static boolean spellsUuid(Typed value) {

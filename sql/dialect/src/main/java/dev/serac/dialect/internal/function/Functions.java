@@ -94,6 +94,10 @@ public final class Functions {
         return names;
     }
 
+    public static List<String> allNames() {
+        return names().values().stream().flatMap(List::stream).toList();
+    }
+
     public static Typed resolve(Call call) {
         Family family = familyOf(call.name());
         if (family == null) {
@@ -102,12 +106,7 @@ public final class Functions {
                     ? call.unsupported(call.name() + ", which " + reason.get())
                     : call.error(
                             ErrorCode.UNRESOLVED_ROUTINE,
-                            "Unknown function '" + call.name() + "'."
-                                    + Names.suggestion(
-                                            call.name(),
-                                            names().values().stream()
-                                                    .flatMap(List::stream)
-                                                    .toList()));
+                            "Unknown function '" + call.name() + "'." + Names.suggestion(call.name(), allNames()));
         }
         if (family.takesMicroseconds()
                 && call.values().stream()

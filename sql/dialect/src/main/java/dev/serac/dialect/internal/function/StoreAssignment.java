@@ -22,11 +22,10 @@ import java.math.MathContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Casts a value for the column that it is written to, by Spark's ANSI rules. Unlike Spark, it also takes text that the column holds exactly. */
-public final class StoreAssignment {
+final class StoreAssignment {
     private static final Pattern BELOW_MICROS = Pattern.compile("\\.\\d{6}0*[1-9]");
     private static final Pattern DATE_ALONE = Pattern.compile("[^ T]+([ T][0:.]*)?");
 
@@ -34,12 +33,8 @@ public final class StoreAssignment {
 
     private StoreAssignment() {}
 
-    /**
-     * Members of structs go by position.
-     *
-     * @param column the name of the column, argument or variable, for messages
-     */
-    public static Typed of(Typed value, DataType to, String column, SessionClock clock) {
+    /** {@link ColumnAssignment} takes nested values apart, and gives their parts here. */
+    static Typed of(Typed value, DataType to, String column, SessionClock clock) {
         DataType from = value.type();
         if (!isAllowed(from, to)) {
             throw refusal(
@@ -49,8 +44,6 @@ public final class StoreAssignment {
                     "a value of type " + from.sql() + ". Cast the value.");
         } else if (from.equals(to) || (value instanceof Typed.Literal literal && literal.value() == null)) {
             return Casts.cast(value, to, clock);
-        } else if (from.isShapedLike(to)) {
-            return Casts.byParts(value, to, (part, type) -> of(part, type, column, clock));
         } else if (from != DataType.Simple.VOID && (ExtraTypes.isNanos(from) || ExtraTypes.isNanos(to))) {
             return NanoTimestamps.stored(value, to, column, clock);
         } else if (from == STRING && ExtraTypes.isUuid(to)) {
@@ -100,10 +93,6 @@ public final class StoreAssignment {
     }
 
     private static boolean isAllowed(DataType from, DataType to) {
-        if (from.isShapedLike(to)) {
-            return IntStream.range(0, from.parts().size())
-                    .allMatch(i -> isAllowed(from.parts().get(i), to.parts().get(i)));
-        }
         return from.isAssignableTo(to)
                 || (from == STRING && ValueCasts.isAllowed(from, to))
                 || (!from.isNested()

@@ -6,28 +6,23 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Names in queries. Those that an {@code IDENTIFIER} computes are left to the analyser, since a view must compute them each time. */
-public final class Identifiers {
+final class Identifiers {
     private Identifiers() {}
 
-    /** The name that the text of an IDENTIFIER holds. */
-    public static List<String> parts(String text) {
-        return Cursor.partsIn(text);
-    }
-
     static String name(Cursor in) {
-        return in.atIdentifier() && !in.atLiteralIdentifier() ? in.next().text() : in.name();
+        return isComputed(in) ? in.next().text() : in.name();
     }
 
     static List<String> dottedName(Cursor in) {
-        return in.atIdentifier() && !in.atLiteralIdentifier()
-                ? List.of(in.next().text())
-                : in.dottedName();
+        return isComputed(in) ? List.of(in.next().text()) : in.dottedName();
     }
 
     /** Reads an IDENTIFIER whose text only the analyser can work out, if one stands at the cursor. */
     static @Nullable Expression computed(Cursor in) {
-        return in.atIdentifier() && !in.atLiteralIdentifier() && in.accept("IDENTIFIER")
-                ? in.parenthesised(ExpressionParser::parse)
-                : null;
+        return isComputed(in) && in.accept("IDENTIFIER") ? in.parenthesised(ExpressionParser::parse) : null;
+    }
+
+    private static boolean isComputed(Cursor in) {
+        return in.atIdentifier() && !in.atLiteralIdentifier();
     }
 }

@@ -86,10 +86,6 @@ public final class DatePattern {
         return format(LocalDate.ofEpochDay(days));
     }
 
-    public String formatTime(long micros) {
-        return format(LocalTime.ofNanoOfDay(micros * 1000));
-    }
-
     /**
      * Fields that the pattern lacks are those of the start of 1970.
      *

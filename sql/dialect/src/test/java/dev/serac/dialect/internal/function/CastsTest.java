@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.dialect.internal.BareSession;
 import dev.serac.dialect.internal.type.DataType;
+import dev.serac.dialect.internal.type.IcebergTypes;
 import dev.serac.dialect.internal.typed.Typed;
 import dev.serac.dialect.internal.value.ValueCasts;
+import dev.serac.schema.Field;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,8 +92,10 @@ class CastsTest extends LiteralsAndColumns {
         Typed value = new Typed.Literal(
                 given.columns().get(0).type(), given.rows().get(0).get(0));
         DataType type = given.columns().get(1).type();
-        Typed stored =
-                StoreAssignment.of(literal ? value : Typed.sql(value.type(), "{0}", value), type, "c", session.clock);
+        Typed stored = new ColumnAssignment(true, false, session.clock)
+                .convert(
+                        literal ? value : Typed.sql(value.type(), "{0}", value),
+                        Field.optional("c", IcebergTypes.toIceberg(type)));
         return ValueCasts.text(session.evaluate(stored).value(), type, session.clock);
     }
 }

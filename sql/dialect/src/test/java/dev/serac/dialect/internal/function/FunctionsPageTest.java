@@ -76,7 +76,7 @@ class FunctionsPageTest {
 
     @Test
     void aNameHasOneMeaning() {
-        assertThat(Functions.names().values().stream().flatMap(List::stream))
+        assertThat(Functions.allNames())
                 .doesNotHaveDuplicates()
                 .noneMatch(name -> RefusedFunctions.reasonFor(name).isPresent());
     }

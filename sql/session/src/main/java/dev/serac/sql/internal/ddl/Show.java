@@ -114,8 +114,7 @@ public final class Show {
         return execution -> {
             Set<String> names =
                     new TreeSet<>(own ? execution.session().functions().keySet() : Set.of());
-            Functions.names().values().stream()
-                    .flatMap(List::stream)
+            Functions.allNames().stream()
                     .filter(name -> builtIn && Character.isLetter(name.charAt(0)))
                     .forEach(names::add);
             return Outcome.ofText(names.stream().filter(wanted).map(Outcome::row), "function");

@@ -11,6 +11,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.dialect.internal.type.CommonTypes;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.value.VariantValue;
@@ -88,7 +89,7 @@ public final class InferredTypes {
             return struct.members().stream()
                     .map(member -> (PLAIN_NAME.matcher(member.name()).matches()
                                     ? member.name()
-                                    : "`" + member.name().replace("`", "``") + "`")
+                                    : SqlText.backticked(member.name()))
                             + ": " + text(member.type(), structWord))
                     .collect(joining(", ", structWord + "<", ">"));
         }

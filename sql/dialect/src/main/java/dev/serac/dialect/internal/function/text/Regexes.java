@@ -24,7 +24,7 @@ public final class Regexes {
     }
 
     public Matcher matcher(String text, String regex) {
-        return compiled(regex).matcher(new WatchedText(text, checkNotCancelled));
+        return compiled(regex).matcher(new CancellableText(text, checkNotCancelled));
     }
 
     private Pattern compiled(String regex) {
@@ -81,8 +81,8 @@ public final class Regexes {
     /** @param limit the most pieces, if it is positive */
     public List<String> split(String text, String regex, int limit) {
         if (!regex.isEmpty() || text.isEmpty()) {
-            return Arrays.stream(
-                            compiled(regex).split(new WatchedText(text, checkNotCancelled), limit == 0 ? -1 : limit))
+            return Arrays.stream(compiled(regex)
+                            .split(new CancellableText(text, checkNotCancelled), limit == 0 ? -1 : limit))
                     .map(Regexes::wellFormed)
                     .toList();
         }

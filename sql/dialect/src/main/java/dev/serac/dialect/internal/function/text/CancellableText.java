@@ -1,14 +1,14 @@
 package dev.serac.dialect.internal.function.text;
 
 /** Text that runs a check now and then while it is read. Nothing else can stop one of Java's matchers, which may backtrack for years. */
-final class WatchedText implements CharSequence {
+final class CancellableText implements CharSequence {
     private static final int READS_BETWEEN_CHECKS = 1 << 16;
 
     private final String text;
     private final Runnable check;
     private int reads;
 
-    WatchedText(String text, Runnable check) {
+    CancellableText(String text, Runnable check) {
         this.text = text;
         this.check = check;
     }

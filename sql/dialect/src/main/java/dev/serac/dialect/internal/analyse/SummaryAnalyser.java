@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** SUMMARIZE: a row of statistics for each column of a query, from one pass over its rows. */
-final class Summaries {
+final class SummaryAnalyser {
     private static final List<String> COLUMNS = List.of(
             "column_name column_type min max approx_unique avg std q25 q50 q75 count null_percentage".split(" "));
     private static final Typed NONE = Typed.Literal.nullOf(STRING);
@@ -22,7 +22,7 @@ final class Summaries {
     private final Analyser analyser;
     private final List<Plan.Assignment> aggregates = new ArrayList<>();
 
-    Summaries(Analyser analyser) {
+    SummaryAnalyser(Analyser analyser) {
         this.analyser = analyser;
     }
 

@@ -7,14 +7,14 @@ import dev.serac.dialect.internal.typed.Typed;
 import java.util.Map;
 
 /** What a restricted session may not call. Each call is judged before it is resolved, since that may work out a constant. */
-final class ConsoleScreen {
+final class RestrictedCalls {
     /** The functions that build one value of any size, which no memory limit counts, and the argument that gives the size. */
     private static final Map<String, Integer> SIZES =
             Map.of("repeat", 1, "lpad", 1, "rpad", 1, "space", 0, "randstr", 0, "array_repeat", 1, "array_insert", 1);
 
     private static final int LARGE = 10_000;
 
-    private ConsoleScreen() {}
+    private RestrictedCalls() {}
 
     static void check(Call call, Position at) {
         Integer size = SIZES.get(call.name());
