@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Parses a statement, and turns JDBC's escapes in braces into plain SQL.  */
+/** Parses a statement, and turns JDBC's escapes in braces into plain SQL. */
 final class Escapes {
     private static final Map<String, String> KEYWORDS = Map.of(
             "D",

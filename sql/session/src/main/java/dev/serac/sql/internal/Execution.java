@@ -146,14 +146,19 @@ public final class Execution implements AutoCloseable {
     /** The place of a table that must exist and is about to change. */
     public Place toChange(List<String> name) {
         session.requireWritable();
-        if (name.size() == 1 && session.temporaryViews().containsKey(name.get(0))) {
-            throw new InvalidInputException(
-                    ErrorCode.EXPECT_TABLE_NOT_VIEW, name.get(0) + " is a view, and this needs a table.");
-        }
+        refuseTemporaryView(name);
         Place place = names.locate(name, session.scope());
         place.catalog().requireWritable();
         names.require(place);
         return place;
+    }
+
+    /** A temporary view hides a table of its name, which must then not be changed in its place. */
+    public void refuseTemporaryView(List<String> name) {
+        if (name.size() == 1 && session.temporaryViews().containsKey(name.get(0))) {
+            throw new InvalidInputException(
+                    ErrorCode.EXPECT_TABLE_NOT_VIEW, name.get(0) + " is a view, and this needs a table.");
+        }
     }
 
     /** Commits changes to a table as this statement saw it, or adds them to the open transaction. */

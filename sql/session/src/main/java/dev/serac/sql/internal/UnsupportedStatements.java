@@ -23,9 +23,7 @@ final class UnsupportedStatements {
     private static final List<Construct> ALL = Stream.of(
                     statements("ADD JAR|ADD FILE|ADD ARCHIVE|LIST|DFS", "It loads no jars or files of a cluster."),
                     statements("LOAD DATA|IMPORT TABLE", TO_IMPORT),
-                    statements(
-                            "INSERT OVERWRITE DIRECTORY|INSERT OVERWRITE LOCAL DIRECTORY|EXPORT TABLE",
-                            "Use serac export."),
+                    statements("EXPORT TABLE", "Use serac export."),
                     statements("MSCK REPAIR TABLE|REPAIR TABLE", NO_PARTITION_LIST),
                     statements("SHOW PARTITIONS", "Query the table's name with .partitions after it."),
                     statements("SHOW TABLE EXTENDED", "Use SHOW TABLES and DESCRIBE EXTENDED."),
@@ -40,7 +38,6 @@ final class UnsupportedStatements {
                             "CREATE MATERIALIZED VIEW|CREATE STREAMING TABLE|CREATE FLOW|CREATE INDEX|DROP INDEX|LOCK TABLE|UNLOCK TABLE"
                                     + "|SHOW PROCEDURES",
                             ""),
-                    clauses("FROM", "INSERT", "Write each INSERT with a query of its own."),
                     clauses("DESC|DESCRIBE", "AS JSON|PARTITION (", ""),
                     clauses("TRUNCATE", "PARTITION (", "Use DELETE with WHERE."),
                     clauses("ALTER TABLE", "DROP PARTITION (|DROP IF EXISTS PARTITION (", "Use DELETE with WHERE."),

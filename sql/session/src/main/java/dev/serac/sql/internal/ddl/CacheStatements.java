@@ -12,7 +12,6 @@ import dev.serac.sql.internal.query.QuerySource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** CACHE, UNCACHE, CLEAR CACHE and REFRESH. Each statement reads a table as it then is, so these check their names and keep no rows. */
 public final class CacheStatements {
@@ -24,16 +23,14 @@ public final class CacheStatements {
         Position at = Position.of(in);
         in.accept("LAZY");
         in.expect("TABLE");
-        int start = in.position();
         List<String> name = in.dottedName();
-        List<Token> written = in.since(start);
         if (in.accept("OPTIONS")) {
             LayoutSyntax.properties(in);
         }
         if (in.atEnd()) {
             return execution -> {
                 if (Describe.find(execution, name) instanceof QuerySource.View view) {
-                    refuseChance(execution, view.query(), at, new HashSet<>());
+                    refuseRandom(execution, view.query(), at, new HashSet<>());
                 }
                 return Outcome.done("");
             };
@@ -44,15 +41,9 @@ public final class CacheStatements {
         }
         in.accept("AS");
         Cursor query = in.until();
-        Statement view = ViewStatements.create(
-                in.over(Stream.of(word("VIEW", at), written, word("AS", at), query.remaining())
-                        .flatMap(List::stream)
-                        .toList()),
-                false,
-                true);
         return execution -> {
-            refuseChance(execution, query, at, new HashSet<>());
-            return view.run(execution);
+            refuseRandom(execution, query, at, new HashSet<>());
+            return ViewStatements.createTemporary(execution, name, query);
         };
     }
 
@@ -78,15 +69,15 @@ public final class CacheStatements {
     }
 
     /** Scripts cache random rows to see the same ones again, which a view does not give. */
-    private static void refuseChance(Execution execution, Cursor query, Position at, Set<String> seen) {
-        if (VaryingValues.byChance(query)) {
+    private static void refuseRandom(Execution execution, Cursor query, Position at, Set<String> seen) {
+        if (VaryingValues.isRandom(query)) {
             throw at.unsupported(
                     "CACHE of random rows, which would differ at each use. Store them with CREATE TABLE ... AS");
         }
         Token.flatten(query.remaining()).filter(Token::isName).forEach(name -> {
             if (execution.session().temporaryViews().get(name.text()) instanceof QuerySource.View view
                     && seen.add(view.name().get(0))) {
-                refuseChance(execution, view.query(), at, seen);
+                refuseRandom(execution, view.query(), at, seen);
             }
         });
     }
@@ -96,9 +87,5 @@ public final class CacheStatements {
             Describe.find(execution, name);
             return Outcome.done("");
         };
-    }
-
-    private static List<Token> word(String text, Position at) {
-        return List.of(new Token(Token.Kind.WORD, text, at.offset(), at.offset(), List.of()));
     }
 }

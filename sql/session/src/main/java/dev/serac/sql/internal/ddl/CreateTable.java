@@ -206,6 +206,6 @@ public final class CreateTable implements Statement {
         QuerySource model = Describe.find(execution, like);
         return model instanceof ScanRelation table
                 ? Layouts.like(table.scan().table(), table.columns(), partitioning, properties, location)
-                : Layouts.definition(Describe.columnsOf(model), partitioning, properties, location);
+                : Layouts.definition(model.columns(), partitioning, properties, location);
     }
 }

@@ -47,13 +47,9 @@ public final class Describe {
         in.accept("TABLE");
         if (in.accept("QUERY") || QueryParser.startsQuery(in.peek())) {
             Query query = QueryParser.parse(in);
-            return execution -> Outcome.ofText(
-                    execution.queries().analyser().query(query).shown().stream()
-                            .map(column ->
-                                    Outcome.row(column.name(), column.type().toString(), null)),
-                    "col_name",
-                    "data_type",
-                    "comment");
+            return execution -> outcome(execution.queries().analyser().query(query).shown().stream()
+                    .map(column -> Outcome.row(column.name(), column.type().toString(), null))
+                    .toList());
         }
         boolean extended = in.peek(1).isName() && in.acceptAny("EXTENDED", "FORMATTED");
         List<String> name = in.dottedName();
@@ -62,9 +58,7 @@ public final class Describe {
         }
         return execution -> {
             QuerySource source = find(execution, name);
-            List<List<@Nullable Object>> rows = columns(
-                    columnsOf(source),
-                    source instanceof QuerySource.View view ? view.types() : ((QuerySource.Relation) source).types());
+            List<List<@Nullable Object>> rows = columns(source.columns(), source.types());
             if (source instanceof ScanRelation relation) {
                 addLayout(rows, relation, extended);
             }
@@ -76,14 +70,10 @@ public final class Describe {
         return new Sources(execution).find(name, execution.session().scope(), true, null);
     }
 
-    static List<Field> columnsOf(QuerySource source) {
-        return source instanceof QuerySource.View view ? view.columns() : ((QuerySource.Relation) source).columns();
-    }
-
     private static Statement column(List<String> table, String name) {
         return execution -> {
             Field column =
-                    FieldPath.require(columnsOf(find(execution, table)), name).leaf();
+                    FieldPath.require(find(execution, table).columns(), name).leaf();
             return Outcome.ofText(
                     Stream.of(
                             Outcome.row("col_name", column.name()),

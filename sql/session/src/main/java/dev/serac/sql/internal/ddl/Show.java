@@ -97,7 +97,7 @@ public final class Show {
                 ? Stream.concat(in.dottedName().stream(), table.stream()).toList()
                 : table;
         return execution -> Outcome.ofText(
-                Describe.columnsOf(Describe.find(execution, name)).stream().map(column -> Outcome.row(column.name())),
+                Describe.find(execution, name).columns().stream().map(column -> Outcome.row(column.name())),
                 "col_name");
     }
 

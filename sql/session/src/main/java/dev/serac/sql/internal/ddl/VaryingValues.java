@@ -24,12 +24,11 @@ final class VaryingValues {
     private VaryingValues() {}
 
     /** UUID is a type too, and a function only before parentheses. */
-    static boolean byChance(Cursor text) {
+    static boolean isRandom(Cursor text) {
         return any(text, (word, next) -> word.isAny(RANDOM_CALLS) && next.isParentheses());
     }
 
-    /** By the clock, the user, or the rows of a query. */
-    static boolean byOccasion(Cursor text) {
+    static boolean usesClockUserOrQuery(Cursor text) {
         return any(
                 text,
                 (word, next) -> word.isAny(CLOCKS)

@@ -72,6 +72,10 @@ public final class ViewStatements {
         };
     }
 
+    static Outcome createTemporary(Execution execution, List<String> name, Cursor query) {
+        return keep(execution, define(execution, name, query, List.of()), false);
+    }
+
     public static Statement alter(Cursor in) {
         List<String> name = in.dottedName();
         if (in.acceptAny("SET", "UNSET")) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.serac.core.internal.evolve.SchemaChanges;
 import dev.serac.core.internal.evolve.SchemaEditor;
 import dev.serac.dialect.internal.analyse.Attribute;
+import dev.serac.dialect.internal.analyse.Relation;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.tree.Query;
@@ -23,6 +24,7 @@ import dev.serac.schema.Type;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.query.Queries;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,16 +38,15 @@ record EvolvingMerge(RowStatement merge, Query source) implements Statement {
     @Override
     public Outcome run(Execution execution) {
         WriteTarget target = WriteTarget.find(execution, merge.name());
-        List<Attribute> given = execution.queries().analyser().query(source).shown();
+        Relation sourceRows = execution.queries().analyser().query(source);
+        List<Attribute> given = sourceRows.shown();
         List<String> qualifier = given.isEmpty() ? List.of() : given.get(0).qualifier();
         if (!given.isEmpty() && qualifier.isEmpty()) {
             // What a star stands for must be told from the table's columns.
             return new EvolvingMerge(merge, new Query.Aliased(Position.NONE, source, "source", List.of()))
                     .run(execution);
         }
-        List<Field> columns = given.stream()
-                .map(column -> Field.optional(column.name(), IcebergTypes.toIceberg(column.type())))
-                .toList();
+        List<Field> columns = Queries.columnsOf(sourceRows);
         List<WhenClause> clauses = merge.clauses().stream()
                 .map(clause -> withoutStar(clause, columns, qualifier))
                 .toList();

@@ -60,7 +60,9 @@ public final class Insert implements Statement {
             in.expect("INTO");
         } else if (in.at("LOCAL", "DIRECTORY")
                 || (in.at("DIRECTORY")
-                        && (in.peek(1).kind() == Token.Kind.STRING || in.peek(1).is("USING")))) {
+                        && (in.peek(1).kind() == Token.Kind.STRING
+                                || in.peek(1).kind() == Token.Kind.QUOTED
+                                || in.peek(1).is("USING")))) {
             throw Position.of(in).unsupported("INSERT OVERWRITE DIRECTORY. Write files with serac export");
         }
         in.accept("TABLE");

@@ -2,7 +2,6 @@ package dev.serac.sql.internal.dml;
 
 import dev.serac.core.internal.commit.Destination;
 import dev.serac.core.internal.scan.Scan;
-import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.expr.Expr;
 import dev.serac.format.internal.metadata.SnapshotRef;
@@ -23,10 +22,7 @@ public record WriteTarget(Place place, ScanRelation rows, Destination destinatio
         execution.session().requireWritable();
         NameResolver names = execution.names();
         NameScope scope = execution.session().scope();
-        if (name.size() == 1 && execution.session().temporaryViews().containsKey(name.get(0))) {
-            throw new InvalidInputException(
-                    ErrorCode.EXPECT_TABLE_NOT_VIEW, name.get(0) + " is a view, and this needs a table.");
-        }
+        execution.refuseTemporaryView(name);
         NameResolver.Found found = names.findWithSuffixes(name, scope)
                 .orElseGet(() -> new NameResolver.Found(
                         names.locate(name, scope), names.require(names.locate(name, scope)), List.of()));

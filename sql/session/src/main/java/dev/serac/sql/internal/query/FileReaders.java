@@ -38,7 +38,7 @@ public record FileReaders(Execution execution, NameScope scope) {
             Map.of("parquet", "parquet", "csv", "csv", "tsv", "csv", "json", "json", "jsonl", "json", "ndjson", "json");
 
     /** The text of a query before and after the options of its reader, each of which has a comma before it. */
-    public record Call(String start, String end) {}
+    public record CallText(String start, String end) {}
 
     /** Even looking at a file would tell something of it, so a restricted engine gets no reader. */
     public FileReaders {
@@ -94,10 +94,10 @@ public record FileReaders(Execution execution, NameScope scope) {
      *
      * @param namesFiles whether the option {@code filename} is set
      */
-    public Call call(String function, List<String> patterns, boolean namesFiles) {
+    public CallText call(String function, List<String> patterns, boolean namesFiles) {
         if (patterns.stream().noneMatch(FileReaders::isRemote)) {
             String paths = patterns.stream().map(Sql::string).collect(Collectors.joining(", ", "[", "]"));
-            return new Call("SELECT * FROM " + function + "(" + paths, ")");
+            return new CallText("SELECT * FROM " + function + "(" + paths, ")");
         } else if (!patterns.stream().allMatch(FileReaders::isRemote)) {
             throw new UnsupportedFeatureException(
                     "One call of " + function + " cannot read both local and remote files. Join two with UNION ALL.");
@@ -107,7 +107,7 @@ public record FileReaders(Execution execution, NameScope scope) {
         String column = describes ? "file_name" : "filename";
         boolean shown = namesFiles || describes || function.equals("read_text") || function.equals("read_blob");
         // A subquery hides the column that only shows when it is named, which would hold the local path.
-        return new Call(
+        return new CallText(
                 "SELECT *" + (shown ? " REPLACE (" + files.locationOf(column) + " AS " + column + ")" : "") + " FROM "
                         + function + "("
                         + Sql.files(patterns.stream()

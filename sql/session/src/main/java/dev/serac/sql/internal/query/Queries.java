@@ -119,7 +119,8 @@ public final class Queries {
         return execution.workspace().query(sql).rows().toList().get(0).get(0);
     }
 
-    private static List<Field> columnsOf(Relation rows) {
+    /** The shown columns, with the nearest types of Iceberg. */
+    public static List<Field> columnsOf(Relation rows) {
         return rows.shown().stream()
                 .map(column -> Field.optional(column.name(), IcebergTypes.toIceberg(column.type())))
                 .toList();

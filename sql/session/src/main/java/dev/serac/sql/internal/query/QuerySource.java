@@ -18,15 +18,15 @@ import java.util.function.Function;
 
 /** What a name in a FROM clause stands for. */
 public sealed interface QuerySource permits QuerySource.Relation, QuerySource.View {
+    List<Field> columns();
+
+    /** The columns, with types that may be more exact than Iceberg has. */
+    default List<DataType.Member> types() {
+        return columns().stream().map(IcebergTypes::toSql).toList();
+    }
+
     /** Rows that SQL can be built for once their filter is known. */
     non-sealed interface Relation extends QuerySource {
-        List<Field> columns();
-
-        /** The columns, with types that may be more exact than Iceberg has. */
-        default List<DataType.Member> types() {
-            return columns().stream().map(IcebergTypes::toSql).toList();
-        }
-
         /** Columns that a query gets only by naming them. */
         default List<Field> hiddenColumns() {
             return List.of();
@@ -73,7 +73,6 @@ public sealed interface QuerySource permits QuerySource.Relation, QuerySource.Vi
      *
      * @param name has one part just if the view is temporary
      * @param columns its columns, which take the query's by {@code queryColumns} or, without those, by position
-     * @param types the same columns, with types that may be more exact than Iceberg has
      */
     record View(
             List<String> name,

@@ -84,7 +84,7 @@ record TableFunctions(SessionContext context) {
         if (fileColumn.type() != BOOLEAN && paths.stream().anyMatch(FileReaders::isRemote)) {
             throw FileReaders.renamedFileColumn();
         }
-        FileReaders.Call reader = readers.call(function, paths, Boolean.TRUE.equals(fileColumn.value()));
+        FileReaders.CallText reader = readers.call(function, paths, Boolean.TRUE.equals(fileColumn.value()));
         StringBuilder sql = new StringBuilder(reader.start());
         PlanText text = context.execution().queries().text();
         options.forEach((option, value) -> sql.append(", ")

@@ -90,9 +90,9 @@ public final class QueryRewriter {
                         && startsQuery(token.children().get(0)));
     }
 
-    /** Whether this is the query of a stored view, which cannot see the session's temporary ones. */
+    /** Whether this is the query of a stored view, which cannot see the session's temporary ones. No temporary view is in DuckDB's SQL. */
     boolean isStored() {
-        return out.isStored() || enclosingViews.stream().anyMatch(view -> view.size() > 1);
+        return out.isStored() || !enclosingViews.isEmpty();
     }
 
     public static boolean allowsStarAfter(Token token) {

@@ -60,7 +60,7 @@ record ReaderCalls(QueryRewriter rewriter, Cursor in) {
     }
 
     private void write(String function, List<String> patterns, Cursor options, String alias) {
-        FileReaders.Call call = readers().call(function, patterns, namesFiles(options));
+        FileReaders.CallText call = readers().call(function, patterns, namesFiles(options));
         // Outside a subquery, local files keep the columns that only show when they are named.
         boolean remote = patterns.stream().anyMatch(FileReaders::isRemote);
         rewriter.out.text(remote ? "(" + call.start() : function + "(" + Sql.string(patterns.get(0)));

@@ -41,7 +41,6 @@ record TableReference(QueryRewriter rewriter, Cursor in) {
             "PIVOT",
             "UNPIVOT",
             "LATERAL",
-            "SET",
             "FOR",
             "AT");
 
