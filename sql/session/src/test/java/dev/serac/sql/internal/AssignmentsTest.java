@@ -115,6 +115,8 @@ class AssignmentsTest extends SessionCase {
                 .contains("several INSERTs", "column 41");
         assertThat(refusal("INSERT INTO t WITH ('a' = 'b') VALUES (1, 1)")).contains("options");
         assertThat(refusal("INSERT OVERWRITE DIRECTORY 'out' FROM t")).contains("DIRECTORY", "export");
+        assertThat(refusal("INSERT OVERWRITE DIRECTORY \"out\" FROM t")).contains("DIRECTORY", "export");
+        assertThat(refusal("FROM t INSERT INTO t")).contains("Expected VALUES or a query");
     }
 
     @Test
