@@ -24,41 +24,11 @@ import dev.serac.sql.internal.query.PlannedQuery;
 import dev.serac.sql.internal.script.ExecuteImmediate;
 import dev.serac.sql.internal.script.FunctionStatements;
 import dev.serac.sql.internal.script.VariableStatements;
-import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
 
 /** Tells the kinds of statement apart. */
 public final class StatementParser {
-    private static final List<String> KINDS = List.of(
-            "SELECT",
-            "WITH",
-            "INSERT",
-            "DELETE",
-            "UPDATE",
-            "MERGE",
-            "TRUNCATE",
-            "CREATE",
-            "REPLACE",
-            "ALTER",
-            "DROP",
-            "SHOW",
-            "DESCRIBE",
-            "EXPLAIN",
-            "CALL",
-            "USE",
-            "SET",
-            "RESET",
-            "DECLARE",
-            "EXECUTE",
-            "ANALYZE",
-            "CACHE",
-            "UNCACHE",
-            "REFRESH",
-            "COMMENT",
-            "BEGIN",
-            "COMMIT",
-            "ROLLBACK");
-
     private StatementParser() {}
 
     public static Statement parse(Cursor in) {
@@ -142,7 +112,7 @@ public final class StatementParser {
                 throw new InvalidInputException(
                         ErrorCode.PARSE_SYNTAX_ERROR,
                         "Syntax error. Serac has no statement '" + first.text() + "'."
-                                + Names.suggestion(first.text(), KINDS)
+                                + Names.suggestion(first.text(), new TreeSet<>(Vocabulary.STATEMENTS))
                                 + in.script().pointAt(first.start()));
         };
     }

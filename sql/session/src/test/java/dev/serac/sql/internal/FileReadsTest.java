@@ -141,6 +141,8 @@ class FileReadsTest extends SessionCase {
         check(
                 "SELECT extra FROM " + path("parquet", "p") + " WITH (mergeSchema = true) WHERE day > '2026-01-01'",
                 "2.5");
+        assertThat(refusal("FROM " + path("parquet", "p") + " WITH (mergeSchema = 'yes')"))
+                .contains("mergeSchema must be true or false");
         String view = "CREATE OR REPLACE TEMP VIEW v (%s) USING parquet OPTIONS (path " + text("p") + "); FROM v";
         check(view.formatted("A BIGINT, gone STRING"), "1 | NULL | 2026-01-01", "2 | NULL | 2026-01-02");
         assertThat(refusal(view.formatted("extra INT"))).contains("'extra' is int, and a file has it as double");

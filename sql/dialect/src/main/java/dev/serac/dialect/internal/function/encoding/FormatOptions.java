@@ -46,7 +46,7 @@ public final class FormatOptions {
         return values.getOrDefault(name, absent);
     }
 
-    boolean flag(String name, boolean absent) {
+    public boolean flag(String name, boolean absent) {
         String text = text(name, "" + absent);
         if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
             throw invalid(name, "true or false");

@@ -12,6 +12,7 @@ import dev.serac.dialect.internal.function.encoding.JsonRecordFormat;
 import dev.serac.dialect.internal.tree.Position;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.type.IcebergTypes;
+import dev.serac.dialect.internal.value.SessionClock;
 import dev.serac.dialect.internal.value.ValueCasts;
 import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.engine.internal.sql.CaseCollisions;
@@ -63,7 +64,8 @@ public record FileRelation(
         Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         options.putAll(given);
         String location = options.remove("path");
-        FileContents contents = contents(at, format, options);
+        Execution execution = readers.execution();
+        FileContents contents = contents(at, format, options, execution.clock());
         if (location == null || location.isEmpty()) {
             throw at.error(ErrorCode.INVALID_OPTIONS, "Say where the files are, with OPTIONS (path '...').");
         }
@@ -72,7 +74,6 @@ public record FileRelation(
                 .forEach(column -> {
                     throw at.unsupported("the type " + column.type() + " in files of " + format);
                 });
-        Execution execution = readers.execution();
         FileListing listing = FileListing.of(readers, location);
         List<DataType.Member> partitions = listing.partitionColumns(execution.clock()).stream()
                 .map(column -> new DataType.Member(
@@ -168,7 +169,7 @@ public record FileRelation(
         };
     }
 
-    private static FileContents contents(Position at, String format, Map<String, String> options) {
+    private static FileContents contents(Position at, String format, Map<String, String> options, SessionClock clock) {
         String known = switch (format) {
             case "parquet" -> "mergeSchema";
             case "csv" -> CsvRecordFormat.OPTIONS + OF_TEXT;
@@ -181,7 +182,7 @@ public record FileRelation(
             }
         }
         if (format.equals("parquet")) {
-            return new ParquetContents(Boolean.parseBoolean(options.get("mergeSchema")));
+            return new ParquetContents(new FormatOptions(options, clock).flag("mergeSchema", false));
         }
         String encoding = options.getOrDefault("encoding", options.getOrDefault("charset", "UTF-8"));
         try {
