@@ -89,6 +89,11 @@ class QueriesTest {
             SELECT s.a, a + 1 FROM (SELECT struct(a) AS s FROM t) ==> 1 2; 2 3; 3 4
         SELECT 'a', s.a FROM (SELECT struct(a, b) AS s FROM t) DISTRIBUTE BY s.b SORT BY -s.a LIMIT 1 ==> a 3
         SELECT 'b', a FROM (SELECT a, struct(b) AS s FROM t) ORDER BY s.b LIMIT 1 ==> b 3
+        SELECT count(*) FROM range(200) WHERE int(rand() * 2) IN (0, 1) ==> 200
+        SELECT count(*) FROM range(200) WHERE int(rand() * 2) NOT IN (id + 2, (SELECT 7)) ==> 200
+        SELECT count(*) FROM range(200) WHERE string(int(rand() * 2)) LIKE ANY ('0', '1') ==> 200
+        SELECT count(*) FROM range(200) WHERE (SELECT int(rand() * 200)) BETWEEN id AND id ==> 1
+        SELECT count(*) FROM range(200) WHERE rand() BETWEEN 0 AND (SELECT 1) ==> 200
         SELECT x = y FROM (SELECT rand() AS x, x AS y FROM t) ==> true; true; true
             SELECT explode(array(1, 2)) AS x, explode(array(10, 20)) AS y, x + y, count(*) OVER () ==> 1 10 11 4; 1 20 21 4; 2 10 12 4; 2 20 22 4
             SELECT * EXCEPT (s.p) FROM (SELECT named_struct('p', 1, 'q', 2) AS s) ==> {2}

@@ -9,9 +9,11 @@ import static dev.serac.dialect.internal.type.TypeGroup.ANY;
 import static java.util.stream.Collectors.joining;
 
 import dev.serac.dialect.internal.print.Connectives;
+import dev.serac.dialect.internal.print.PlanPrinter;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.typed.Lambdas;
 import dev.serac.dialect.internal.typed.Typed;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -77,23 +79,43 @@ final class LogicFunctions {
 
     private static Typed between(Call call) {
         return twice(
-                call.argument(0),
-                value -> call.other(
+                List.of(call.argument(0), call.argument(1), call.argument(2)),
+                given -> call.other(
                         "and",
-                        Comparisons.of(call, ">=", value, call.argument(1)).value(),
-                        Comparisons.of(call, "<=", value, call.argument(2)).value()));
+                        Comparisons.of(call, ">=", given.get(0), given.get(1)).value(),
+                        Comparisons.of(call, "<=", given.get(0), given.get(2)).value()));
     }
 
-    /** For a body that uses the argument twice. */
-    private static Typed twice(Argument argument, Function<Argument, Typed> body) {
-        return argument.value().isRepeatable()
-                ? body.apply(argument)
-                : Lambdas.let(argument.value(), value -> body.apply(argument.with(value)));
+    /** For a body that uses the first argument twice. The others are bound with it, since DuckDB takes no subquery in a lambda. */
+    private static Typed twice(List<Argument> arguments, Function<List<Argument>, Typed> body) {
+        if (!arguments.get(0).value().contains(LogicFunctions::isRandom)) {
+            return body.apply(arguments);
+        }
+        List<Argument> bound = arguments.stream()
+                .filter(argument -> !(argument.value() instanceof Typed.Literal))
+                .toList();
+        return Lambdas.let(bound.stream().map(Argument::value).toList(), variables -> {
+            Iterator<Typed> next = variables.iterator();
+            return body.apply(arguments.stream()
+                    .map(argument -> argument.value() instanceof Typed.Literal ? argument : argument.with(next.next()))
+                    .toList());
+        });
+    }
+
+    private static boolean isRandom(Typed part) {
+        return part instanceof Typed.Subquery subquery
+                ? !PlanPrinter.isRepeatable(subquery.plan())
+                : part.isRandomItself();
     }
 
     private static Typed in(Call call) {
         call.shownExactly("(" + call.argument(0).text() + " IN (" + call.texts(1, ", ") + "))");
         List<Typed> values = Comparisons.comparable(call, call.values());
+        // In a filter, DuckDB makes a comparison for each choice, and works the value out anew in each.
+        return values.get(0).isRepeatable() ? among(values) : Lambdas.let(values, LogicFunctions::among);
+    }
+
+    private static Typed among(List<Typed> values) {
         List<Typed> choices = values.subList(1, values.size());
         // DuckDB compares rows member by member, where a NULL is unknown. In a list, members that are NULL are equal,
         // as in Spark.
@@ -163,12 +185,12 @@ final class LogicFunctions {
 
     private static Typed nullIf(Call call, Argument unwanted) {
         return twice(
-                call.argument(0),
-                value -> Typed.sql(
-                        value.type(),
+                List.of(call.argument(0), unwanted),
+                given -> Typed.sql(
+                        given.get(0).type(),
                         "CASE WHEN {0} THEN NULL ELSE {1} END",
-                        Comparisons.of(call, "=", value, unwanted).value(),
-                        value.value()));
+                        Comparisons.of(call, "=", given.get(0), given.get(1)).value(),
+                        given.get(0).value()));
     }
 
     /** Text does not turn into another type here. */

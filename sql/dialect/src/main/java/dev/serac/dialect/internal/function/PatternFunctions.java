@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** LIKE, and the functions that take Java's regular expressions. */
@@ -123,14 +124,15 @@ final class PatternFunctions {
 
     /** LIKE ANY and LIKE ALL, under the names that Spark gives them when the patterns are constant. */
     private static Typed likeSeveral(Call call) {
-        return call.shown(call.name() + "({0})")
-                .other(
-                        call.name().endsWith("any") ? "or" : "and",
-                        call.values().stream()
-                                .skip(1)
-                                .map(pattern -> call.other("like", call.get(0), pattern))
-                                .map(test -> call.name().startsWith("not") ? call.other("not", test) : test)
-                                .toArray(Typed[]::new));
+        call.shown(call.name() + "({0})");
+        UnaryOperator<Typed> tests = text -> call.other(
+                call.name().endsWith("any") ? "or" : "and",
+                call.values().stream()
+                        .skip(1)
+                        .map(pattern -> call.other("like", text, pattern))
+                        .map(test -> call.name().startsWith("not") ? call.other("not", test) : test)
+                        .toArray(Typed[]::new));
+        return call.get(0).isRepeatable() ? tests.apply(call.get(0)) : Lambdas.let(call.get(0), tests);
     }
 
     private static Typed wholeMatches(Call call, String function) {

@@ -57,6 +57,11 @@ public final class PlanPrinter {
         });
     }
 
+    /** Whether no part of a plan is random. What its sources do is not known. */
+    public static boolean isRepeatable(Plan plan) {
+        return DeepStack.step(() -> UsedColumns.of(plan).isRepeatable());
+    }
+
     private String query(Plan plan) {
         if (plan instanceof Plan.With with) {
             declared.addAll(with.recursive() ? List.of() : with.tables());

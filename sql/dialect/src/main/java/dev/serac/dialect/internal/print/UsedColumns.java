@@ -9,10 +9,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Finds the columns that a plan's expressions name, so that scans give no others, and counts the scans of common tables. */
+/** Finds the columns that a plan's expressions name, so that scans give no others, and counts the scans of common tables. It also notes random values. */
 final class UsedColumns {
     private final Set<Typed.Column> used = new HashSet<>();
     private final List<Integer> scanned = new ArrayList<>();
+    private boolean repeatable = true;
     private int depth;
 
     private UsedColumns() {}
@@ -29,6 +30,10 @@ final class UsedColumns {
 
     int scansOf(Plan.CommonTable table) {
         return Collections.frequency(scanned, table.id());
+    }
+
+    boolean isRepeatable() {
+        return repeatable;
     }
 
     private void visit(Plan plan) {
@@ -93,6 +98,7 @@ final class UsedColumns {
         } else if (value instanceof Typed.Subquery subquery) {
             visit(subquery.plan());
         }
+        repeatable &= !value.isRandomItself();
         value.children().forEach(this::visit);
         depth--;
     }

@@ -305,8 +305,13 @@ public sealed interface Typed {
     }
 
     default boolean isRepeatable() {
-        return !contains(part -> (part instanceof Template template && !template.repeatable)
-                || (part instanceof JavaCall call && !call.function.isRepeatable()));
+        return !contains(Typed::isRandomItself);
+    }
+
+    /** Whether equal arguments may give different results. */
+    default boolean isRandomItself() {
+        return (this instanceof Template template && !template.repeatable)
+                || (this instanceof JavaCall call && !call.function.isRepeatable());
     }
 
     /** Whether it has one value that no row decides. */
