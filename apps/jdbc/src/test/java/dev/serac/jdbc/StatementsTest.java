@@ -334,4 +334,25 @@ class StatementsTest extends DriverCase {
         assertThat(stateOf(() -> statement.executeQuery(delete))).isEqualTo("07005");
         assertThat(statement.executeUpdate(delete)).isEqualTo(1);
     }
+
+    @Test
+    void aFunctionInABatchSeesTheRowsBeforeIt() throws SQLException {
+        statement.execute("CREATE TABLE db.t (id INT, n INT NOT NULL)");
+        statement.addBatch("CREATE TEMPORARY FUNCTION next_id() RETURN SELECT count(*) + 1 FROM db.t");
+        statement.addBatch("INSERT INTO db.t VALUES (next_id(), 10)");
+        statement.addBatch("INSERT INTO db.t VALUES (next_id(), 20)");
+        assertThat(statement.executeBatch()).endsWith(1, 1);
+        PreparedStatement insert = connection.prepareStatement("INSERT INTO db.t VALUES (NEXT_ID(), nullif(?, 0))");
+        for (int n : List.of(30, 40)) {
+            insert.setInt(1, n);
+            insert.addBatch();
+        }
+        assertThat(insert.executeBatch()).containsExactly(1, 1);
+        for (int n : List.of(50, 0)) {
+            insert.setInt(1, n);
+            insert.addBatch();
+        }
+        assertThat(stateOf(insert::executeBatch)).isEqualTo("23502");
+        assertThat(rows("FROM db.t ORDER BY n")).containsExactly("1 10", "2 20", "3 30", "4 40");
+    }
 }

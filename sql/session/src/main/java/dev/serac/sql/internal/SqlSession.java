@@ -8,6 +8,7 @@ import dev.serac.dialect.internal.syntax.Parameter;
 import dev.serac.dialect.internal.syntax.Placeholders;
 import dev.serac.dialect.internal.syntax.Script;
 import dev.serac.dialect.internal.syntax.TextVariables;
+import dev.serac.dialect.internal.syntax.Token;
 import dev.serac.dialect.internal.tree.DeepStack;
 import dev.serac.dialect.internal.tree.Expression;
 import dev.serac.dialect.internal.tree.Query;
@@ -28,8 +29,10 @@ import dev.serac.tasks.internal.TaskRunner;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -212,6 +215,17 @@ public final class SqlSession implements AutoCloseable {
     /** By their names in lower case. */
     public Map<String, FunctionStatements.Defined> functions() {
         return functions;
+    }
+
+    /** Whether the text calls a temporary function, whose body may read tables or the clock. */
+    public boolean isFunctionCalledIn(Cursor text) {
+        if (functions.isEmpty()) {
+            return false;
+        }
+        List<Token> tokens = Token.flatten(text.remaining()).toList();
+        return IntStream.range(1, tokens.size())
+                .anyMatch(i -> tokens.get(i).isParentheses()
+                        && functions.containsKey(tokens.get(i - 1).text().toLowerCase(Locale.ROOT)));
     }
 
     public SessionTransaction transaction() {
