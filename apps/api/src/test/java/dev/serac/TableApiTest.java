@@ -263,4 +263,17 @@ class TableApiTest extends TestWarehouse {
         assertThat(ids(inside.scan())).containsExactly(1L, 2L, 3L);
         assertThat(writer.lastCommittedBatch()).isEmpty();
     }
+
+    @Test
+    void aNameIsNeverTakenForAVariable() {
+        serac.newTable("db.t1", ORDERS).create();
+        serac.newTable("db.`t${n}`", ORDERS).create();
+        try (Session session = serac.session()) {
+            session.execute("SET n = 1");
+            session.saveView("db.`v${n}`", "SELECT ${n} AS one");
+            assertThat(session.listViews("db")).containsExactly("v${n}");
+            session.dropTable("db.`t${n}`", true);
+            assertThat(session.listTables("db")).containsExactly("t1");
+        }
+    }
 }

@@ -21,8 +21,10 @@ import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.SqlSession;
 import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.StatementParser;
 import dev.serac.sql.internal.name.Place;
 import dev.serac.tasks.internal.Job;
+import dev.serac.tasks.internal.Progress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -104,7 +106,7 @@ public abstract class SessionCalls implements TableCatalog {
 
     @Override
     public Table registerTable(String name, String metadataFile) {
-        execute("CALL system.register_table(" + SqlText.string(quoted(name)) + ", " + SqlText.string(metadataFile)
+        runGenerated("CALL system.register_table(" + SqlText.string(quoted(name)) + ", " + SqlText.string(metadataFile)
                 + ")");
         return table(name);
     }
@@ -128,12 +130,12 @@ public abstract class SessionCalls implements TableCatalog {
 
     @Override
     public void renameTable(String name, String newName) {
-        execute("ALTER TABLE " + quoted(name) + " RENAME TO " + quoted(newName));
+        runGenerated("ALTER TABLE " + quoted(name) + " RENAME TO " + quoted(newName));
     }
 
     @Override
     public void dropTable(String name, boolean purge) {
-        execute("DROP TABLE " + quoted(name) + (purge ? " PURGE" : ""));
+        runGenerated("DROP TABLE " + quoted(name) + (purge ? " PURGE" : ""));
     }
 
     @Override
@@ -143,12 +145,12 @@ public abstract class SessionCalls implements TableCatalog {
 
     @Override
     public void createNamespace(String namespace) {
-        execute("CREATE NAMESPACE " + quoted(namespace));
+        runGenerated("CREATE NAMESPACE " + quoted(namespace));
     }
 
     @Override
     public void dropNamespace(String namespace) {
-        execute("DROP NAMESPACE " + quoted(namespace));
+        runGenerated("DROP NAMESPACE " + quoted(namespace));
     }
 
     @Override
@@ -158,19 +160,19 @@ public abstract class SessionCalls implements TableCatalog {
 
     @Override
     public void saveView(String name, String query) {
-        Cursor only = Script.single(query);
-        execute("CREATE OR REPLACE VIEW " + quoted(name) + " AS "
+        Cursor only = inSession(session -> session.resolved(Script.single(query), Progress.silent()));
+        runGenerated("CREATE OR REPLACE VIEW " + quoted(name) + " AS "
                 + only.script().textOf(only.remaining()));
     }
 
     @Override
     public void renameView(String name, String newName) {
-        execute("ALTER VIEW " + quoted(name) + " RENAME TO " + quoted(newName));
+        runGenerated("ALTER VIEW " + quoted(name) + " RENAME TO " + quoted(newName));
     }
 
     @Override
     public void dropView(String name) {
-        execute("DROP VIEW " + quoted(name));
+        runGenerated("DROP VIEW " + quoted(name));
     }
 
     @Override
@@ -202,8 +204,18 @@ public abstract class SessionCalls implements TableCatalog {
         });
     }
 
+    /** The names in such a statement are a program's values, so <code>${name}</code> in them stays as it is. */
+    private Result generated(String statement) {
+        Cursor tokens = Script.single(statement);
+        return inSession(session -> new OutcomeResult(session.run(tokens.script(), StatementParser.parse(tokens))));
+    }
+
+    private void runGenerated(String statement) {
+        generated(statement).toList();
+    }
+
     private List<String> column(String statement, int position) {
-        return sql(statement).toList().stream()
+        return generated(statement).toList().stream()
                 .map(row -> String.valueOf(row.get(position)))
                 .toList();
     }
