@@ -33,6 +33,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,7 @@ public final class Execution implements AutoCloseable {
     private final Set<Place> uncheckedTables = new HashSet<>();
     private @Nullable Queries queries;
     private @Nullable Waiting waiting;
+    private @Nullable String temporaryViewRead;
     private boolean explaining;
     private boolean unstable;
     private @Nullable TableMetadata repeatableOn;
@@ -141,6 +143,15 @@ public final class Execution implements AutoCloseable {
 
     public boolean isUnstable() {
         return unstable;
+    }
+
+    public void noteTemporaryView(String name) {
+        temporaryViewRead = name;
+    }
+
+    /** One of the temporary views that the statement has named in a query so far. */
+    public Optional<String> temporaryViewRead() {
+        return Optional.ofNullable(temporaryViewRead);
     }
 
     /** The place of a table that must exist and is about to change. */

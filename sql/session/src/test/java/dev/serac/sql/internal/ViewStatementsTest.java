@@ -139,4 +139,12 @@ class ViewStatementsTest extends SessionCase {
                         Map.of(),
                         false);
     }
+
+    @Test
+    void aStoredViewNeverTakesATableForTheTemporaryViewThatHidesIt() {
+        run("CREATE TEMPORARY VIEW t AS SELECT 9 AS id");
+        assertThat(refusal("CREATE VIEW w AS FROM t")).contains("temporary view t");
+        assertThat(refusal("CREATE VIEW w AS FROM duckdb('FROM t')")).contains("temporary view t");
+        check("CREATE VIEW w AS FROM db.t; CREATE VIEW x AS FROM w; SELECT id FROM x", "1");
+    }
 }

@@ -203,7 +203,11 @@ public final class ViewStatements {
         execution.session().requireWritable();
         execution.session().transaction().refuseWithin("CREATE VIEW");
         Place place = execution.names().locateNew(view.name(), view.scope());
-        // Its query must work without the session's temporary views, and must not lead back to it.
+        execution.temporaryViewRead().ifPresent(name -> {
+            throw new InvalidInputException("A stored view cannot read the temporary view " + name
+                    + ". Make this view TEMPORARY too, or name a table with its namespace.");
+        });
+        // Its query must work without the session's variables and functions, and must not lead back to it.
         execution
                 .queries()
                 .textOf(

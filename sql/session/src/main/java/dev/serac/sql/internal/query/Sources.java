@@ -55,6 +55,8 @@ public record Sources(Execution execution) {
                         names.findWithSuffixes(name, scope).orElseThrow(() -> names.unknown(names.locate(name, scope))),
                         options);
             }
+        } else {
+            execution.noteTemporaryView(name.get(0));
         }
         if (options.travel() != null || !options.range().isEmpty()) {
             throw new InvalidInputException(
