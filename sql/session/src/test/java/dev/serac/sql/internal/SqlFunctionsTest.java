@@ -83,4 +83,14 @@ class SqlFunctionsTest extends SessionCase {
         run("DROP TEMPORARY FUNCTION g; DROP TEMPORARY FUNCTION IF EXISTS g");
         assertThat(refusal("DROP TEMPORARY FUNCTION g")).contains("Unknown temporary function");
     }
+
+    @Test
+    void aFunctionCannotHideThatAValueVaries() {
+        run("CREATE TEMPORARY FUNCTION new_key() RETURN uuid(); CREATE VIEW keys AS SELECT uuid() AS k");
+        assertThat(refusal("CREATE TABLE t (k STRING DEFAULT new_key()) TBLPROPERTIES ('format-version' = '3')"))
+                .contains("must be a constant");
+        assertThat(refusal("CACHE TABLE kept AS SELECT new_key()")).contains("random rows");
+        assertThat(refusal("CACHE TABLE kept AS SELECT (FROM keys)")).contains("random rows");
+        assertThat(refusal("CACHE TABLE keys")).contains("random rows");
+    }
 }

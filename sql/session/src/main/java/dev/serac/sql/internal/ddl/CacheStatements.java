@@ -1,17 +1,18 @@
 package dev.serac.sql.internal.ddl;
 
+import dev.serac.dialect.internal.print.PlanPrinter;
 import dev.serac.dialect.internal.syntax.Cursor;
 import dev.serac.dialect.internal.syntax.LayoutSyntax;
-import dev.serac.dialect.internal.syntax.Token;
+import dev.serac.dialect.internal.syntax.Script;
+import dev.serac.dialect.internal.syntax.SqlText;
 import dev.serac.dialect.internal.tree.Position;
 import dev.serac.error.ErrorCode;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.Outcome;
 import dev.serac.sql.internal.Statement;
+import dev.serac.sql.internal.query.Queries;
 import dev.serac.sql.internal.query.QuerySource;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /** CACHE, UNCACHE, CLEAR CACHE and REFRESH. Each statement reads a table as it then is, so these check their names and keep no rows. */
 public final class CacheStatements {
@@ -30,7 +31,11 @@ public final class CacheStatements {
         if (in.atEnd()) {
             return execution -> {
                 if (Describe.find(execution, name) instanceof QuerySource.View view) {
-                    refuseRandom(execution, view.query(), at, new HashSet<>());
+                    refuseRandom(
+                            at,
+                            view.isSpark()
+                                    ? isRandom(execution, Script.single("FROM " + SqlText.name(name)))
+                                    : VaryingValues.isRandom(view.query()));
                 }
                 return Outcome.done("");
             };
@@ -42,7 +47,7 @@ public final class CacheStatements {
         in.accept("AS");
         Cursor query = in.until();
         return execution -> {
-            refuseRandom(execution, query, at, new HashSet<>());
+            refuseRandom(at, isRandom(execution, query));
             return ViewStatements.createTemporary(execution, name, query);
         };
     }
@@ -69,17 +74,17 @@ public final class CacheStatements {
     }
 
     /** Scripts cache random rows to see the same ones again, which a view does not give. */
-    private static void refuseRandom(Execution execution, Cursor query, Position at, Set<String> seen) {
-        if (VaryingValues.isRandom(query)) {
+    private static void refuseRandom(Position at, boolean random) {
+        if (random) {
             throw at.unsupported(
                     "CACHE of random rows, which would differ at each use. Store them with CREATE TABLE ... AS");
         }
-        Token.flatten(query.remaining()).filter(Token::isName).forEach(name -> {
-            if (execution.session().temporaryViews().get(name.text()) instanceof QuerySource.View view
-                    && seen.add(view.name().get(0))) {
-                refuseRandom(execution, view.query(), at, seen);
-            }
-        });
+    }
+
+    /** The plan shows what is in the query's views and functions too. */
+    private static boolean isRandom(Execution execution, Cursor query) {
+        return !PlanPrinter.isRepeatable(
+                execution.queries().analyser().query(Queries.parse(query)).plan());
     }
 
     private static Statement requiring(List<String> name) {

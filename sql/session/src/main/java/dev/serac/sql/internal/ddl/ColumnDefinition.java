@@ -39,7 +39,9 @@ record ColumnDefinition(Field field, @Nullable Cursor defaultValue) {
 
     /** The spec stores a default as one value, so it cannot follow the clock. */
     static @Nullable Object constant(Execution execution, Cursor expression, Field column) {
-        if (VaryingValues.isRandom(expression) || VaryingValues.usesClockUserOrQuery(expression)) {
+        if (VaryingValues.isRandom(expression)
+                || VaryingValues.usesClockUserOrQuery(expression)
+                || execution.session().isFunctionCalledIn(expression)) {
             throw new InvalidInputException(
                     ErrorCode.INVALID_DEFAULT_VALUE,
                     "The default of '" + column.name() + "' must be a constant, since Iceberg stores its value.");
