@@ -52,6 +52,10 @@ class SerializableReadsTest extends SessionCase {
         FROM t WHERE id < (SELECT max(id) - 10 FROM t WHERE id > 10); WRITE      | INSERT INTO t VALUES (0, 1)  | true
         FROM t WHERE id < (SELECT max(id) - 10 FROM t WHERE id > 10); WRITE      | INSERT INTO t VALUES (5, 1)  | false
         DELETE FROM t WHERE id < (SELECT max(id) - 10 FROM t WHERE id > 10)      | INSERT INTO t VALUES (13, 1) | true
+        DECLARE top = 0; SET VAR top = (SELECT max(id) FROM t); WRITE            | INSERT INTO t VALUES (13, 1) | true
+        CREATE TEMPORARY FUNCTION f() RETURN SELECT max(id) FROM t; INSERT INTO t VALUES (f() + 1, 0) | INSERT INTO t VALUES (13, 1) | true
+        EXECUTE IMMEDIATE 'INSERT INTO t VALUES (?, 0)' USING 1 + (SELECT max(id) FROM t) | INSERT INTO t VALUES (13, 1) | true
+        MERGE WITH SCHEMA EVOLUTION INTO t USING (SELECT 3 AS id, 1 AS k) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT * | INSERT INTO t VALUES (3, 1) | true
         DELETE FROM t WHERE id = 7; WRITE                                        | INSERT INTO t VALUES (7, 1)  | true
         DELETE FROM t WHERE id = 7; WRITE                                        | INSERT INTO t VALUES (8, 1)  | false
         SELECT count(*) FROM t; WRITE                                            | INSERT INTO t VALUES (3, 1)  | true
