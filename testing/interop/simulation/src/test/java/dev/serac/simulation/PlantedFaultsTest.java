@@ -127,12 +127,12 @@ class PlantedFaultsTest {
                         answer(Opcodes.ICONST_1)),
                 new Fault(
                         48, "a table that cannot be read has no files", OWNER + "FileOwnership", "findShared", code -> {
-                            IntStream.range(0, 3).forEach(argument -> code.visitVarInsn(Opcodes.ALOAD, argument));
+                            IntStream.range(0, 4).forEach(argument -> code.visitVarInsn(Opcodes.ALOAD, argument));
                             code.visitMethodInsn(
                                     Opcodes.INVOKEVIRTUAL,
                                     (OWNER + "FileOwnership").replace('.', '/'),
                                     "tryToFindShared",
-                                    "(Ljava/util/List;Ljava/util/function/Consumer;)Ljava/util/Optional;",
+                                    "(Ljava/util/List;Ldev/serac/format/internal/metadata/TableMetadata;Ljava/util/function/Consumer;)Ljava/util/Optional;",
                                     false);
                             answer(Opcodes.ICONST_1).accept(code);
                         }),

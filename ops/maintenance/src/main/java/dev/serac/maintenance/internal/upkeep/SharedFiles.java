@@ -28,9 +28,11 @@ public final class SharedFiles {
      * Keeps the files of the other tables that have any in these folders. Their manifests are read on this machine, since a
      * cluster's tasks have access to one table only.
      *
+     * @param kept the last version of the table that the caller has seen
      * @return false when nothing may be deleted
      */
-    public boolean keepIn(UnusedFileJoin unusedFileJoin, List<String> folders, Consumer<String> each) {
+    public boolean keepIn(
+            UnusedFileJoin unusedFileJoin, List<String> folders, TableMetadata kept, Consumer<String> each) {
         List<String> waiting = new ArrayList<>();
         Runnable flush = () -> {
             if (!waiting.isEmpty()) {
@@ -38,7 +40,7 @@ public final class SharedFiles {
                 waiting.clear();
             }
         };
-        boolean known = ownership.findShared(folders, files -> {
+        boolean known = ownership.findShared(folders, kept, files -> {
             job.progress().checkNotCancelled();
             files.forEach(each);
             waiting.addAll(files);

@@ -36,6 +36,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -289,7 +290,7 @@ class SharedFilesTest extends UpkeepCase {
         TableDirectory directory = listed(
                 () -> tables.find(OTHER).ifPresent(old -> tables.catalog().renameTable(OTHER, THIRD)));
         List<String> shared = new ArrayList<>();
-        new FileOwnership(directory, T, table(), environment).findShared(List.of(data()), shared::addAll);
+        new FileOwnership(directory, T, table(), environment).findShared(List.of(data()), table(), shared::addAll);
         assertThat(shared).contains(tasks(Scan.of(table())).get(0).file().path());
     }
 
@@ -323,6 +324,51 @@ class SharedFilesTest extends UpkeepCase {
         purge(T);
         assertThat(stored(folder)).isEmpty();
         assertThat(idsOf(OTHER)).isEmpty();
+    }
+
+    /** Runs once, when the table has been read for the last time before its files are deleted. */
+    private void afterSecondReading(Runnable action) {
+        AtomicInteger readings = new AtomicInteger();
+        progress = new Progress((step, done, total) -> {
+            if (step.equals("Reading manifest lists") && done == 0 && readings.incrementAndGet() == 2) {
+                progress = Progress.silent();
+                action.run();
+            }
+        });
+    }
+
+    @Test
+    void expiryKeepsAFileThatItsOwnTableTakesBackMeanwhile() {
+        createPlain(T);
+        append(1);
+        String file = tasks(Scan.of(table())).get(0).file().path();
+        overwrite(2);
+        afterSecondReading(() -> addFiles(T, file));
+        assertThat(expire(T).expiredSnapshots()).isOne();
+        assertThat(ids()).containsExactlyInAnyOrder(1, 2);
+    }
+
+    @Test
+    void orphanRemovalKeepsAFileThatItsOwnTableTakesMeanwhile() {
+        createPlain(T);
+        append(1);
+        String file = write(T, 2).get(0).path();
+        afterSecondReading(() -> addFiles(T, file));
+        assertThat(removeOrphans()).isEmpty();
+        assertThat(ids()).containsExactlyInAnyOrder(1, 2);
+    }
+
+    @Test
+    void purgeKeepsTheFilesOfATableThatTakesTheNameMeanwhile() {
+        createPlain(T);
+        append(1);
+        createPlain(OTHER);
+        addFiles(OTHER, data());
+        Purge.dropWithFiles(tables.catalog(), T, table(), environment, () -> {
+            tables.catalog().dropTable(T);
+            tables.catalog().renameTable(OTHER, T);
+        });
+        assertThat(ids()).containsExactly(1);
     }
 
     @Test

@@ -61,6 +61,7 @@ public final class Purge {
             HashedTextSet shared = new HashedTextSet();
             if (!ownership.findShared(
                     folders.toList(),
+                    null,
                     files -> files.stream()
                             .flatMap(file -> namesOf(file, aliases))
                             .forEach(shared::add))) {

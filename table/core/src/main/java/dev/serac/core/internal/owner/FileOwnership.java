@@ -13,6 +13,7 @@ import dev.serac.error.NotFoundException;
 import dev.serac.error.SeracException;
 import dev.serac.format.internal.manifest.ManifestEntry;
 import dev.serac.format.internal.manifest.ManifestFile;
+import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.metadata.TableMetadata;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,6 +27,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rule for deleting a file that was ever committed: a table may do so only if no other table reaches it. First stop reaching
@@ -50,11 +53,13 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
      * Hands over, in parts, all the files of the other tables that have any in these folders. Usually there are none.
      *
      * @param folders those of the files that are to be deleted
+     * @param kept the last version of this table that the caller has seen, and whose files it keeps; null once the table is dropped.
+     *     Files that the table has taken since are handed over too.
      * @return false, after a notice, when a table that might have some cannot be read. Then nothing may be deleted.
      */
-    public boolean findShared(List<String> folders, Consumer<List<String>> shared) {
+    public boolean findShared(List<String> folders, @Nullable TableMetadata kept, Consumer<List<String>> shared) {
         for (int tries = 1; ; tries++) {
-            Optional<FolderUsageFinder.Found> unread = tryToFindShared(folders, shared);
+            Optional<FolderUsageFinder.Found> unread = tryToFindShared(folders, kept, shared);
             if (unread.isEmpty()) {
                 return true;
             }
@@ -123,16 +128,28 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
     }
 
     /** Gives the first table that might share files and cannot be read. */
-    private Optional<FolderUsageFinder.Found> tryToFindShared(List<String> folders, Consumer<List<String>> shared) {
+    private Optional<FolderUsageFinder.Found> tryToFindShared(
+            List<String> folders, @Nullable TableMetadata kept, Consumer<List<String>> shared) {
         FolderOverlap overlap = new FolderOverlap(folders);
         FolderUsageFinder finder = new FolderUsageFinder(directory, environment);
-        List<TableDirectory.Entry> listed = others(directory.tables());
+        List<TableDirectory.Entry> all = directory.tables();
+        for (TableDirectory.Entry entry : all) {
+            if (kept != null
+                    && name.equals(entry.name())
+                    && !Objects.equals(entry.metadataFile(), kept.fileLocation())) {
+                SeracException failure = listFiles(entry, kept, shared);
+                if (failure != null) {
+                    return Optional.of(new FolderUsageFinder.Found(entry, null, failure));
+                }
+            }
+        }
+        List<TableDirectory.Entry> listed = kept == null ? all : others(all);
         List<FolderUsageFinder.Found> found = new ArrayList<>(finder.find(listed, needsManifests(folders)));
         if (found.size() < listed.size()) {
             // Where tables are read by name, one that is gone may have been renamed since it was listed.
-            Set<String> keys = listed.stream().map(TableDirectory.Entry::key).collect(Collectors.toSet());
+            Set<String> keys = all.stream().map(TableDirectory.Entry::key).collect(Collectors.toSet());
             found.addAll(finder.find(
-                    others(directory.tables()).stream()
+                    directory.tables().stream()
                             .filter(entry -> !keys.contains(entry.key()))
                             .toList(),
                     needsManifests(folders)));
@@ -143,14 +160,9 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
             if (other.failure() != null && (near || !isInAnotherStore(other.entry(), folders))) {
                 return Optional.of(other);
             }
-            if (near) {
-                try {
-                    listFiles(other.entry(), shared);
-                } catch (CancelledException e) {
-                    throw e;
-                } catch (SeracException e) {
-                    return Optional.of(new FolderUsageFinder.Found(other.entry(), usage, e));
-                }
+            SeracException failure = near ? listFiles(other.entry(), null, shared) : null;
+            if (failure != null) {
+                return Optional.of(new FolderUsageFinder.Found(other.entry(), usage, failure));
             }
         }
         return Optional.empty();
@@ -165,17 +177,39 @@ public record FileOwnership(TableDirectory directory, TableName name, TableMetad
         return other -> !own || other.takesFiles() || Objects.equals(other.uuid(), table.uuid());
     }
 
-    private void listFiles(TableDirectory.Entry entry, Consumer<List<String>> shared) {
-        // Where tables are read by name, this one may have been renamed since it was listed.
-        TableMetadata other = directory
-                .read(entry)
-                .orElseThrow(() -> new NotFoundException(
-                        ErrorCode.TABLE_OR_VIEW_NOT_FOUND, "The table " + entry.label() + " is gone."));
-        ReachedFiles reached = new ReachedFiles(other, directory.storageOf(other), environment);
-        Map<String, ManifestFile> manifests = reached.manifestsOf(other.snapshots());
-        shared.accept(ReachedFiles.namedBy(other).toList());
-        shared.accept(List.copyOf(manifests.keySet()));
-        reached.filesIn(manifests.values(), ManifestEntry::isLive).forEach(shared);
+    /** Hands over a table's files, but for those that it has from a known version. Gives the failure if it cannot be read. */
+    private @Nullable SeracException listFiles(
+            TableDirectory.Entry entry, @Nullable TableMetadata known, Consumer<List<String>> shared) {
+        try {
+            // Where tables are read by name, this one may have been renamed since it was listed.
+            TableMetadata other = directory
+                    .read(entry)
+                    .orElseThrow(() -> new NotFoundException(
+                            ErrorCode.TABLE_OR_VIEW_NOT_FOUND, "The table " + entry.label() + " is gone."));
+            if (known != null && Objects.equals(known.fileLocation(), other.fileLocation())) {
+                return null;
+            }
+            Predicate<Snapshot> isKnown = snapshot ->
+                    known != null && known.findSnapshot(snapshot.id()).isPresent();
+            List<Snapshot> snapshots =
+                    other.snapshots().stream().filter(isKnown.negate()).toList();
+            List<Snapshot> knownParents = snapshots.stream()
+                    .flatMap(snapshot -> Stream.ofNullable(snapshot.parentId()))
+                    .flatMap(id -> other.findSnapshot(id).stream())
+                    .filter(isKnown)
+                    .toList();
+            ReachedFiles reached = new ReachedFiles(other, directory.storageOf(other), environment);
+            Map<String, ManifestFile> manifests = reached.manifestsOf(snapshots);
+            manifests.keySet().removeAll(reached.manifestsOf(knownParents).keySet());
+            shared.accept(ReachedFiles.namedBy(other).toList());
+            shared.accept(List.copyOf(manifests.keySet()));
+            reached.filesIn(manifests.values(), ManifestEntry::isLive).forEach(shared);
+            return null;
+        } catch (CancelledException e) {
+            throw e;
+        } catch (SeracException e) {
+            return e;
+        }
     }
 
     /** Catalogs that share a database need not share credentials. A table in a store that is closed to us is not one we can see. */

@@ -91,15 +91,15 @@ final class ExpiredFiles implements AutoCloseable {
     }
 
     /** Empty when another table may use the files, and cannot be read. */
-    Optional<ExpireSnapshots.Result> count(int expiredSnapshots) {
-        return keepShared(folders()) ? Optional.of(judge(expiredSnapshots, 0)) : Optional.empty();
+    Optional<ExpireSnapshots.Result> count(TableMetadata current, int expiredSnapshots) {
+        return keepShared(folders(), current) ? Optional.of(judge(expiredSnapshots, 0)) : Optional.empty();
     }
 
     /** Empty when nothing could be deleted, for the same reason. */
-    Optional<ExpireSnapshots.Result> delete(int expiredSnapshots, int mostAtOnce) {
+    Optional<ExpireSnapshots.Result> delete(TableMetadata current, int expiredSnapshots, int mostAtOnce) {
         List<String> folders = folders();
         try (FolderLease lease = shared.ownership().leaseForDeleting(folders)) {
-            if (!keepShared(folders)) {
+            if (!keepShared(folders, current)) {
                 return Optional.empty();
             }
             lease.requireHeld();
@@ -122,12 +122,13 @@ final class ExpiredFiles implements AutoCloseable {
     }
 
     /** The names of manifests and their lists hold a UUID, so one that another table has under any path stays. */
-    private boolean keepShared(List<String> folders) {
+    private boolean keepShared(List<String> folders, TableMetadata current) {
         Set<String> unshared = Stream.concat(
                         lists.keySet().stream(), manifests.stream().map(TrackedManifest::path))
                 .map(Location::fileName)
                 .collect(Collectors.toCollection(HashSet::new));
-        boolean known = shared.keepIn(unusedFileJoin, folders, file -> unshared.remove(Location.fileName(file)));
+        boolean known =
+                shared.keepIn(unusedFileJoin, folders, current, file -> unshared.remove(Location.fileName(file)));
         lists.keySet().removeIf(list -> !unshared.contains(Location.fileName(list)));
         manifests.removeIf(manifest -> !unshared.contains(Location.fileName(manifest.path())));
         return known;

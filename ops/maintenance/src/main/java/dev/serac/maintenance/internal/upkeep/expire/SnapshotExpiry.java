@@ -107,7 +107,7 @@ public final class SnapshotExpiry implements ExpireSnapshots {
             if (dryRun) {
                 return foreseen == null
                         ? NOTHING
-                        : foreseen.count(verdict.snapshots().size())
+                        : foreseen.count(before, verdict.snapshots().size())
                                 .orElse(withoutFiles(verdict.snapshots().size()));
             }
             job.progress().checkNotCancelled();
@@ -137,10 +137,10 @@ public final class SnapshotExpiry implements ExpireSnapshots {
             @Nullable ExpiredFiles foreseen, TableMetadata after, ExpiryJournal journal, int expired) {
         if (foreseen != null && foreseen.suits(after, journal)) {
             foreseen.keep(after);
-            return foreseen.delete(expired, concurrentDeletes);
+            return foreseen.delete(after, expired, concurrentDeletes);
         }
         try (ExpiredFiles files = filesOf(after, journal)) {
-            return files == null ? Optional.of(NOTHING) : files.delete(expired, concurrentDeletes);
+            return files == null ? Optional.of(NOTHING) : files.delete(after, expired, concurrentDeletes);
         }
     }
 

@@ -131,13 +131,14 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
             Consumer<MetadataReferences.Found> keep = found -> found.keepIn(unusedFileJoin, job.progress());
             keep.accept(reach.walk(guard.reload()));
             Orphans.Found found = orphans(scope, 0).in(unusedFileJoin);
-            MetadataReferences.Found later = reach.walk(guard.checkSigns(found.signs));
+            TableMetadata current = guard.checkSigns(found.signs);
+            MetadataReferences.Found later = reach.walk(current);
             if (!later.isEmpty() && (found.count > 0 || found.doubt != null)) {
                 keep.accept(later);
                 found = orphans(scope, 0).in(unusedFileJoin);
             }
             if (found.doubt == null && found.count > 0) {
-                found = withoutShared(found, shared, unusedFileJoin, scope);
+                found = withoutShared(found, current, shared, unusedFileJoin, scope);
             }
             if (found.doubt != null) {
                 throw new InvalidInputException(found.doubt);
@@ -159,11 +160,15 @@ public final class OrphanRemoval implements RemoveOrphanFiles {
 
     /** Gives the orphans that no other table has, and deletes them unless it is a dry run. */
     private Orphans.Found withoutShared(
-            Orphans.Found unreached, SharedFiles shared, UnusedFileJoin unusedFileJoin, ListedFiles.Scope scope) {
+            Orphans.Found unreached,
+            TableMetadata current,
+            SharedFiles shared,
+            UnusedFileJoin unusedFileJoin,
+            ListedFiles.Scope scope) {
         List<String> folders = List.of(scope.root());
         try (FolderLease lease = dryRun ? null : shared.ownership().leaseForDeleting(folders)) {
             AtomicBoolean any = new AtomicBoolean();
-            if (!shared.keepIn(unusedFileJoin, folders, file -> any.set(true))) {
+            if (!shared.keepIn(unusedFileJoin, folders, current, file -> any.set(true))) {
                 return new Orphans.Found();
             }
             Orphans.Found found = any.get() ? orphans(scope, 0).in(unusedFileJoin) : unreached;
