@@ -2,6 +2,7 @@ package dev.serac.schema;
 
 import dev.serac.format.internal.value.JavaValues;
 import dev.serac.format.internal.value.ValueJson;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,5 +53,23 @@ public record Field(
     public Field withDefault(@Nullable Object value) {
         String json = value == null ? null : ValueJson.write(type, JavaValues.toInternal(type, value));
         return new Field(id, name, type, required, doc, json, json);
+    }
+
+    // Written out, since making a record's own delays a first answer.
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Field that
+                && id == that.id
+                && name.equals(that.name)
+                && type.equals(that.type)
+                && required == that.required
+                && Objects.equals(doc, that.doc)
+                && Objects.equals(initialDefault, that.initialDefault)
+                && Objects.equals(writeDefault, that.writeDefault);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * id + name.hashCode();
     }
 }

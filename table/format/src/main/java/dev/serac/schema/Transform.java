@@ -34,4 +34,15 @@ public record Transform(String name, int parameter) {
     public String toString() {
         return parameter == 0 ? name : name + "[" + parameter + "]";
     }
+
+    // Written out, since making a record's own delays a first answer.
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Transform that && name.equals(that.name) && parameter == that.parameter;
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * name.hashCode() + parameter;
+    }
 }

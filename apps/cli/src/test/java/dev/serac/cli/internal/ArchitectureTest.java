@@ -11,11 +11,14 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaCodeUnit;
 import com.tngtech.archunit.core.domain.JavaField;
+import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -175,6 +178,24 @@ class ArchitectureTest {
                                 && (rank(used) < 0 || used.getPackageName().contains(".internal")))
                         .forEach(used -> leaks.add(type.getName() + " shows " + used.getName())));
         assertThat(leaks).isEmpty();
+    }
+
+    @Test
+    void aRecordsOwnEqualsComparesEveryComponent() {
+        List<JavaMethod> written = PRODUCT.stream()
+                // All positions are equal, so that trees compare by what they say.
+                .filter(type -> type.isRecord() && !type.getName().endsWith(".tree.Position"))
+                .map(record -> record.getMethod("equals", Object.class))
+                .filter(equals -> !equals.getModifiers().contains(JavaModifier.FINAL))
+                .toList();
+        assertThat(written)
+                .isNotEmpty()
+                .allSatisfy(equals -> assertThat(equals.getFieldAccesses())
+                        .extracting(JavaFieldAccess::getName)
+                        .as(equals.getFullName())
+                        .containsAll(Stream.of(equals.getOwner().reflect().getRecordComponents())
+                                .map(RecordComponent::getName)
+                                .toList()));
     }
 
     private static boolean isVisible(JavaMember member) {

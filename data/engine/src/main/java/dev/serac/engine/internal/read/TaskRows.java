@@ -36,7 +36,18 @@ final class TaskRows {
     private record KeySet(List<Integer> fieldIds, boolean global) {}
 
     /** The files of one kind get a branch of their own, so that those without deletes pay for none. */
-    private record Kind(boolean positions, boolean equalities) {}
+    private record Kind(boolean positions, boolean equalities) {
+        // Written out, since making a record's own delays a first answer.
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Kind that && positions == that.positions && equalities == that.equalities;
+        }
+
+        @Override
+        public int hashCode() {
+            return (positions ? 2 : 0) + (equalities ? 1 : 0);
+        }
+    }
 
     /** Rows before equality deletes apply, and the joins that match them with the deleted keys. */
     private record Keyed(String rows, List<String> matches) {}

@@ -156,10 +156,10 @@ public final class Call {
     }
 
     public Call expect(int index, Expected parameter) {
-        if (parameter.accepts(type(index)) && !argument(index).equals(OPEN_LAMBDA)) {
+        if (parameter.accepts(type(index)) && !isOpenLambda(index)) {
             return this;
         }
-        DataType target = argument(index).equals(OPEN_LAMBDA) ? null : parameter.castTarget(type(index));
+        DataType target = isOpenLambda(index) ? null : parameter.castTarget(type(index));
         if (target == null) {
             throw mismatch("its argument " + (index + 1) + " must be " + parameter + ", and "
                     + argument(index).text() + " is " + type(index));
@@ -231,7 +231,7 @@ public final class Call {
 
     /** Gives the lambda at this position the types of its variables. It may name from {@code least} of them to all. A value is a lambda that uses none. */
     public Typed.Lambda lambda(int index, int least, DataType... variables) {
-        Argument given = argument(index).equals(OPEN_LAMBDA)
+        Argument given = isOpenLambda(index)
                 ? context.lambda(index, List.of(variables))
                 : new Argument(
                         Lambdas.of(List.of(variables).subList(0, least), unused -> get(index)),
@@ -334,5 +334,9 @@ public final class Call {
     /** For the default of a family's switch. */
     IllegalStateException notOfFamily() {
         return new IllegalStateException(name + " is listed in a family that lacks it");
+    }
+
+    private boolean isOpenLambda(int index) {
+        return argument(index).type() == VOID && argument(index).equals(OPEN_LAMBDA);
     }
 }

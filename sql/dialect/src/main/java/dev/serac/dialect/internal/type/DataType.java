@@ -59,6 +59,17 @@ public sealed interface DataType extends Expected {
         public String toString() {
             return "decimal(" + precision + "," + scale + ")";
         }
+
+        // Written out, since making a record's own delays a first answer.
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Decimal that && precision == that.precision && scale == that.scale;
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * precision + scale;
+        }
     }
 
     /** An interval of months, or of microseconds, that shows the units from {@code first} to {@code last}. */

@@ -14,8 +14,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An expression whose names are resolved, whose type is known, and whose casts are all spelled out. Equal ones mean the same.
- * Those that every query compares have their {@code equals} written out, since the JVM takes milliseconds to make a record's own. */
+/**
+ * An expression whose names are resolved, whose type is known, and whose casts are all spelled out. Equal ones mean the same. Those
+ * that every query compares have their {@code equals} written out, since the JVM takes milliseconds to make a record's own.
+ */
 public sealed interface Typed {
     DataType type();
 
@@ -30,7 +32,6 @@ public sealed interface Typed {
 
     /** @param id is the column's alone in the whole statement */
     record Column(int id, DataType type) implements Typed {
-
         @Override
         public boolean equals(Object other) {
             return other instanceof Column column && id == column.id && type.equals(column.type);
@@ -158,6 +159,20 @@ public sealed interface Typed {
             var rest = children.listIterator(arguments.size());
             return new Aggregate(
                     type, function, children.subList(0, arguments.size()), options.map(child -> rest.next()));
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Aggregate that
+                    && function.equals(that.function)
+                    && type.equals(that.type)
+                    && arguments.equals(that.arguments)
+                    && Objects.equals(options, that.options);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * function.hashCode() + arguments.hashCode();
         }
     }
 

@@ -22,4 +22,15 @@ public record Place(Catalog catalog, TableName name) {
     public String toString() {
         return catalog.name() + "." + name;
     }
+
+    // Written out, since making a record's own delays a first answer.
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Place that && catalog.equals(that.catalog) && name.equals(that.name);
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
+    }
 }

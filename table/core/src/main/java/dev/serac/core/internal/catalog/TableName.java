@@ -16,4 +16,15 @@ public record TableName(List<String> namespace, String name) {
     public String toString() {
         return namespace.isEmpty() ? name : String.join(".", namespace) + "." + name;
     }
+
+    // Written out, since making a record's own delays a first answer.
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof TableName that && name.equals(that.name) && namespace.equals(that.namespace);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * namespace.hashCode() + name.hashCode();
+    }
 }

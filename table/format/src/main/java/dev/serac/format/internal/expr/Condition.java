@@ -6,6 +6,7 @@ import dev.serac.format.internal.value.BoundingBox;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -119,5 +120,11 @@ public record Condition(Field field, Op op, List<Object> values) implements Expr
 
     private Condition with(Op other) {
         return new Condition(field, other, values);
+    }
+
+    // Written out, since making a record's own delays a first answer.
+    @Override
+    public int hashCode() {
+        return Objects.hash(field, op, values);
     }
 }

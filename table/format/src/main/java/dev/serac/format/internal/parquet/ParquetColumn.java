@@ -4,6 +4,7 @@ import dev.serac.format.internal.schema.NameMapping;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
@@ -166,5 +167,22 @@ public record ParquetColumn(
                 default -> Shape.VALUE;
             };
         }
+    }
+
+    // Written out, since making a record's own delays a first answer.
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof ParquetColumn that
+                && name.equals(that.name)
+                && Objects.equals(fieldId, that.fieldId)
+                && shape == that.shape
+                && encoding.equals(that.encoding)
+                && children.equals(that.children)
+                && leafIndex == that.leafIndex;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(name, fieldId, shape, encoding, children, leafIndex);
     }
 }
