@@ -2,6 +2,7 @@ package dev.serac.dialect.internal.function;
 
 import static dev.serac.dialect.internal.type.DataType.Simple.BIGINT;
 import static dev.serac.dialect.internal.type.DataType.Simple.BOOLEAN;
+import static dev.serac.dialect.internal.type.DataType.Simple.FLOAT;
 import static dev.serac.dialect.internal.type.DataType.Simple.INT;
 import static dev.serac.dialect.internal.type.DataType.Simple.STRING;
 import static dev.serac.dialect.internal.type.TypeGroup.ANY;
@@ -187,7 +188,7 @@ final class ArrayFunctions {
     static Call withElement(Call call, int index) {
         List<DataType> parts = new ArrayList<>(call.type(0).parts());
         List<DataType> given = List.of(parts.get(0), call.type(index));
-        DataType common = call.commonType(given);
+        DataType common = keepingFloats(call.commonType(given), given.get(0), given.get(1));
         if (given.contains(STRING) && common != STRING) {
             throw call.mismatch("text does not go together with " + common);
         }
@@ -197,7 +198,23 @@ final class ArrayFunctions {
     }
 
     private static Call twoSets(Call call) {
-        return call.requireOrderable(call.takes(ARRAY, ARRAY).unify());
+        call.takes(ARRAY, ARRAY);
+        DataType common =
+                keepingFloats(call.commonType(List.of(call.type(0), call.type(1))), call.type(0), call.type(1));
+        return call.set(0, call.cast(call.get(0), common))
+                .set(1, call.cast(call.get(1), common))
+                .requireOrderable(common);
+    }
+
+    /** Where Spark adds or looks for an element, an integer and a FLOAT meet as FLOAT. Elsewhere they meet as DOUBLE. */
+    private static DataType keepingFloats(DataType common, DataType a, DataType b) {
+        if (a.isNested() && b.isNested()) {
+            return common.withParts(IntStream.range(0, common.parts().size())
+                    .mapToObj(i -> keepingFloats(
+                            common.parts().get(i), a.parts().get(i), b.parts().get(i)))
+                    .toList());
+        }
+        return (a == FLOAT && b.isIntegral()) || (b == FLOAT && a.isIntegral()) ? FLOAT : common;
     }
 
     private static Typed filteredByOther(Call call, String test) {

@@ -65,7 +65,7 @@ final class StringFunctions {
                 substring(call.defaults(2, Typed.Literal.of(Integer.MAX_VALUE)).takes(TEXT_OR_BYTES, INT, INT));
             case "left" ->
                 call.takes(TEXT_OR_BYTES, INT).other("substring", call.get(0), Typed.Literal.of(1), call.get(1));
-            case "right" -> call.takes(STRING, INT).sql(STRING, "right({0}, " + notNegative(call, 1) + ")");
+            case "right" -> right(call.takes(STRING, INT));
             case "overlay" -> overlay(call.defaults(3, Typed.Literal.of(-1)));
             case "substring_index" -> upToDelimiter(call.takes(STRING, STRING, INT));
             case "split_part" -> splitPart(call.takes(STRING, STRING, INT));
@@ -211,6 +211,15 @@ final class StringFunctions {
                 ? "{1}"
                 : "CASE WHEN {1} = 0 THEN 1 ELSE {1} END";
         return call.sql(STRING, "substring({0}, " + start + ", " + notNegative(call, 2) + ")");
+    }
+
+    /** Spark does not work out the length for a NULL text, so a failure there does not count. */
+    private static Typed right(Call call) {
+        return Typed.sql(
+                STRING,
+                known(call, 1) != null ? "right({0}, {1})" : "CASE WHEN {0} IS NOT NULL THEN right({0}, {1}) END",
+                call.get(0),
+                call.sql(INT, notNegative(call, 1)));
     }
 
     private static Typed overlay(Call call) {

@@ -11,6 +11,9 @@ class ArrayFunctionsTest extends NestedExamples {
             array(2, NULL, 2, 1) | array_contains(@, 1), array_contains(@, 9), array_position(@, 1), array_position(@, 9) | true, null, 4, 0
             array(2, NULL, 2, 1) | array_distinct(@), array_remove(@, 2), array_compact(@), array_prepend(@, 0L) | [2, null, 1], [null, 1], [2, 2, 1], [0, 2, null, 2, 1]
             array(2, NULL, 2, 1) | array_union(@, array(3)), array_except(@, array(2)), array_intersect(@, array(1, NULL)) | [2, null, 1, 3], [null, 1], [null, 1]
+            16777217 | array_contains(array(@), float(16777216)), array_position(array(float(16777216)), @), arrays_overlap(array(@), array(float(16777216))) | true, 1, true
+            16777217 | element_at(map(@, 1), float(16777216)), map_contains_key(map(@, 1), float(16777216)), size(array_except(array(@), array(float(16777216)))) | 1, true, 0
+            array(1L) | typeof(array_append(@, float(1))), typeof(array_union(array(@), array(array(float(1))))) | array<float>, array<array<float>>
             array(2, NULL) | arrays_overlap(@, array(2)), arrays_overlap(@, array(3)), arrays_overlap(@, array()) | true, null, false
             array(2, NULL, 1) | sort_array(@), sort_array(@, false), array_min(@), array_max(@), sort_array(shuffle(@)) | [null, 1, 2], [2, 1, null], 1, 2, [null, 1, 2]
             array(array(1, 2), NULL, array(1, NULL)) | sort_array(@), array_min(@), array_max(@), flatten(@) | [null, [1, null], [1, 2]], [1, null], [1, 2], null

@@ -19,6 +19,7 @@ class StringFunctionsTest extends LiteralsAndColumns {
             reverse({'abc'}), hex(reverse({'e\\u0301a'})), reverse({array(1, 2)}) => cba, 61CC8165, [2, 1]
             substring({'héllo'}, {0}, {2}), substring({'héllo'}, {-7}, {4}), substr({'héllo'}, {-2}) => hé, hé, lo
             length(substring({'abc'}, {2}, {-1})), length(left({'abc'}, {-1})), length(right({'abc'}, {-1})) => 0, 0, 0
+            right({CAST(NULL AS STRING)}, CAST({'many'} AS INT)), right({'abc'}, {CAST(NULL AS INT)}), right({'abc'}, {2}) => null, null, bc
             hex(substring({X'01FF03'}, {2}, {1})), overlay({'abcd'} PLACING {'é'} FROM {2} FOR {2}) => FF, aéd
             substring_index({'a.b.c'}, '.', -2), substring_index({'aaaa'}, {'aa'}, {2}) => b.c, a
             split_part({'a,b'}, {','}, {-1}), split_part({'abc'}, {''}, {1}) => b, abc
