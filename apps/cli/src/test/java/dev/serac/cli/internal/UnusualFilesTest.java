@@ -144,8 +144,52 @@ class UnusualFilesTest extends TransferCase {
                     .filteredOn(v -> !v.equals("8"))
                     .containsExactlyInAnyOrder("null", "SQL NULL", "7");
         }
-        assertThat(sql("SELECT id FROM d.adopted WHERE v IS NULL ORDER BY id")).containsExactly("0", "1");
+        assertThat(sql("SELECT id FROM d.adopted WHERE v IS NULL")).containsExactly("1");
         done("verify", "d.adopted", "--deep");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "avro", "orc"})
+    void aStoredVariantNullIsNotSqlsNull(String format) throws IOException {
+        String file = variants(new byte[] {0}, null, new byte[] {3 << 2, 7});
+        done("import", file, "d.t", "--property", "format-version=3", "--property", "write.format.default=" + format);
+
+        assertThat(sql("SELECT v, v IS NULL, is_variant_null(v), to_json(v), CAST(v AS INT), schema_of_variant(v)"
+                        + " FROM d.t ORDER BY id"))
+                .containsExactly("null,false,true,null,,VOID", ",true,false,,,", "7,false,false,7,7,BIGINT");
+        assertThat(sql("SELECT count(v) FROM d.t WHERE id >= 0")).containsExactly("2");
+        assertThat(sql("SELECT to_json(named_struct('v', v)) = '{\"v\":null}' FROM d.t WHERE id = 0"))
+                .containsExactly("true");
+        assertThat(sql("SELECT * FROM duckdb('SELECT id FROM d.t WHERE v IS NULL') ORDER BY id"))
+                .as("DuckDB's own meaning")
+                .containsExactly("0", "1");
+
+        sql("DELETE FROM d.t WHERE v IS NULL");
+        assertThat(sql("SELECT id FROM d.t ORDER BY id")).containsExactly("0", "2");
+    }
+
+    @Test
+    void aVariantNullOutlastsCopiesByQueries() throws IOException {
+        importAndAdopt(variants(new byte[] {0}, null, new byte[] {3 << 2, 7}));
+        String create = "CREATE OR REPLACE TABLE d.copy TBLPROPERTIES ('format-version' = '3') AS ";
+        String empty = create + "SELECT * FROM d.adopted WHERE false;";
+        for (String copy : List.of(
+                create + "SELECT * FROM d.adopted",
+                empty + "INSERT INTO d.copy SELECT * FROM d.adopted",
+                empty + "MERGE INTO d.copy t USING d.adopted s ON t.id = s.id WHEN NOT MATCHED THEN INSERT *",
+                create + "SELECT id, v FROM d.adopted.changes",
+                "CREATE OR REPLACE TABLE d.nested TBLPROPERTIES ('format-version' = '3') AS"
+                        + " SELECT id, named_struct('all', array(v)) AS s FROM d.adopted;"
+                        + create + "SELECT id, s.all[0] AS v FROM d.nested")) {
+            sql(copy);
+            assertThat(storedVariants("d.copy")).as(copy).containsExactlyInAnyOrder("null", "SQL NULL", "7");
+        }
+        assertThat(sql("SELECT * FROM duckdb('SELECT id FROM d.nested WHERE s.all[1] IS NULL') ORDER BY id"))
+                .containsExactly("0", "1");
+
+        done("export", "d.adopted", path("out.parquet"));
+        done("import", path("out.parquet"), "d.again", "--property", "format-version=3");
+        assertThat(storedVariants("d.again")).containsExactly("null", "SQL NULL", "7");
     }
 
     @Test
@@ -414,7 +458,7 @@ class UnusualFilesTest extends TransferCase {
         });
     }
 
-    /** By Parquet's own reader, since SQL shows both kinds of null alike. */
+    /** By Parquet's own reader. */
     private List<String> storedVariants(String table) throws IOException {
         List<String> values = new ArrayList<>();
         for (String file : sql("SELECT file_path FROM " + table + ".files")) {

@@ -5,10 +5,13 @@ import dev.serac.core.internal.storage.Location;
 import dev.serac.core.internal.storage.Storage;
 import dev.serac.format.internal.parquet.ParquetColumn;
 import dev.serac.format.internal.parquet.ParquetFooter;
+import dev.serac.format.internal.schema.NameMapping;
+import dev.serac.schema.Field;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of Parquet files. Files never change, so their footers are read once. Thread-safe. */
@@ -30,6 +33,14 @@ public final class Footers {
         }
     }
 
+    /**
+     * Some columns of a file.
+     *
+     * @param slice the first row and the number of rows; empty for all
+     */
+    public record Part(String location, List<Long> slice, List<Field> columns, NameMapping mapping) {}
+
+    private final Map<Part, Boolean> variantNulls = new ConcurrentHashMap<>();
     private final Map<String, Shape> byLocation = new ConcurrentHashMap<>();
     private final Map<List<ParquetColumn>, List<ParquetColumn>> distinct = new ConcurrentHashMap<>();
     private volatile @Nullable FooterStart latest;
@@ -46,6 +57,7 @@ public final class Footers {
     public void clear() {
         byLocation.clear();
         distinct.clear();
+        variantNulls.clear();
         latest = null;
     }
 
@@ -79,6 +91,19 @@ public final class Footers {
 
     public Shape examine(Path file) {
         return examine(LOCAL, Location.of(file));
+    }
+
+    /** Remembers what the search finds. */
+    public boolean hasVariantNull(Part part, BooleanSupplier search) {
+        Boolean found = variantNulls.get(part);
+        if (found == null) {
+            if (variantNulls.size() >= MOST_FILES) {
+                variantNulls.clear();
+            }
+            found = search.getAsBoolean();
+            variantNulls.put(part, found);
+        }
+        return found;
     }
 
     private Shape readShape(Storage storage, String location) {

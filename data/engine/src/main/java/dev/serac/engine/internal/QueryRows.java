@@ -198,7 +198,7 @@ public final class QueryRows {
                 workspace.fallbacks().hasEscapedText() && !keepsEscapes
                         ? RawText.shown(RawText.unescape(value.toString()))
                         : value.toString();
-            case VARIANT -> value.toString();
+            case VARIANT -> keepsEscapes ? value.toString() : RawText.withVariantNulls(value.toString());
             case BINARY, GEOMETRY ->
                 Bytes.wrap(
                         ((java.sql.Blob) value).length() == 0

@@ -50,16 +50,28 @@ public final class RowFileConverter implements FileConverter {
             TableProperties.PARQUET_ROW_GROUP_SIZE.name(), String.valueOf(16 << 20));
 
     @Override
-    public Copied toParquet(
-            LocalCopy source,
-            FileFormat format,
-            List<Field> wanted,
-            NameMapping mapping,
-            boolean asStored,
-            Path target) {
+    public Copied toParquet(LocalCopy source, FileFormat format, List<Field> wanted, NameMapping mapping, Path target) {
         try (RowFileReader reader = new RowFileReader(source, format, mapping)) {
             List<Field> copied = forEngine(present(wanted, reader.fields()));
-            return copyForEngine(reader.rowsToCopy(copied), copied, asStored, target);
+            return copyForEngine(reader.rowsToCopy(copied), copied, target);
+        }
+    }
+
+    @Override
+    public boolean hasVariantNull(LocalCopy source, List<Field> wanted, NameMapping mapping) {
+        try (RowFileReader reader = new RowFileReader(source, FileFormat.PARQUET, mapping)) {
+            List<Field> present = present(wanted, reader.fields());
+            boolean[] found = {false};
+            UnaryOperator<Object> note = variant -> {
+                found[0] |= EncodedVariant.of(variant).isNull();
+                return variant;
+            };
+            UnaryOperator<List<@Nullable Object>> visit =
+                    LeafMapping.rows(present, type -> type.kind() == Type.Kind.VARIANT ? note : null);
+            for (Iterator<List<@Nullable Object>> rows = reader.rowsToCopy(present); !found[0] && rows.hasNext(); ) {
+                var unused = visit.apply(rows.next());
+            }
+            return found[0];
         }
     }
 
@@ -73,7 +85,7 @@ public final class RowFileConverter implements FileConverter {
         try (RowFileReader reader = new RowFileReader(source, format, NameMapping.NONE)) {
             reader.prepareImport();
             List<Field> copied = forEngine(own);
-            return copyForEngine(reader.rowsToCopy(copied), copied, true, target);
+            return copyForEngine(reader.rowsToCopy(copied), copied, target);
         }
     }
 
@@ -182,8 +194,7 @@ public final class RowFileConverter implements FileConverter {
         });
     }
 
-    private static Copied copyForEngine(
-            Iterator<List<@Nullable Object>> rows, List<Field> fields, boolean asStored, Path target) {
+    private static Copied copyForEngine(Iterator<List<@Nullable Object>> rows, List<Field> fields, Path target) {
         boolean[] escaped = {false};
         boolean[] lookalikes = {false};
         UnaryOperator<Object> escape = text -> {
@@ -192,9 +203,9 @@ public final class RowFileConverter implements FileConverter {
             return text instanceof Bytes bytes ? RawText.escape(bytes) : text;
         };
         UnaryOperator<Object> standIn = variant -> {
-            boolean replaced = asStored && EncodedVariant.of(variant).isNull();
+            boolean replaced = EncodedVariant.of(variant).isNull();
             escaped[0] |= replaced;
-            return replaced ? EncodedVariant.of(RawText.VARIANT_NULL) : variant;
+            return replaced ? EncodedVariant.of(RawText.VARIANT_NULL_JSON) : variant;
         };
         copy(
                 rows,

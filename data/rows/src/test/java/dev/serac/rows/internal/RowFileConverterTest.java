@@ -81,7 +81,6 @@ class RowFileConverterTest {
                         field(2, "s", Types.struct(added.withId(10))),
                         field(4, "N", Types.GEOGRAPHY)),
                 NameMapping.NONE,
-                false,
                 target);
 
         List<Field> copied = converter.inferFields(LocalCopy.of(target), FileFormat.PARQUET);
@@ -92,7 +91,7 @@ class RowFileConverterTest {
         assertThat(read(target, FileFormat.PARQUET, copied))
                 .containsExactly(row(1L, row((Object) null), point), row(2L, null, null));
 
-        converter.toParquet(LocalCopy.of(source), format, List.of(added), NameMapping.NONE, false, target);
+        converter.toParquet(LocalCopy.of(source), format, List.of(added), NameMapping.NONE, target);
         assertThat(read(target, FileFormat.PARQUET, List.of())).hasSize(2);
     }
 
@@ -112,7 +111,7 @@ class RowFileConverterTest {
                             .fromParquet(source, WriteSpec.forData(table.metadata()), false, target)
                             .recordCount())
                     .isEqualTo(1);
-            converter.toParquet(LocalCopy.of(target), format, stored, NameMapping.NONE, false, source);
+            converter.toParquet(LocalCopy.of(target), format, stored, NameMapping.NONE, source);
             try (RowFileReader reader = new RowFileReader(LocalCopy.of(source), FileFormat.PARQUET, NameMapping.NONE)) {
                 assertThat(reader.rowsToCopy(stored).next()).containsExactly(date);
             }

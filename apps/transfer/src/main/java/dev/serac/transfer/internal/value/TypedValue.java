@@ -51,6 +51,6 @@ public record TypedValue(Type type, Object value) {
         if (type.kind() != Type.Kind.VARIANT) {
             return Values.text(type, value);
         }
-        return value.equals(RawText.VARIANT_NULL) ? "null" : (String) value;
+        return RawText.withVariantNulls((String) value);
     }
 }

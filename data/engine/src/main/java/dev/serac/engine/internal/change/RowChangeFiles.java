@@ -13,7 +13,6 @@ import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.port.DuckDbDataEngine;
-import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.engine.internal.sql.Sql;
 import dev.serac.engine.internal.write.TableWriter;
@@ -103,7 +102,7 @@ record RowChangeFiles(
                             spec.columns().stream(), Stream.of(TableRelation.TASK, TableRelation.POSITION))
                     .toList();
             String rows = new TableRelation(workspace, spec.table())
-                    .select(partial.stream().map(tasks::get).toList(), wanted, RelationUsage.AS_STORED);
+                    .select(partial.stream().map(tasks::get).toList(), wanted);
             kept.add("SELECT * EXCLUDE (" + PLACE + ") FROM (" + renumbered(rows, partial) + ") ANTI JOIN (" + hits
                     + ") USING (" + PLACE + ")");
         }

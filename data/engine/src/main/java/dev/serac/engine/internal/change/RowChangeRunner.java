@@ -20,9 +20,7 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.format.internal.puffin.PositionSet;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.ReservedFields;
-import dev.serac.format.internal.schema.Schemas;
 import dev.serac.schema.Field;
-import dev.serac.schema.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -167,27 +165,10 @@ public final class RowChangeRunner {
         String join = " JOIN (" + hits + ") AS serac_hits USING (";
         boolean joinsSource = clause.when() == When.MATCHED && change.source() != null;
         String sourceToo = joinsSource ? " JOIN " + sourceRows() + " USING (" + MergeSource.ROW + ")" : "";
-        // A statement takes a variant null for NULL, so the variants that it leaves alone are read a second time.
-        List<Field> variants = columns.stream()
-                .filter(column ->
-                        Schemas.any(List.of(column), field -> field.type().kind() == Type.Kind.VARIANT))
-                .map(column -> column.withName("serac:stored_" + column.id()))
-                .toList();
-        List<Field> stored =
-                Stream.concat(variants.stream(), IDENTITY.stream().limit(2)).toList();
-        String storedToo = updates && !variants.isEmpty()
-                ? " JOIN " + filesOf(hits, stored, RelationUsage.AS_STORED) + " AS serac_stored USING (" + PLACE + ")"
-                : "";
-        String from = updates
-                ? filesOf(hits, readable, RelationUsage.ALL) + " AS " + alias + join + PLACE + ")" + storedToo
-                        + sourceToo
-                : sourceRows() + join + MergeSource.ROW + ")";
+        String from =
+                updates ? filesOf(hits) + join + PLACE + ")" + sourceToo : sourceRows() + join + MergeSource.ROW + ")";
         String kept = updates
-                ? CaseCollisions.apart(columns).stream()
-                        .map(column -> FieldPath.find(variants, column.id())
-                                .map(path -> Sql.name(path.root().name()))
-                                .orElse(ofTarget(List.of(column))))
-                        .collect(joining(", ", "", ", " + ofTarget(List.of(ROW_ID))))
+                ? ofTarget(columns) + ", " + ofTarget(List.of(ROW_ID))
                 : clause.action() == Action.INSERT ? "CAST(NULL AS BIGINT)" : Sql.name(ROW_ID.name());
         List<RowChange.Assignment> assignments = clause.assignments();
         String query = assignments.stream()
@@ -219,7 +200,7 @@ public final class RowChangeRunner {
     }
 
     /** The rows of only the files that have hits. What deletes hide has no hit, so they are not applied again. */
-    private String filesOf(String hits, List<Field> wanted, RelationUsage usage) {
+    private String filesOf(String hits) {
         List<Integer> numbers = new ArrayList<>();
         workspace.forEachRow(
                 "SELECT DISTINCT " + TASK + " FROM (" + hits + ") ORDER BY 1", row -> numbers.add(row.getInt(1)));
@@ -227,7 +208,7 @@ public final class RowChangeRunner {
                 .map(target.tasks()::get)
                 .map(task -> new ScanTask(task.file(), task.dataSequenceNumber(), List.of()))
                 .toList();
-        return "(" + RowChangeFiles.renumbered(table.select(hit, wanted, usage), numbers) + ")";
+        return "(" + RowChangeFiles.renumbered(table.select(hit, readable), numbers) + ") AS " + alias;
     }
 
     private String sourceRows() {

@@ -6,6 +6,7 @@ import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Fallbacks;
 import dev.serac.engine.internal.Footers;
 import dev.serac.engine.internal.Workspace;
+import dev.serac.engine.internal.sql.VariantNulls;
 import dev.serac.error.DamagedFileException;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
@@ -19,7 +20,6 @@ import dev.serac.format.internal.parquet.ParquetFooter;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.NameMapping;
 import dev.serac.format.internal.schema.ReservedFields;
-import dev.serac.format.internal.schema.Schemas;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import java.nio.file.Path;
@@ -38,11 +38,11 @@ final class FileGroups {
     private final Engine engine;
     private final TableMetadata table;
     private final List<Field> wanted;
-    private final boolean asStored;
+    private final List<Field> withVariants;
 
     /** @param wanted the top-level fields that will be read, with all their parts that will be */
-    FileGroups(Workspace workspace, TableMetadata table, List<Field> wanted, boolean asStored) {
-        this.asStored = asStored && Schemas.any(wanted, field -> field.type().kind() == Type.Kind.VARIANT);
+    FileGroups(Workspace workspace, TableMetadata table, List<Field> wanted) {
+        this.withVariants = wanted.stream().filter(VariantNulls::canBeIn).toList();
         this.workspace = workspace;
         this.engine = workspace.engine();
         this.table = table;
@@ -96,7 +96,7 @@ final class FileGroups {
                 || MisreadLayouts.anyAmong(shape.columns())
                 || shape.misleading()
                 || hasUnmarkedVariant(shape.columns(), wanted)
-                || (asStored && Footers.read(path).mayHaveVariantNull());
+                || hasVariantNull(file, path, fetched);
         if (shape == null || converted) {
             Path copy = workspace.newScratchPath("converted");
             fallbacks.note(engine.converter()
@@ -105,7 +105,6 @@ final class FileGroups {
                             file.format(),
                             wanted,
                             mappingOf(table, file),
-                            asStored,
                             copy));
             path = copy;
             shape = engine.footers().shapeOf(copy);
@@ -126,6 +125,21 @@ final class FileGroups {
             fallbacks.watchInfinity(file.path(), () -> hasInfinity(Footers.read(engine.storage(), file.path()), file));
         }
         return opened;
+    }
+
+    /** Where the footer leaves it open, the variants are read once, which is quicker than a copy for each query. */
+    private boolean hasVariantNull(ContentFile file, Path path, RemoteFiles.@Nullable Copy fetched) {
+        if (withVariants.isEmpty()) {
+            return false;
+        }
+        NameMapping mapping = mappingOf(table, file);
+        List<Long> slice = fetched == null ? List.of() : List.of(fetched.firstRow(), fetched.rowCount());
+        return engine.footers()
+                .hasVariantNull(
+                        new Footers.Part(file.path(), slice, withVariants, mapping),
+                        () -> Footers.read(path).mayHaveVariantNull()
+                                && engine.converter()
+                                        .hasVariantNull(new LocalCopy(path, file.path(), null), withVariants, mapping));
     }
 
     private boolean hasInfinity(ParquetFooter footer, ContentFile file) {

@@ -91,12 +91,12 @@ public final class TableRelation {
     private String read(List<ScanTask> tasks, List<Field> columns, RelationUsage demand, Rows rows) {
         ScanPart all = ScanPart.whole(tasks, demand.filter());
         if (!RemoteFiles.anyAmong(workspace.engine().storage(), tasks)) {
-            return build(workspace, rows, all, columns, demand);
+            return build(workspace, rows, all, columns);
         }
         List<Field> taken = atLeastOne(columns.stream().filter(demand::takes).toList());
         long bytes = RemoteFiles.estimate(tasks, withKeys(tasks, taken));
         String query = (!demand.mayStopEarly() || bytes <= TOO_LITTLE_FOR_WAVES) && workspace.admit(bytes)
-                ? build(workspace, rows, all, taken, demand)
+                ? build(workspace, rows, all, taken)
                 : StreamedRelationFunction.offer(
                                 workspace, taken, read -> inWaves(tasks, atLeastOne(read), demand, rows))
                         .query();
@@ -117,11 +117,11 @@ public final class TableRelation {
                 workspace,
                 waves,
                 demand.mayStopEarly(),
-                (helper, portion) -> filtered(build(helper, rows, portion, columns, demand), columns, early));
+                (helper, portion) -> filtered(build(helper, rows, portion, columns), columns, early));
     }
 
-    private String build(Workspace where, Rows rows, ScanPart portion, List<Field> columns, RelationUsage demand) {
-        return where.fallbacks().query(() -> rows.of(new TaskRows(where, table, demand.asStored()), portion, columns));
+    private String build(Workspace where, Rows rows, ScanPart portion, List<Field> columns) {
+        return where.fallbacks().query(() -> rows.of(new TaskRows(where, table), portion, columns));
     }
 
     /** Equality deletes need their key columns read too. */

@@ -54,11 +54,9 @@ final class TaskRows {
 
     private final Workspace workspace;
     private final TableMetadata table;
-    private final boolean asStored;
     private final Map<Partition, Integer> partitionNumbers = new HashMap<>();
 
-    TaskRows(Workspace workspace, TableMetadata table, boolean asStored) {
-        this.asStored = asStored;
+    TaskRows(Workspace workspace, TableMetadata table) {
         this.workspace = workspace;
         this.table = table;
     }
@@ -114,8 +112,7 @@ final class TaskRows {
                 .flatMap(set -> set.fieldIds.stream())
                 .distinct()
                 .toList();
-        List<FileGroup> groups =
-                new FileGroups(workspace, table, stored(columns, keyIds), asStored).open(tasks, portion);
+        List<FileGroup> groups = new FileGroups(workspace, table, stored(columns, keyIds)).open(tasks, portion);
         Map<String, PositionSet> deleted = kind.positions
                 ? PositionSql.hiddenIn(
                         workspace,
@@ -144,7 +141,7 @@ final class TaskRows {
         List<ScanTask> files = deletes.stream()
                 .map(delete -> new ScanTask(delete.file(), delete.dataSequenceNumber(), List.of()))
                 .toList();
-        String keys = new FileGroups(workspace, table, stored(List.of(), set.fieldIds), false)
+        String keys = new FileGroups(workspace, table, stored(List.of(), set.fieldIds))
                 .open(files, ScanPart.whole(files, Expr.OPAQUE)).stream()
                         .map(group -> "SELECT " + keys(group, set.fieldIds) + " FROM " + group.from())
                         .collect(joining(" UNION ALL "));

@@ -6,6 +6,7 @@ import dev.serac.engine.internal.QueryRows;
 import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.format.internal.value.RawText;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
@@ -73,6 +74,9 @@ public record ResultText(List<Field> columns, List<List<@Nullable String>> rows,
 
     private static String text(Type type, Object value) {
         String whole = type.isNested() ? value.toString() : Values.text(type, value);
+        if (type.isNested() || type.kind() == Type.Kind.VARIANT) {
+            whole = RawText.withVariantNulls(whole);
+        }
         String start = Values.prefix(whole, LONGEST_CELL);
         return start.length() < whole.length() ? start + "…" : whole;
     }

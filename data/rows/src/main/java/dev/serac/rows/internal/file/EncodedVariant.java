@@ -45,7 +45,7 @@ public record EncodedVariant(Bytes metadata, Bytes value) {
 
     public boolean isStandInForNull() {
         return new Variant(value.array(), metadata.array()).getType() == Variant.Type.STRING
-                && toJson().equals(RawText.VARIANT_NULL);
+                && toJson().equals(RawText.VARIANT_NULL_JSON);
     }
 
     public String toJson() {

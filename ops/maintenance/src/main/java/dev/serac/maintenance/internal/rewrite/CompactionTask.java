@@ -6,7 +6,6 @@ import dev.serac.core.internal.scan.ScanTask;
 import dev.serac.core.internal.storage.Cleanup;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.engine.internal.write.OrderedWriter;
 import dev.serac.engine.internal.write.RowGroupCopier;
@@ -80,7 +79,7 @@ record CompactionTask(TableMetadata table, List<ScanTask> inputs, OutputLayout o
                 return copier.write(packs);
             }
         }
-        String query = new TableRelation(workspace, table).select(inputs, spec.columns(), RelationUsage.AS_STORED);
+        String query = new TableRelation(workspace, table).select(inputs, spec.columns());
         if (output.isOrdered()) {
             OrderedWriter writer = layout.orderedWriter(workspace);
             return movesRows() ? writer.write(query) : writer.writePartition(layout.partition(), query, layout.rows());

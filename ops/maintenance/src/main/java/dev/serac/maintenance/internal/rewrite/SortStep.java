@@ -10,7 +10,6 @@ import dev.serac.core.internal.storage.TableLocations;
 import dev.serac.engine.internal.Engine;
 import dev.serac.engine.internal.Footers;
 import dev.serac.engine.internal.Workspace;
-import dev.serac.engine.internal.read.RelationUsage;
 import dev.serac.engine.internal.read.TableRelation;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.TableMetadata;
@@ -61,7 +60,7 @@ sealed interface SortStep<R> extends Task<R> {
         @Override
         public List<Piece> run(Workspace workspace) {
             String rows = new TableRelation(workspace, layout.table())
-                    .select(share, layout.spec().columns(), RelationUsage.AS_STORED);
+                    .select(share, layout.spec().columns());
             return publish(
                     workspace,
                     layout,

@@ -331,12 +331,12 @@ public final class LiveTable implements AutoCloseable {
     private static final class ParquetOnly implements FileConverter {
         @Override
         public Copied toParquet(
-                LocalCopy source,
-                FileFormat format,
-                List<Field> wanted,
-                NameMapping mapping,
-                boolean asStored,
-                Path target) {
+                LocalCopy source, FileFormat format, List<Field> wanted, NameMapping mapping, Path target) {
+            throw new AssertionError("these tests use plain Parquet");
+        }
+
+        @Override
+        public boolean hasVariantNull(LocalCopy source, List<Field> wanted, NameMapping mapping) {
             throw new AssertionError("these tests use plain Parquet");
         }
 

@@ -21,8 +21,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Functions on variants, and their casts. DuckDB holds a variant that is JSON's null as SQL's NULL, while Spark tells them apart. So such a
- * variant may go from one of these functions to the next, and is refused where DuckDB would have to hold it.
+ * Functions on variants, and their casts. DuckDB holds a variant that is JSON's null as SQL's NULL, while Spark tells them apart. A stored
+ * one has a stand-in. One that is computed may go from one of these functions to the next, and is refused where DuckDB would have to hold it.
  */
 final class VariantFunctions {
     static final String NAMES =

@@ -15,6 +15,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.serac.dialect.internal.type.DataType;
 import dev.serac.format.internal.value.Bytes;
+import dev.serac.format.internal.value.RawText;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -43,7 +44,7 @@ public final class VariantValue {
     public static final String END_OF_NULL = " 00";
 
     public static final String NULL_IS_UNSUPPORTED =
-            "Serac does not support a variant that is a JSON null and no part of another variant. Cast it to another type, or test it with is_variant_null.";
+            "Serac cannot compute a variant that is a JSON null and no part of another variant. Cast it to another type, or test it with is_variant_null.";
 
     private static final JsonFactory JSON = new JsonFactory();
     private static final DatePattern OFFSET = DatePattern.forFormatting("xxx");
@@ -56,9 +57,15 @@ public final class VariantValue {
 
     public static VariantValue fromHex(String hex) {
         int gap = hex.indexOf(' ');
-        return new VariantValue(new Variant(
+        Variant variant = new Variant(
                 HexFormat.of().parseHex(hex, gap + 1, hex.length()),
-                HexFormat.of().parseHex(hex, 0, gap)));
+                HexFormat.of().parseHex(hex, 0, gap));
+        if (variant.getType() == Variant.Type.STRING && variant.getString().equals(RawText.VARIANT_NULL)) {
+            VariantBuilder builder = new VariantBuilder();
+            builder.appendNull();
+            variant = builder.build();
+        }
+        return new VariantValue(variant);
     }
 
     /** The metadata and the value in Parquet's encoding, with a blank between them. */

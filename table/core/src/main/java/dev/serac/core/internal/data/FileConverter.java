@@ -24,15 +24,11 @@ public interface FileConverter {
      * at any depth, with their ids and in the wanted types. It has all rows even when the source has none of the fields.
      *
      * @param mapping gives ids to a source that has none
-     * @param asStored whether its rows only pass to another file, so that variant nulls get their stand-in
      */
-    Copied toParquet(
-            LocalCopy source,
-            FileFormat format,
-            List<Field> wanted,
-            NameMapping mapping,
-            boolean asStored,
-            Path target);
+    Copied toParquet(LocalCopy source, FileFormat format, List<Field> wanted, NameMapping mapping, Path target);
+
+    /** Whether the wanted fields of a Parquet file hold a variant that is only a null, and so needs the copy's stand-in. */
+    boolean hasVariantNull(LocalCopy source, List<Field> wanted, NameMapping mapping);
 
     /**
      * Copies the engine's Parquet to a file as the spec demands it, in the format and with the tuning that the table asks for.

@@ -16,8 +16,10 @@ public final class RawText {
     /** A regular expression for one escape. */
     public static final String ESCAPES = "[\\x{DFE80}-\\x{DFEFF}]";
 
-    /** DuckDB takes a variant that is only a null for SQL's NULL. Between files, a variant with this JSON stands in for it. */
-    public static final String VARIANT_NULL = "\"serac-variant-null-5f0c9d1e7b3a4c68\"";
+    /** DuckDB takes a variant that is only a null for SQL's NULL. So there a variant with this string stands in for it. */
+    public static final String VARIANT_NULL = "serac-variant-null-5f0c9d1e7b3a4c68";
+
+    public static final String VARIANT_NULL_JSON = '"' + VARIANT_NULL + '"';
 
     /** Plus a byte from 0x80 on. The others are always valid. */
     private static final int ESCAPE = 0xDFE00;
@@ -34,6 +36,11 @@ public final class RawText {
     /** With U+FFFD for stray bytes, as Spark shows them. */
     public static String shown(Object value) {
         return value instanceof Bytes bytes ? new String(bytes.array(), UTF_8) : (String) value;
+    }
+
+    /** The text of a variant, or of a value that has variants, with {@code null} for each stand-in. */
+    public static String withVariantNulls(String text) {
+        return text.replace(VARIANT_NULL_JSON, "null").replace(VARIANT_NULL, "null");
     }
 
     /** Whether a text has a code point that serves as an escape. */

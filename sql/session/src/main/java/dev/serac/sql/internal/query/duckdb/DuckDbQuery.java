@@ -10,6 +10,7 @@ import dev.serac.engine.internal.restricted.QueryValidator;
 import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.EngineType;
 import dev.serac.engine.internal.sql.Sql;
+import dev.serac.engine.internal.sql.VariantNulls;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.schema.Field;
@@ -115,8 +116,15 @@ public final class DuckDbQuery {
 
     void use(Table table) {
         tables.add(table);
-        subquery(gaps ->
-                gaps.rows(uses.computeIfAbsent(table, unused -> new QueryText.Use(table.relation, columnsOf(table)))));
+        subquery(gaps -> {
+            QueryText.Use use =
+                    uses.computeIfAbsent(table, unused -> new QueryText.Use(table.relation, columnsOf(table)));
+            String rows = gaps.rows(use);
+            // A remote table's files may be opened only as the query runs.
+            boolean standIns = table.relation.isRemote()
+                    || execution.workspace().fallbacks().hasEscapedText();
+            return gaps.runs() && standIns ? VariantNulls.asSqlNulls(rows, use.columns()) : rows;
+        });
     }
 
     void mention(Token name) {
