@@ -19,7 +19,6 @@ import dev.serac.format.internal.puffin.PositionSet;
 import dev.serac.format.internal.schema.Schemas;
 import dev.serac.format.internal.value.Values;
 import dev.serac.schema.Field;
-import dev.serac.schema.Type;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -57,7 +56,7 @@ public final class RowsEngine implements DataEngine {
         PartitionLayout layout = spec.layout();
         if (spec.format() == FileFormat.PARQUET
                 && spec.table().get(TableProperties.SHRED_VARIANTS)
-                && Schemas.any(spec.columns(), field -> field.type().kind() == Type.Kind.VARIANT)) {
+                && Schemas.hasVariant(spec.columns())) {
             environment
                     .notices()
                     .accept("'" + TableProperties.SHRED_VARIANTS.name()

@@ -99,7 +99,7 @@ public final class RowMatcher {
             }
             // As text, a variant's 1 and '1' look the same.
             content.add(
-                    Schemas.any(List.of(columns.get(i)), field -> field.type().kind() == Type.Kind.VARIANT)
+                    Schemas.hasVariant(List.of(columns.get(i)))
                             ? "to_json(" + names.get(i) + "), " + names.get(i)
                             : names.get(i));
         }

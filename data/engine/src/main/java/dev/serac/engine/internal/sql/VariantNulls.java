@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.serac.format.internal.schema.Schemas;
 import dev.serac.format.internal.value.RawText;
 import dev.serac.schema.Field;
-import dev.serac.schema.Type;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -14,7 +13,7 @@ public final class VariantNulls {
     private VariantNulls() {}
 
     public static boolean canBeIn(Field field) {
-        return Schemas.any(List.of(field), part -> part.type().kind() == Type.Kind.VARIANT);
+        return Schemas.hasVariant(List.of(field));
     }
 
     /** The rows as DuckDB's own SQL sees them, which has only one kind of null. */

@@ -49,8 +49,7 @@ final class CopyOptions {
                 || !CaseCollisions.in(spec.columns()).isEmpty()
                 // DuckDB writes only top-level variants.
                 || columns.stream()
-                        .anyMatch(column -> Schemas.any(
-                                column.type().children(), field -> field.type().kind() == Type.Kind.VARIANT));
+                        .anyMatch(column -> Schemas.hasVariant(column.type().children()));
     }
 
     /** For files that are only read back. */

@@ -25,7 +25,6 @@ import dev.serac.format.internal.schema.NameMapping;
 import dev.serac.format.internal.schema.ReservedFields;
 import dev.serac.format.internal.schema.Schemas;
 import dev.serac.schema.Field;
-import dev.serac.schema.Type;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -121,7 +120,7 @@ public final class RowGroupCopier {
                 && TableProperties.PARQUET_ROW_GROUP_SIZE
                         .find(spec.table().properties())
                         .isEmpty()
-                && !Schemas.any(columns, field -> field.type().kind() == Type.Kind.VARIANT);
+                && !Schemas.hasVariant(columns);
     }
 
     private static boolean areJust(List<Field> fields, List<ParquetColumn> stored) {

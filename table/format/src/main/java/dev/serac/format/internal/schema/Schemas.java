@@ -39,6 +39,10 @@ public final class Schemas {
                 .anyMatch(field -> test.test(field) || any(field.type().children(), test));
     }
 
+    public static boolean hasVariant(List<Field> fields) {
+        return any(fields, field -> field.type().kind() == Type.Kind.VARIANT);
+    }
+
     /** Only the given fields, with the structs that lead to them. */
     public static List<Field> select(List<Field> fields, Collection<Integer> ids) {
         List<Field> kept = new ArrayList<>();
