@@ -90,12 +90,12 @@ public final class TableRelation {
 
     private String read(List<ScanTask> tasks, List<Field> columns, RelationUsage demand, Rows rows) {
         ScanPart all = ScanPart.whole(tasks, demand.filter());
-        if (!RemoteFiles.anyAmong(workspace.engine().storage(), tasks)) {
+        boolean local = !RemoteFiles.anyAmong(workspace.engine().storage(), tasks);
+        if (local && columns.stream().allMatch(demand::takes)) {
             return build(workspace, rows, all, columns);
         }
         List<Field> taken = atLeastOne(columns.stream().filter(demand::takes).toList());
-        long bytes = RemoteFiles.estimate(tasks, withKeys(tasks, taken));
-        String query = (!demand.mayStopEarly() || bytes <= TOO_LITTLE_FOR_WAVES) && workspace.admit(bytes)
+        String query = local || admitsAtOnce(tasks, taken, demand)
                 ? build(workspace, rows, all, taken)
                 : StreamedRelationFunction.offer(
                                 workspace, taken, read -> inWaves(tasks, atLeastOne(read), demand, rows))
@@ -107,6 +107,11 @@ public final class TableRelation {
                                 ? Sql.name(columns.get(i).name())
                                 : Sql.literal(columns.get(i).type(), null))
                 + " FROM (" + query + ")";
+    }
+
+    private boolean admitsAtOnce(List<ScanTask> tasks, List<Field> columns, RelationUsage demand) {
+        long bytes = RemoteFiles.estimate(tasks, withKeys(tasks, columns));
+        return (!demand.mayStopEarly() || bytes <= TOO_LITTLE_FOR_WAVES) && workspace.admit(bytes);
     }
 
     private Supplier<StreamedRelation.Reader> inWaves(

@@ -250,8 +250,8 @@ public final class RowChangePlanner {
 
             /** An updated row is read whole, whatever its new values take. */
             @Override
-            public boolean isRemote() {
-                return tests && target.rows().isRemote();
+            public boolean gainsFromColumns() {
+                return tests && target.rows().gainsFromColumns();
             }
 
             @Override

@@ -37,8 +37,12 @@ public sealed interface QuerySource permits QuerySource.Relation, QuerySource.Vi
             return false;
         }
 
-        /** Whether knowing which columns the query takes is worth planning it for. */
         default boolean isRemote() {
+            return false;
+        }
+
+        /** Whether knowing which columns the query takes is worth planning it for. */
+        default boolean gainsFromColumns() {
             return false;
         }
 

@@ -14,6 +14,7 @@ import dev.serac.format.internal.manifest.UnifiedPartition;
 import dev.serac.format.internal.metadata.Snapshot;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.ReservedFields;
+import dev.serac.format.internal.schema.Schemas;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Types;
@@ -56,6 +57,12 @@ public record ScanRelation(Place place, Scan scan, long firstTentativeRowId) imp
     @Override
     public boolean isRemote() {
         return !place.storage().isLocal(new TableLocations(scan.table()).dataFolder());
+    }
+
+    /** Variants may have to be searched for nulls before the query starts. */
+    @Override
+    public boolean gainsFromColumns() {
+        return isRemote() || Schemas.hasVariant(columns());
     }
 
     @Override

@@ -145,7 +145,7 @@ public final class TablePlanner {
 
     private List<RelationUsage> learnColumns() {
         if (execution.isUnstable()
-                || uses.stream().noneMatch(use -> use.relation().isRemote())) {
+                || uses.stream().noneMatch(use -> use.relation().gainsFromColumns())) {
             return Collections.nCopies(uses.size(), RelationUsage.ALL);
         }
         ColumnLearner learner = new ColumnLearner(execution.workspace());
