@@ -9,25 +9,19 @@ import dev.serac.engine.internal.Workspace;
 import dev.serac.engine.internal.sql.CaseCollisions;
 import dev.serac.engine.internal.sql.FilterSql;
 import dev.serac.engine.internal.sql.Sql;
-import dev.serac.engine.internal.sql.TransformSql;
 import dev.serac.error.StorageException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.format.internal.manifest.ContentFile;
 import dev.serac.format.internal.metadata.Partition;
-import dev.serac.format.internal.metadata.PartitionLayout;
 import dev.serac.format.internal.schema.FieldPath;
 import dev.serac.format.internal.schema.Schemas;
-import dev.serac.format.internal.value.RawText;
 import dev.serac.format.internal.value.Values;
 import dev.serac.pages.internal.column.UnsuitablePagesException;
 import dev.serac.schema.Field;
-import dev.serac.schema.PartitionField;
-import dev.serac.schema.Transform;
 import dev.serac.schema.Type;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +31,8 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +40,6 @@ import org.jspecify.annotations.Nullable;
  * made in a staging folder and then moved into place, and a failure leaves none.
  */
 public final class TableWriter {
-    private static final String KEY = "serac_partition_";
     private static final double SIZE_TOLERANCE = 0.1;
 
     /** Checked rows of one partition, by a query that is made for the workspace that runs it. */
@@ -55,7 +48,7 @@ public final class TableWriter {
     private final Workspace workspace;
     private final Engine engine;
     private final WriteSpec spec;
-    private final PartitionLayout layout;
+    private final PartitionKeys keys;
     /** The spec's, as the engine knows them. */
     private final List<Field> columns;
 
@@ -70,7 +63,7 @@ public final class TableWriter {
         this.workspace = workspace;
         this.engine = workspace.engine();
         this.spec = spec;
-        this.layout = spec.layout();
+        this.keys = new PartitionKeys(workspace, spec);
         this.columns = CaseCollisions.apart(spec.columns());
         this.stored = Schemas.stored(columns);
         this.options = new CopyOptions(spec, workspace);
@@ -81,7 +74,7 @@ public final class TableWriter {
         if (spec.sortKeys().isEmpty()) {
             return publish((folder, placement) -> cutForConversion(
                     // DuckDB gathers many rows before it divides them.
-                    workspace.fallbacks().isShortOfMemory() && !keyPositions().isEmpty()
+                    workspace.fallbacks().isShortOfMemory() && !keys.isEmpty()
                             ? copyParts(partsOf(query, ""), folder, placement)
                             : copyForTable(
                                     workspace, checked(query, true), folder, options.forTable(), null, placement),
@@ -145,7 +138,7 @@ public final class TableWriter {
                     List<StagedFile> files = new ArrayList<>();
                     Consumer<String> copy = rows -> files.addAll(
                             copy(workspace, rows, workspace.newScratchPath("divided"), format.get(), null));
-                    if (keyPositions().isEmpty()) {
+                    if (keys.isEmpty()) {
                         copy.accept(checked(query, true));
                     } else {
                         ScratchRuns.forEachRun(workspace, checked(query, true), copy);
@@ -206,8 +199,8 @@ public final class TableWriter {
         columns.stream()
                 .filter(column -> column.type().kind() != Type.Kind.UNKNOWN)
                 .forEach(column -> values.add(storedSql.of(column) + " AS " + Sql.name(column.name())));
-        for (int i : withKeys ? keyPositions() : List.<Integer>of()) {
-            values.add(keyOf(i) + " AS " + KEY + i);
+        if (withKeys) {
+            keys.items(UnaryOperator.identity()).forEach(values::add);
         }
         // A column of the type unknown is not stored, so only a condition makes the engine evaluate the check on its
         // values.
@@ -228,15 +221,6 @@ public final class TableWriter {
                         columns.stream().map(column -> Sql.name(column.name())).toList());
     }
 
-    /** The partition fields that can have a value. */
-    private List<Integer> keyPositions() {
-        return IntStream.range(0, layout.fields().size())
-                .filter(i -> !layout.spec().fields().get(i).transform().equals(Transform.VOID)
-                        && layout.sourceTypes().get(i).kind() != Type.Kind.UNKNOWN)
-                .boxed()
-                .toList();
-    }
-
     /** Writes files that are the table's, unless they must be converted first. */
     private List<StagedFile> copyForTable(
             Workspace where,
@@ -249,7 +233,7 @@ public final class TableWriter {
             return copy(where, query, folder, format, partition);
         }
         EarlyUploads uploads = new EarlyUploads(
-                folder, placement, stored, where, file -> partition != null ? partition : partitionIn(file));
+                folder, placement, stored, where, file -> partition != null ? partition : keys.partitionIn(file));
         List<StagedFile> files;
         try {
             files = copy(where, query, folder, format, partition);
@@ -263,11 +247,9 @@ public final class TableWriter {
     /** @param partition null when the query has the partition keys */
     private List<StagedFile> copy(
             Workspace where, String query, Path folder, String format, @Nullable Partition partition) {
-        List<Integer> keys = partition == null ? keyPositions() : List.of();
-        String parting = keys.isEmpty()
+        String parting = partition != null || keys.isEmpty()
                 ? ", WRITE_EMPTY_FILE false"
-                : ", HIVE_FILE_PATTERN false, PARTITION_BY "
-                        + keys.stream().map(i -> KEY + i).collect(joining(", ", "(", ")"));
+                : ", HIVE_FILE_PATTERN false, PARTITION_BY " + keys.names();
         boolean floating = Schemas.any(stored, field -> Values.isFloating(field.type()));
         List<StagedFile> files = new ArrayList<>();
         String copy = "COPY (" + query + ") TO " + Sql.string(folder.toString()) + " (" + format + parting;
@@ -278,7 +260,7 @@ public final class TableWriter {
             if (row.getLong("count") > 0) {
                 files.add(new StagedFile(
                         Path.of(row.getString("filename")),
-                        partition != null ? partition : partitionOf(row.getObject("partition_keys")),
+                        partition != null ? partition : keys.partitionOf(row.getObject("partition_keys")),
                         row.getLong("file_size_bytes"),
                         floating ? (Map<?, ?>) row.getObject("column_statistics") : Map.of(),
                         null));
@@ -298,59 +280,11 @@ public final class TableWriter {
                 .filter(file -> Footers.read(file).recordCount() > 0)
                 .map(file -> new StagedFile(
                         file,
-                        partition != null ? partition : partitionIn(file),
+                        partition != null ? partition : keys.partitionIn(file),
                         file.toFile().length(),
                         Map.of(),
                         null))
                 .toList();
-    }
-
-    private Partition partitionIn(Path file) {
-        Map<String, String> keys = new HashMap<>();
-        if (!keyPositions().isEmpty()) {
-            try (Workspace helper = workspace.serialHelper()) {
-                helper.forEachRow(
-                        keyPositions().stream()
-                                .map(i -> "CAST(" + keyOf(i) + " AS VARCHAR) AS " + KEY + i)
-                                .collect(joining(
-                                        ", ",
-                                        "SELECT ",
-                                        " FROM (FROM " + Sql.readParquet(List.of(file)) + " LIMIT 1)")),
-                        row -> {
-                            for (int i : keyPositions()) {
-                                keys.put(KEY + i, row.getString(KEY + i));
-                            }
-                        });
-            }
-        }
-        return partitionOf(keys);
-    }
-
-    private String keyOf(int position) {
-        PartitionField field = layout.spec().fields().get(position);
-        Type source = layout.sourceTypes().get(position);
-        String value = FilterSql.valueOf(spec.columns(), field.sourceId());
-        // Other engines partition a string that is not UTF-8 as they show it.
-        boolean escaped =
-                source.kind() == Type.Kind.STRING && workspace.fallbacks().hasEscapedText();
-        return TransformSql.partitionKey(
-                field.transform(),
-                source,
-                escaped
-                        ? "regexp_replace(" + value + ", " + Sql.string(RawText.ESCAPES) + ", chr(65533), 'g')"
-                        : value);
-    }
-
-    private Partition partitionOf(@Nullable Object keys) {
-        List<@Nullable Object> values = new ArrayList<>();
-        for (int i = 0; i < layout.fields().size(); i++) {
-            String key = keys instanceof Map<?, ?> byName ? (String) byName.get(KEY + i) : null;
-            values.add(TransformSql.partitionValue(
-                    layout.spec().fields().get(i).transform(),
-                    layout.sourceTypes().get(i),
-                    key));
-        }
-        return new Partition(spec.specId(), values);
     }
 
     private List<ContentFile> publish(BiFunction<Path, OutputLocations, List<StagedFile>> writer) {

@@ -16,7 +16,7 @@ public final class ColumnBuffer {
     /** What a dictionary is tried for, where the values came without one. */
     private static final int SMALL_DICTIONARY = 4096;
 
-    private static final int ROWS_FOR_AN_ENTRY = 12;
+    private static final int ROWS_FOR_AN_ENTRY = 3;
 
     /** Where more of the first rows than this differ, the whole has more values than a small dictionary takes. */
     private static final double MOST_DISTINCT_SHARE = 0.8;

@@ -25,6 +25,16 @@ public final class NumberBuffer extends ValueBuffer {
         items[size++] = value;
     }
 
+    public void addSequence(long first, int step, int count) {
+        reserve(count);
+        long[] to = items;
+        int at = size;
+        for (int i = 0; i < count; i++) {
+            to[at + i] = first + (long) i * step;
+        }
+        size += count;
+    }
+
     @Override
     public int plainBytes() {
         return width == 0 ? (size + 7) / 8 : size * width;

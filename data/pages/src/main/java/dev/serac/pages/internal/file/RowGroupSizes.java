@@ -23,6 +23,11 @@ public record RowGroupSizes(int rows, long plainBytes, long mostStoredBytes) {
     /** One with so many bytes is read at full speed, however few rows it has. */
     private static final long SOUND_BYTES = 16 << 20;
 
+    /** Narrow rows make longer row groups, up to so many bytes, since each has dictionaries of its own. */
+    private static final long NARROW_BYTES = 6 << 20;
+
+    private static final int MOST_WIDENING = 4;
+
     public static RowGroupSizes of(Map<String, String> properties, long targetFileSize) {
         Optional<Long> stated = TableProperties.PARQUET_ROW_GROUP_SIZE.find(properties);
         long bytes = stated.orElse(TableProperties.PARQUET_ROW_GROUP_SIZE.defaultValue());
@@ -44,7 +49,8 @@ public record RowGroupSizes(int rows, long plainBytes, long mostStoredBytes) {
 
     /** Into how many equal row groups some rows are cut. */
     public int piecesFor(long count, double bytes) {
-        return (int) Math.max(1, Math.min(count, Math.max(Math.round((double) count / rows), (long)
-                Math.ceil(bytes / plainBytes))));
+        double byRows = (double) count / rows;
+        double wanted = Math.max(byRows / MOST_WIDENING, Math.min(byRows, bytes / NARROW_BYTES));
+        return (int) Math.max(1, Math.min(count, Math.max(Math.round(wanted), (long) Math.ceil(bytes / plainBytes))));
     }
 }

@@ -134,10 +134,13 @@ public final class SourceGroup {
             values.add(first);
             return new ColumnPage(leaf, count, null, null, count, values, new int[count]);
         }
+        values.addSequence(first, ids ? 1 : 0, count);
         long[] stored = ((NumberBuffer) page.values()).items();
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < count && page.defined() > 0; i++) {
             int value = page.valueOf(i);
-            values.add(value >= 0 ? stored[value] : ids ? first + i : first);
+            if (value >= 0) {
+                values.items()[i] = stored[value];
+            }
         }
         return new ColumnPage(leaf, count, null, null, count, values, null);
     }

@@ -77,6 +77,7 @@ public final class OrcSink implements ColumnSink {
         rows = struct(fields, batch.cols);
         system = new SingleFileSystem(path);
         OrcConf.ROWS_BETWEEN_CHECKS.setLong(system.getConf(), 1);
+        OrcConf.DICTIONARY_IMPL.setString(system.getConf(), "hash");
         writer = OrcFile.createWriter(
                 SingleFileSystem.NAME,
                 OrcFile.writerOptions(system.getConf())
