@@ -78,6 +78,9 @@ class OtherDataBenchmark {
             String[] options = catalog.entrySet().stream()
                     .flatMap(entry -> Stream.of("--conf", entry.getKey() + "=" + entry.getValue()))
                     .toArray(String[]::new);
+            // The first use of S3 has the launcher make another class archive.
+            Timed.bySerac(processes, "CREATE TABLE b.first_" + store + " AS SELECT 1 AS id", options);
+            processes.awaitClassArchive();
             try (StandaloneCluster installed = new StandaloneCluster(Path.of("target", "other-data"), true);
                     SparkApplication spark = installed.application(StandaloneCluster.withIceberg("local", catalog))) {
                 for (Data data : chosen) {

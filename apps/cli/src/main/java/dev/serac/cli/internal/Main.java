@@ -36,6 +36,7 @@ public final class Main {
         int status = run(terminal, setUp, arguments);
         NativeLibraries.awaitLoading();
         terminal.finish();
+        S3Training.leaveMark();
         return status;
     }
 

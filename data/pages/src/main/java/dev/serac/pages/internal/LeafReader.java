@@ -29,7 +29,8 @@ record LeafReader(List<SourceGroup> sources, int index, Leaf leaf, PageCodec cod
         long bytes =
                 sources.stream().mapToLong(source -> source.plainBytes(index)).sum();
         requireRoom(bytes, count);
-        ColumnBuffer column = new ColumnBuffer(leaf, count, Math.max(bytes, (long) count * leaf.width()), true);
+        ColumnBuffer column =
+                new ColumnBuffer(leaf, count, Math.max(bytes, (long) count * leaf.width()), true).withLargeDictionary();
         forEachPage((page, first) -> {
             int step = Math.min(ColumnBuffer.STEP, page.rowsWithin(ChunkWriter.PAGE_BYTES));
             for (int row = 0; row < page.rows(); row += step) {

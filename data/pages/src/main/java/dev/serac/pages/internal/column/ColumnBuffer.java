@@ -35,6 +35,7 @@ public final class ColumnBuffer {
 
     private @Nullable ValueDictionary dictionary;
     private int dictionaryLimit;
+    private int limitForPlain = SMALL_DICTIONARY;
     private long numbered;
     private int[] indexes = {};
     private ValueBuffer values;
@@ -58,6 +59,12 @@ public final class ColumnBuffer {
                 : null;
         this.dictionaryLimit = Math.max(SMALL_DICTIONARY, expectedRows / ROWS_FOR_AN_ENTRY);
         this.values = dictionary != null ? dictionary.values() : leaf.newBuffer(0);
+    }
+
+    /** For rows that will be put in another order. Runs of one value need no dictionary, but they will not stay together. */
+    public ColumnBuffer withLargeDictionary() {
+        limitForPlain = dictionaryLimit;
+        return this;
     }
 
     public int entries() {
@@ -232,7 +239,7 @@ public final class ColumnBuffer {
                 dictionary.numberAll(source, picked, count);
                 boolean mostlyDistinct =
                         numbered + count >= STEP && values.size > MOST_DISTINCT_SHARE * (numbered + count);
-                dictionaryLimit = mostlyDistinct ? 0 : Math.min(dictionaryLimit, SMALL_DICTIONARY);
+                dictionaryLimit = mostlyDistinct ? 0 : Math.min(dictionaryLimit, limitForPlain);
             }
             numbered += count;
             System.arraycopy(picked, 0, indexes, defined, count);
