@@ -28,15 +28,18 @@ record LeafReader(List<SourceGroup> sources, int index, Leaf leaf, PageCodec cod
         int count = RowBatch.rowsIn(sources);
         long bytes =
                 sources.stream().mapToLong(source -> source.plainBytes(index)).sum();
-        requireRoom(bytes, count);
-        ColumnBuffer column =
-                new ColumnBuffer(leaf, count, Math.max(bytes, (long) count * leaf.width()), true).withLargeDictionary();
+        long reserved = Math.max(bytes, (long) count * leaf.width());
+        requireRoom(reserved, count);
+        ColumnBuffer column = new ColumnBuffer(leaf, count, reserved, true).asWholeColumn();
         forEachPage((page, first) -> {
             int step = Math.min(ColumnBuffer.STEP, page.rowsWithin(ChunkWriter.PAGE_BYTES));
             for (int row = 0; row < page.rows(); row += step) {
                 column.add(page, null, row, Math.min(page.rows(), row + step), 0);
                 boolean expands = column.hasOutgrownDictionary();
-                requireRoom(column.hasDictionary() && !expands ? 0 : column.plainBytes(), column.entries());
+                long held = column.hasDictionary() && !expands ? 0 : column.plainBytes();
+                // Values from a dictionary can take more than they did, and an array that grows is there three times
+                // for a moment.
+                requireRoom(held > reserved ? 2 * held : reserved, column.entries());
                 if (expands) {
                     column.dropDictionary();
                 }
@@ -45,9 +48,8 @@ record LeafReader(List<SourceGroup> sources, int index, Leaf leaf, PageCodec cod
         return column.page();
     }
 
-    /** An array that grows is there three times for a moment. */
     static long heapFor(long valueBytes, long entries) {
-        return 3 * valueBytes + 16 * entries;
+        return valueBytes + valueBytes / 2 + 16 * entries;
     }
 
     private void requireRoom(long valueBytes, long entries) {

@@ -35,7 +35,7 @@ public final class ColumnBuffer {
 
     private @Nullable ValueDictionary dictionary;
     private int dictionaryLimit;
-    private int limitForPlain = SMALL_DICTIONARY;
+    private boolean whole;
     private long numbered;
     private int[] indexes = {};
     private ValueBuffer values;
@@ -61,9 +61,12 @@ public final class ColumnBuffer {
         this.values = dictionary != null ? dictionary.values() : leaf.newBuffer(0);
     }
 
-    /** For rows that will be put in another order. Runs of one value need no dictionary, but they will not stay together. */
-    public ColumnBuffer withLargeDictionary() {
-        limitForPlain = dictionaryLimit;
+    /**
+     * For a whole column whose rows will be put in another order. It takes room for all values at once. It also tries a large dictionary,
+     * since runs of one value, which need none, will not stay together.
+     */
+    public ColumnBuffer asWholeColumn() {
+        whole = true;
         return this;
     }
 
@@ -113,7 +116,9 @@ public final class ColumnBuffer {
         long each = values.plainBytes() / Math.max(1, values.size) + 1L;
         int count =
                 (int) Math.min(expectedRows, mostBytes / (values instanceof BytesBuffer ? each : leaf.width()) + STEP);
-        plain.reserve(count, Math.min(count * (each + each / 16), mostBytes + mostBytes / 4));
+        plain.reserve(
+                whole ? expectedRows : count,
+                whole ? mostBytes : Math.min(count * (each + each / 16), mostBytes + mostBytes / 4));
         plain.addAll(values, indexes, defined);
         values = plain;
         dictionary = null;
@@ -239,7 +244,8 @@ public final class ColumnBuffer {
                 dictionary.numberAll(source, picked, count);
                 boolean mostlyDistinct =
                         numbered + count >= STEP && values.size > MOST_DISTINCT_SHARE * (numbered + count);
-                dictionaryLimit = mostlyDistinct ? 0 : Math.min(dictionaryLimit, limitForPlain);
+                dictionaryLimit =
+                        mostlyDistinct ? 0 : whole ? dictionaryLimit : Math.min(dictionaryLimit, SMALL_DICTIONARY);
             }
             numbered += count;
             System.arraycopy(picked, 0, indexes, defined, count);
