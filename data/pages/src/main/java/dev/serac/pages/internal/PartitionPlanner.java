@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Plans row groups that divide rows among partitions. A batch takes as many stored row groups as give each partition a full one. */
 final class PartitionPlanner {
@@ -38,6 +39,7 @@ final class PartitionPlanner {
     private long rows;
     private long plainBytes;
     private long storedBytes;
+    private long columnBytes;
 
     PartitionPlanner(PartitionSpec spec, FileLayout layout, RowGroupSizes sizes, PageWorkers workers) {
         this.spec = spec;
@@ -82,10 +84,13 @@ final class PartitionPlanner {
 
     private void add(Divided divided, long mostRows) {
         SourceGroup group = divided.group;
-        // Each partition's writer holds up to a page, and at most its share of a column.
+        // A thread works on one column. Each partition's writer holds up to a page, and at most its share of that.
+        long column = IntStream.range(0, layout.leaves().size())
+                .mapToLong(group::plainBytes)
+                .reduce((long) Long.BYTES * group.rows(), Math::max);
         boolean tooLarge = rows + group.rows() > mostRows
                 || storedBytes + group.storedBytes() > workers.waitingBytes()
-                || Math.min(plainBytes + group.plainBytes(), (long) waitingRows.size() << 21) > workers.workingBytes();
+                || Math.min(columnBytes + column, (long) waitingRows.size() << 21) > workers.workingBytes();
         if (tooLarge && !waiting.isEmpty()) {
             if (soundness() < TOO_EMPTY) {
                 throw new UnsuitablePagesException("the heap holds too few rows of each partition");
@@ -96,6 +101,7 @@ final class PartitionPlanner {
         rows += group.rows();
         plainBytes += group.plainBytes();
         storedBytes += group.storedBytes();
+        columnBytes += column;
         for (int i = 0; i < divided.counts.length; i++) {
             if (divided.counts[i] > 0) {
                 waitingRows.merge(divided.rows.partitions().get(i), divided.counts[i], Integer::sum);
@@ -151,6 +157,7 @@ final class PartitionPlanner {
         rows = 0;
         plainBytes = 0;
         storedBytes = 0;
+        columnBytes = 0;
     }
 
     private static void scatter(int[] numbers, int firstRow, int[] places, int[] order) {
