@@ -13,8 +13,7 @@ if not exist "%SERAC_JAVA%" (
 
 rem Rows stay in native code, so the JVM is tuned to start quickly. A server runs long enough for the full compiler.
 set "SERAC_TUNING=-XX:Tier4InvocationThreshold=50000 -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=200000"
-set "SERAC_TUNING=%SERAC_TUNING% -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500 -XX:Tier3CompileThreshold=4000"
-set "SERAC_TUNING=%SERAC_TUNING% -XX:Tier3BackEdgeThreshold=10000 -XX:MaxInlineLevel=5 -XX:FreqInlineSize=100 -XX:InlineSmallCode=800"
+set "SERAC_TUNING=%SERAC_TUNING% -XX:MaxInlineLevel=5 -XX:FreqInlineSize=100 -XX:InlineSmallCode=800"
 set "SERAC_TUNING=%SERAC_TUNING% -XX:LoopOptsCount=5 -XX:-LoopUnswitching -XX:LoopMaxUnroll=4 -XX:+UseSerialGC -XX:-UsePerfData"
 if "%~1"=="serve" set "SERAC_TUNING=-XX:+UseG1GC -XX:+ExitOnOutOfMemoryError"
 
