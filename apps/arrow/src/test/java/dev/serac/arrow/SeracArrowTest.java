@@ -18,11 +18,13 @@ import dev.serac.schema.Type;
 import dev.serac.schema.Types;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -329,6 +331,32 @@ class SeracArrowTest {
         }
 
         assertThat(table.scan().rows().toList()).containsExactly(Row.of("yes"), Row.of((Object) null));
+    }
+
+    @Test
+    void decimalsMayUseAllTheirDigitsAndNoMore() throws IOException {
+        Table table = create("n DECIMAL(38, 0)");
+        List<Row> widest = new ArrayList<>();
+        for (int digits : new int[] {18, 19, 38}) {
+            for (String sign : List.of("", "-")) {
+                BigDecimal value = new BigDecimal(sign + "9".repeat(digits));
+                widest.add(Row.of(value));
+                append(table, digits, value.toBigInteger());
+                assertThatThrownBy(() -> append(table, digits, new BigInteger(sign + "1" + "0".repeat(digits))))
+                        .hasMessageContaining("'n' is not valid");
+            }
+        }
+
+        assertThat(table.scan().rows().toList()).containsExactlyInAnyOrderElementsOf(widest);
+    }
+
+    private void append(Table table, int precision, BigInteger value) throws IOException {
+        DecimalVector vector = new DecimalVector("n", allocator, precision, 0);
+        vector.setBigEndianSafe(0, value.toByteArray());
+        vector.setValueCount(1);
+        try (ArrowReader reader = new Batches(vector, batch -> batch == 0)) {
+            SeracArrow.append(table, reader);
+        }
     }
 
     @Test

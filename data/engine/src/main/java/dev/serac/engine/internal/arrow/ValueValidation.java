@@ -38,7 +38,7 @@ final class ValueValidation extends ValidateVectorDataVisitor {
                         (ticks >= 0 && ticks < day) || vector.isNull(i), "A time is not within a day.");
             }
         }
-        return vector instanceof DecimalVector decimals && areSmall(decimals) ? null : super.visit(vector, null);
+        return vector instanceof DecimalVector decimals ? checkDigits(decimals) : super.visit(vector, null);
     }
 
     @Override
@@ -71,17 +71,21 @@ final class ValueValidation extends ValidateVectorDataVisitor {
         return null;
     }
 
-    private static boolean areSmall(DecimalVector vector) {
+    /** Arrow's own check refuses a value that uses all of its digits. */
+    private static @Nullable Void checkDigits(DecimalVector vector) {
         long limit = BigInteger.TEN.pow(Math.min(18, vector.getPrecision())).longValueExact();
         LongBuffer halves = view(vector.getDataBuffer(), (long) vector.getValueCount() * DecimalVector.TYPE_WIDTH)
                 .asLongBuffer();
         for (int i = 0; i < halves.limit(); i += 2) {
             long low = halves.get(i);
             if (halves.get(i + 1) != low >> 63 || low >= limit || low <= -limit) {
-                return false;
+                ValidateUtil.validateOrThrow(
+                        vector.isNull(i / 2) || vector.getObject(i / 2).precision() <= vector.getPrecision(),
+                        "A number has more than %s digits.",
+                        vector.getPrecision());
             }
         }
-        return true;
+        return null;
     }
 
     private static boolean isAscii(BaseVariableWidthVector vector) {
