@@ -51,6 +51,31 @@ class FileReadsTest extends SessionCase {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aFolderHoldsWhatItsLinksLeadTo() throws IOException {
+        write("in/k=1/a.csv", "1\n");
+        write("other/b.csv", "2\n");
+        Files.createSymbolicLink(temp.resolve("in/k=1/b.csv"), temp.resolve("other/b.csv"));
+        Files.createSymbolicLink(temp.resolve("in/k=2"), temp.resolve("other"));
+
+        check("FROM " + path("csv", "in"), "1 | 1", "2 | 1", "2 | 2");
+        for (String pattern : List.of("i?", "in/*", "in/k={1,2}", "in/**", "**/k=[12]/*.csv")) {
+            check("SELECT _c0 FROM " + path("csv", pattern), "1", "2", "2");
+        }
+
+        Files.createSymbolicLink(temp.resolve("in/k=3"), temp.resolve("in"));
+        assertThat(refusal("FROM " + path("csv", "in"))).contains("links to a folder above it");
+    }
+
+    @Test
+    void aNameThatLooksLikeAPatternIsFound() throws IOException {
+        for (String name : List.of("a[1]/b.csv", "c{/d[.csv")) {
+            write(name, "1\n");
+            check("FROM " + path("csv", name), "1");
+        }
+    }
+
+    @Test
     void csvHasNoHeaderAndOnlyTextUnlessAsked() throws IOException {
         write("in/1.csv", "\uFEFFa,A,,d,e\n1,2.5,x,2020-01-01,true\n\n  \n3000000000,1,,2020-01-01 10:00:00,\n#1\n");
         write("in/_SUCCESS", "no\n");

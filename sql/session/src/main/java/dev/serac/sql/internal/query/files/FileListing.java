@@ -15,7 +15,6 @@ import dev.serac.dialect.internal.type.DataType;
 import dev.serac.dialect.internal.value.SessionClock;
 import dev.serac.dialect.internal.value.ValueCasts;
 import dev.serac.engine.internal.read.NonTableFiles;
-import dev.serac.engine.internal.sql.Sql;
 import dev.serac.error.ErrorCode;
 import dev.serac.error.InvalidInputException;
 import dev.serac.error.NotFoundException;
@@ -30,7 +29,6 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +54,7 @@ record FileListing(List<Path> files, List<List<String>> folders) {
         if (remote) {
             NonTableFiles.atOrUnder(readers.storage(), base).forEach(file -> inStore.put(file.location(), file));
         }
-        List<String> found = (remote ? inStore.keySet().stream() : onDisk(readers, base))
+        List<String> found = (remote ? inStore.keySet().stream() : PathPattern.filesAtOrUnder(base).stream())
                 .filter(file -> parts(file).stream().skip(depth - 1).noneMatch(name -> isHidden(name, base)))
                 .distinct()
                 .sorted()
@@ -106,17 +104,6 @@ record FileListing(List<Path> files, List<List<String>> folders) {
         List<@Nullable String> values = new ArrayList<>();
         folders.forEach(partition -> values.add(position < 0 ? null : valueOf(partition.get(position))));
         return values;
-    }
-
-    private static Stream<String> onDisk(FileReaders readers, String base) {
-        List<String> files = new ArrayList<>();
-        readers.execution()
-                .workspace()
-                .forEachRow(
-                        "FROM glob([" + Sql.string(base) + (base.contains("**") ? "" : ", " + Sql.string(base + "/**"))
-                                + "])",
-                        row -> files.add(row.getString(1)));
-        return files.stream().filter(file -> new File(file).isFile());
     }
 
     /** Such as {@code _SUCCESS} and checksums. What was asked for by its name is not hidden. */
