@@ -63,6 +63,9 @@ class FileReadsTest extends SessionCase {
             check("SELECT _c0 FROM " + path("csv", pattern), "1", "2", "2");
         }
 
+        write("other/c[1].csv", "3\n");
+        check("SELECT n FROM read_csv(" + text("in/**/*.csv") + ", names = ['n'])", "1", "2", "2", "3");
+
         Files.createSymbolicLink(temp.resolve("in/k=3"), temp.resolve("in"));
         assertThat(refusal("FROM " + path("csv", "in"))).contains("links to a folder above it");
     }

@@ -8,6 +8,7 @@ import dev.serac.error.InvalidInputException;
 import dev.serac.error.UnsupportedFeatureException;
 import dev.serac.sql.internal.Execution;
 import dev.serac.sql.internal.name.NameScope;
+import dev.serac.sql.internal.query.files.PathPattern;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** DuckDB's functions that read files. Locations in object stores are reached with the settings of the scope's catalog. */
 public record FileReaders(Execution execution, NameScope scope) {
@@ -105,8 +107,9 @@ public record FileReaders(Execution execution, NameScope scope) {
     public CallText call(String function, List<String> patterns, boolean namesFiles) {
         if (patterns.stream().noneMatch(FileReaders::isRemote)) {
             patterns.forEach(pattern -> refusePipe(function, pattern));
-            String paths = patterns.stream().map(Sql::string).collect(Collectors.joining(", ", "[", "]"));
-            return new CallText("SELECT * FROM " + function + "(" + paths, ")", () -> matching(patterns));
+            List<String> whole = patterns.stream().flatMap(this::throughLinks).toList();
+            String paths = whole.stream().map(Sql::string).collect(Collectors.joining(", ", "[", "]"));
+            return new CallText("SELECT * FROM " + function + "(" + paths, ")", () -> matching(whole));
         } else if (!patterns.stream().allMatch(FileReaders::isRemote)) {
             throw new UnsupportedFeatureException(
                     "One call of " + function + " cannot read both local and remote files. Join two with UNION ALL.");
@@ -134,6 +137,20 @@ public record FileReaders(Execution execution, NameScope scope) {
             throw new UnsupportedFeatureException(function + " cannot read " + path
                     + ", which is a pipe or a device. Save it to a file first, or load it with serac import.");
         }
+    }
+
+    /** The pattern, or one for each of its files where DuckDB's {@code **} would pass over linked ones. */
+    private Stream<String> throughLinks(String pattern) {
+        List<String> files = pattern.contains("**")
+                ? PathPattern.files(new File(
+                                pattern.startsWith("file:")
+                                        ? Location.parse(pattern).path()
+                                        : pattern)
+                        .getAbsolutePath())
+                : List.of();
+        return files.isEmpty() || files.size() == matching(List.of(pattern)).size()
+                ? Stream.of(pattern)
+                : files.stream().map(file -> file.replaceAll("[*?\\[]", "[$0]"));
     }
 
     private List<Path> matching(List<String> patterns) {

@@ -21,19 +21,23 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** Finds local files by a pattern. Like Spark, and unlike DuckDB's {@code **}, it follows symbolic links. */
-final class PathPattern {
+public final class PathPattern {
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
     private PathPattern() {}
 
     /** The files that an absolute pattern matches, and those under the folders that it matches. */
     static List<String> filesAtOrUnder(String pattern) {
+        return files(pattern + File.separator + "**");
+    }
+
+    /** The files that an absolute pattern matches. */
+    public static List<String> files(String pattern) {
         Matcher wildcard = WILDCARD.matcher(pattern);
         int plain = pattern.lastIndexOf(File.separatorChar, wildcard.find() ? wildcard.start() : pattern.length()) + 1;
         try {
             List<Path> found = List.of(Path.of(pattern.substring(0, plain)));
-            for (String name :
-                    (pattern.substring(plain) + File.separator + "**").split(Pattern.quote(File.separator))) {
+            for (String name : pattern.substring(plain).split(Pattern.quote(File.separator))) {
                 Set<Path> next = new LinkedHashSet<>();
                 for (Path path : found) {
                     next.addAll(name.equals("**") ? atOrUnder(path) : children(path, name));
