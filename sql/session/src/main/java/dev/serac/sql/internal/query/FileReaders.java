@@ -70,6 +70,11 @@ public record FileReaders(Execution execution, NameScope scope) {
         return !Location.parse(path).scheme().equals("file");
     }
 
+    /** A local path or pattern, with or without its scheme. */
+    public static File localFile(String path) {
+        return new File(path.startsWith("file:") ? Location.parse(path).path() : path);
+    }
+
     /** The reader that a file's extension calls for. */
     public static String readerOf(String path) {
         String name = path.toLowerCase(Locale.ROOT).replaceFirst("\\.(gz|zst)$", "");
@@ -132,7 +137,7 @@ public record FileReaders(Execution execution, NameScope scope) {
 
     /** A statement may open its files several times, and would take what is left of a pipe for all of it. */
     public static void refusePipe(String function, String path) {
-        File file = new File(path.startsWith("file:") ? Location.parse(path).path() : path);
+        File file = localFile(path);
         if (file.exists() && !file.isFile() && !file.isDirectory()) {
             throw new UnsupportedFeatureException(function + " cannot read " + path
                     + ", which is a pipe or a device. Save it to a file first, or load it with serac import.");
@@ -141,13 +146,8 @@ public record FileReaders(Execution execution, NameScope scope) {
 
     /** The pattern, or one for each of its files where DuckDB's {@code **} would pass over linked ones. */
     private Stream<String> throughLinks(String pattern) {
-        List<String> files = pattern.contains("**")
-                ? PathPattern.files(new File(
-                                pattern.startsWith("file:")
-                                        ? Location.parse(pattern).path()
-                                        : pattern)
-                        .getAbsolutePath())
-                : List.of();
+        List<String> files =
+                pattern.contains("**") ? PathPattern.files(localFile(pattern).getAbsolutePath()) : List.of();
         return files.isEmpty() || files.size() == matching(List.of(pattern)).size()
                 ? Stream.of(pattern)
                 : files.stream().map(file -> file.replaceAll("[*?\\[]", "[$0]"));

@@ -44,11 +44,7 @@ record FileListing(List<Path> files, List<List<String>> folders) {
         boolean remote = FileReaders.isRemote(location);
         String base = remote
                 ? Location.withoutTrailingSlash(location)
-                : new File(
-                                location.startsWith("file:")
-                                        ? Location.parse(location).path()
-                                        : location)
-                        .getAbsolutePath();
+                : FileReaders.localFile(location).getAbsolutePath();
         int depth = parts(base).size();
         Map<String, Storage.Listed> inStore = new HashMap<>();
         if (remote) {
